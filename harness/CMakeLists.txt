@@ -1,0 +1,3 @@
+if(WORKBOOK_SIMULATOR)
+    add_subdirectory(sim)
+endif()

@@ -1,0 +1,170 @@
+// One chapter's result for one submission: what the grader makes and every renderer reads.
+// A Result owns all that it points to. Strings are UTF-8, and NULL where there is nothing to say.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { VERDICT_PASS, VERDICT_SLOW, VERDICT_FAIL, VERDICT_TODO, VERDICT_ERROR } Verdict;
+
+typedef enum {
+    FINDING_COMPILE_ERROR,
+    FINDING_WRONG_OUTPUT,
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_MISALIGNED,
+    FINDING_RACE,
+    FINDING_BARRIER_DIVERGENCE,
+    FINDING_UNINITIALIZED,
+    FINDING_LAUNCH_ERROR,
+    FINDING_API_ERROR,
+    FINDING_LEAK,
+    FINDING_INPUT_MODIFIED,
+    FINDING_NO_KERNEL,
+    FINDING_CRASH,
+    FINDING_TIMEOUT,
+    FINDING_UNCOALESCED,
+    FINDING_BANK_CONFLICT,
+    FINDING_LOW_PARALLELISM,
+    FINDING_EXCESS_WORK,
+    FINDING_TOO_SLOW,
+    FINDING_UNSUPPORTED,
+    FINDING_KINDS,
+} FindingKind;
+
+typedef enum { MEDAL_NONE, MEDAL_BRONZE, MEDAL_SILVER, MEDAL_GOLD } Medal;
+typedef enum { PART_CORRECTNESS, PART_TECHNIQUE, PART_SPEED, PART_KINDS } PartKind;
+
+typedef struct {
+    char *file; // the name of one of the result's sources
+    uint32_t line;
+    char *action; // "thread (1,0,0) of block (0,0,0) writes"
+} Site;
+
+enum { MAX_SITES = 2, WARP_LANES = 32 };
+
+// One warp's real request, drawn as lanes against sectors (global) or banks (shared).
+typedef struct {
+    bool is_shared;
+    bool is_store;
+    char *buffer;
+    uint32_t block[3];
+    uint32_t warp;
+    uint32_t active_lanes; // a bit for each lane
+    uint32_t access_bytes;
+    uint64_t offsets[WARP_LANES]; // in bytes; in shared memory the bank is offset / 4 % 32
+    uint32_t cost;                // sectors or wavefronts
+    double textbook_cost;         // its mean for such a request; 0 if it makes none
+} WarpPicture;
+
+typedef struct {
+    FindingKind kind;
+    char *pattern; // the variety of the kind, such as "tail-unwritten": picks advice and hints
+    char *message; // the headline, which stands alone
+    char *example; // the call that showed it: "width 64, height 48"
+    char *detail;  // the concrete case
+    Site sites[MAX_SITES]; // the first is the finding's own `file` and `line`
+    size_t site_count;
+    char *why;         // why it matters
+    char *next;        // a question whose answer is the fix
+    char *lesson;      // the heading of the lesson's section to read
+    char *tool_output; // the compiler's or the linker's own words
+    WarpPicture *picture;
+    uint64_t repeats; // like findings merged into this one
+    uint64_t folded;  // effects of this one that are not shown
+} Finding;
+
+typedef struct {
+    bool checked;
+    char *why_not_checked;
+    double earned;
+    double weight;
+} Part;
+
+typedef struct {
+    const char *name; // interned: "global_load_sectors"
+    uint64_t value;
+} Count;
+
+// The counts of one launch (`name` is the kernel's), or of one source line (`name` is NULL).
+typedef struct {
+    char *name;
+    char *file;
+    uint32_t line;
+    GArray *counts; // of Count
+} CountRow;
+
+typedef struct {
+    char *name;
+    char *path; // where an editor finds it
+    char *text;
+} Source;
+
+enum { CELL_RIGHT = '.', CELL_WRONG = 'x', CELL_UNWRITTEN = 'u', CELL_PAST_END = ' ' };
+
+// Where an output is wrong. Each cell covers cell_width x cell_height elements and shows the worst.
+// A plain array is wrapped into rows of `columns` cells.
+typedef struct {
+    char *buffer;
+    uint64_t width, height; // of the output, in elements
+    uint64_t cell_width, cell_height;
+    uint32_t columns, rows;
+    char *cells; // columns x rows CELL_ characters, then a NUL
+} OutputMap;
+
+// Medians from one run on a real GPU, or 0 for what was not timed.
+typedef struct {
+    char *device;
+    double student_ms, textbook_ms, tuned_ms, copy_ms;
+} Timing;
+
+typedef struct {
+    char *chapter; // the folder's name; NULL for `workbook sim`
+    char *backend; // "sim", "gpu" or "none"
+    uint64_t seed;
+    Verdict verdict;
+    char *reason; // for `todo` and `error`: what is unfinished, or why it could not be judged
+    double score; // meaningless for `error`
+    double max_score;
+    Part parts[PART_KINDS];
+    Medal medal;
+    Timing timing;
+    GPtrArray *findings;     // of Finding, the most useful first
+    GPtrArray *notes;        // of char: remarks that cost no marks, and what was left unchecked
+    GPtrArray *kernels;      // of CountRow
+    GPtrArray *lines;        // of CountRow
+    GArray *textbook_counts; // of Count: its totals for the call that `kernels` describes
+    char *counted_example;   // that call: "width 256, height 128"
+    GPtrArray *sources;      // of Source
+    OutputMap *map;
+    char *program_output; // the start of what the student's code printed
+} Result;
+
+Result *result_create(const char *chapter, const char *backend, uint64_t seed);
+void result_destroy(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_destroy)
+
+void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void result_add_source(Result *result, const char *name, const char *path, const char *text);
+const Source *result_find_source(const Result *result, const char *name);
+
+Finding *finding_create(FindingKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void finding_destroy(Finding *finding);
+void finding_add_site(Finding *finding, const char *file, uint32_t line, const char *action);
+
+CountRow *count_row_create(const char *name, const char *file, uint32_t line);
+void counts_append(GArray *counts, const char *name, uint64_t value);
+uint64_t counts_get(const GArray *counts, const char *name);
+
+void output_map_destroy(OutputMap *map);
+
+// The names in reports: "pass", "out-of-bounds", "gold", "technique".
+const char *verdict_name(Verdict verdict);
+const char *finding_kind_name(FindingKind kind);
+const char *medal_name(Medal medal);
+const char *part_name(PartKind part);
+bool finding_kind_from_name(const char *name, FindingKind *kind);
+
+// True for the kinds that make a right answer `slow`.
+bool finding_kind_is_slow(FindingKind kind);
+int verdict_exit_code(Verdict verdict);

@@ -1,0 +1,100 @@
+// The simulated card: all that the rest of the harness sees of the simulator.
+//
+// The card lives in the grader's process. A child that was linked with libworkbook_standin.a, in
+// place of the CUDA runtime, sends it every runtime call. Nothing the child sends is trusted.
+#pragma once
+
+#include "sim/counts.h"
+#include "sim/findings.h"
+
+#include <sys/types.h>
+
+// The child inherits its socket to the card under this number.
+enum { SIM_LINK_FD = 3 };
+
+// An object compiled with -rdc=true calls __cudaRegisterLinkedBinary<module id>. The linker must
+// alias each such name to this function of the stand-in.
+#define SIM_REGISTER_FUNCTION "workbook_standin_register_linked_binary"
+
+// How the device's name begins, so that a driver can tell that its clock means nothing.
+#define SIM_DEVICE_NAME "Workbook simulator"
+
+typedef struct SimCard SimCard;
+
+typedef struct {
+    // Sources under these folders (NULL ends the list) are the user's: findings name their lines.
+    const char *const *user_folders;
+    // The child's executable, as this process sees it. Host lines come from its debug information.
+    const char *program;
+    uint64_t memory_bytes;    // past this, allocations fail as on a full card
+    uint32_t multiprocessors; // what device queries report
+    // Record each launch's shape, but run no kernel and move no data, so that any size is quick.
+    bool shapes_only;
+    // Called every few million instructions. May be NULL.
+    void (*progress)(const char *kernel, uint64_t blocks_done, uint64_t blocks, void *context);
+    void *progress_context;
+} SimCardOptions;
+
+SimCard *sim_card_create(const SimCardOptions *options);
+void sim_card_destroy(SimCard *card);
+
+// Adds one file's PTX, under the id in its .module_id file. Text that cannot be understood becomes
+// an `unsupported` finding, no later than when it would run.
+void sim_card_add_module(SimCard *card, const char *module_id, const char *ptx, size_t length);
+
+// Returns the descriptor that the card's one child must inherit as SIM_LINK_FD, or -1 with errno
+// set. The caller closes it once the child has started.
+int sim_card_open_link(SimCard *card);
+
+typedef enum {
+    SIM_SERVE_WOKEN,   // one of the watched descriptors can be read, or was closed
+    SIM_SERVE_HUNG_UP, // the child has gone
+    SIM_SERVE_SILENT,  // the child used up its time
+    SIM_SERVE_STOPPED, // a finding (timeout, unsupported, crash) ends the run: kill the child
+} SimServeStatus;
+
+// Answers the child's calls. `*patience_ms` is reduced by the time spent waiting for the child, but
+// not by the time spent simulating, which the instruction budget bounds. Negative means no limit.
+SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
+                              int64_t *patience_ms);
+
+// ---- Buffers that the grader owns. A child that frees one gets an `api-error`. ----
+
+typedef enum {
+    SIM_BUFFER_DEVICE, // as from cudaMalloc
+    SIM_BUFFER_PINNED, // as from cudaMallocHost: the child can use the address as a pointer
+} SimBufferPlace;
+
+// Returns the address, or 0 if the card is full. A write to a read-only buffer is `input-modified`.
+uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBufferPlace place,
+                           bool read_only);
+void sim_card_release(SimCard *card, uint64_t address);
+
+// Fills a whole buffer. With `defined` false the bytes are poison: using them is `uninitialized`.
+void sim_card_write(SimCard *card, uint64_t address, const void *bytes, bool defined);
+void sim_card_read(const SimCard *card, uint64_t address, void *bytes);
+
+// Since sim_card_begin_call. A copy within the device passes its source's origin on.
+typedef struct {
+    uint64_t input_bytes_read;     // by kernels, of bytes that sim_card_write defined, with repeats
+    uint64_t kernel_bytes_written; // by kernels, anywhere outside shared and local memory
+} SimDataFlow;
+
+SimDataFlow sim_card_data_flow(const SimCard *card);
+
+// How many of a buffer's bytes were last written with data from the child's host memory.
+uint64_t sim_card_bytes_from_host(const SimCard *card, uint64_t address);
+
+// ---- A call is one use of a contract's function, or one whole program. ----
+
+// Forgets the earlier launches, lines and findings. Past the budget, a kernel is a `timeout`.
+void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget);
+
+// Waits for the device, as cudaDeviceSynchronize would. With `check_leaks`, memory that the child
+// allocated and still holds becomes `leak` findings.
+void sim_card_end_call(SimCard *card, bool check_leaks);
+
+// In the order found. The arrays belong to the card, and last until it is next changed.
+const SimFinding *sim_card_findings(const SimCard *card, size_t *count);
+const SimLaunch *sim_card_launches(const SimCard *card, size_t *count);
+const SimLine *sim_card_lines(const SimCard *card, size_t *count); // summed over the call

@@ -1,0 +1,30 @@
+// The names of the counts.
+#include "sim/counts.h"
+
+const char *sim_count_name(SimCountKind kind)
+{
+    static const char *const names[SIM_COUNT_KINDS] = {
+        [SIM_COUNT_GLOBAL_LOAD_REQUESTS] = "global_load_requests",
+        [SIM_COUNT_GLOBAL_LOAD_SECTORS] = "global_load_sectors",
+        [SIM_COUNT_GLOBAL_STORE_REQUESTS] = "global_store_requests",
+        [SIM_COUNT_GLOBAL_STORE_SECTORS] = "global_store_sectors",
+        [SIM_COUNT_SHARED_LOAD_REQUESTS] = "shared_load_requests",
+        [SIM_COUNT_SHARED_LOAD_WAVEFRONTS] = "shared_load_wavefronts",
+        [SIM_COUNT_SHARED_STORE_REQUESTS] = "shared_store_requests",
+        [SIM_COUNT_SHARED_STORE_WAVEFRONTS] = "shared_store_wavefronts",
+        [SIM_COUNT_GLOBAL_LOAD_BYTES] = "global_load_bytes",
+        [SIM_COUNT_GLOBAL_STORE_BYTES] = "global_store_bytes",
+        [SIM_COUNT_GLOBAL_ATOMICS] = "global_atomics",
+        [SIM_COUNT_SHARED_ATOMICS] = "shared_atomics",
+        [SIM_COUNT_WARP_INSTRUCTIONS] = "warp_instructions",
+        [SIM_COUNT_THREAD_INSTRUCTIONS] = "thread_instructions",
+        [SIM_COUNT_DIVERGENT_BRANCHES] = "divergent_branches",
+        [SIM_COUNT_BARRIERS] = "barriers",
+        [SIM_COUNT_SHUFFLES] = "shuffles",
+        [SIM_COUNT_LAUNCHES] = "launches",
+        [SIM_COUNT_COPY_BYTES] = "copy_bytes",
+        [SIM_COUNT_PAGEABLE_COPY_BYTES] = "pageable_copy_bytes",
+        [SIM_COUNT_SERIAL_COPY_BYTES] = "serial_copy_bytes",
+    };
+    return names[kind];
+}

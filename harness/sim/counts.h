@@ -1,0 +1,87 @@
+// What the simulator counts, for each launch and each source line.
+#pragma once
+
+#include "sim/findings.h"
+
+enum { SIM_WARP_LANES = 32 };
+
+typedef enum {
+    SIM_COUNT_GLOBAL_LOAD_REQUESTS,
+    SIM_COUNT_GLOBAL_LOAD_SECTORS,
+    SIM_COUNT_GLOBAL_STORE_REQUESTS,
+    SIM_COUNT_GLOBAL_STORE_SECTORS,
+    SIM_COUNT_SHARED_LOAD_REQUESTS,
+    SIM_COUNT_SHARED_LOAD_WAVEFRONTS,
+    SIM_COUNT_SHARED_STORE_REQUESTS,
+    SIM_COUNT_SHARED_STORE_WAVEFRONTS,
+    SIM_COUNT_GLOBAL_LOAD_BYTES, // asked for, summed over lanes
+    SIM_COUNT_GLOBAL_STORE_BYTES,
+    SIM_COUNT_GLOBAL_ATOMICS, // one for each lane
+    SIM_COUNT_SHARED_ATOMICS,
+    SIM_COUNT_WARP_INSTRUCTIONS,
+    SIM_COUNT_THREAD_INSTRUCTIONS,
+    SIM_COUNT_DIVERGENT_BRANCHES, // branches at which a warp's lanes went both ways
+    SIM_COUNT_BARRIERS,           // one for each warp
+    SIM_COUNT_SHUFFLES,           // one for each warp
+    // The rest belong to runtime calls, and are counted on the caller's line.
+    SIM_COUNT_LAUNCHES,
+    SIM_COUNT_COPY_BYTES,          // between host and device
+    SIM_COUNT_PAGEABLE_COPY_BYTES, // of those, from or to memory that is not pinned
+    // Of those, in copies that are ordered with every copy in the other direction, so that the two
+    // directions could never be busy together.
+    SIM_COUNT_SERIAL_COPY_BYTES,
+    SIM_COUNT_KINDS,
+} SimCountKind;
+
+typedef struct {
+    uint64_t of[SIM_COUNT_KINDS];
+} SimCounts;
+
+// The name in reports and in a chapter's rules: "global_load_requests".
+const char *sim_count_name(SimCountKind kind);
+
+typedef enum {
+    SIM_GLOBAL_LOADS,
+    SIM_GLOBAL_STORES,
+    SIM_SHARED_LOADS,
+    SIM_SHARED_STORES,
+    SIM_TRAFFIC_KINDS,
+} SimTrafficKind;
+
+// One request, as one warp really made it.
+typedef struct {
+    const char *buffer; // interned: the allocation's or the shared array's name, or NULL
+    uint32_t block[3];
+    uint32_t warp;
+    uint32_t active_lanes; // a bit for each lane
+    uint32_t access_bytes;
+    uint32_t spread; // see SimTraffic
+    uint32_t cost;   // sectors or wavefronts
+    // Global: from the allocation's start. Shared: such that offset / 4 % 32 is the bank.
+    uint64_t offsets[SIM_WARP_LANES];
+} SimRequest;
+
+// How well one line's requests of one kind were served. A global request's spread is the number of
+// 128-byte lines that it touches. A shared request's is its worst group's wavefronts: the n of an
+// n-way conflict, at any access width.
+typedef struct {
+    uint64_t requests_by_spread[SIM_WARP_LANES + 1];
+    uint64_t cost_by_spread[SIM_WARP_LANES + 1]; // their sectors or wavefronts
+    uint64_t distinct_bytes; // summed over requests: what they needed, with no byte counted twice
+    SimRequest worst;        // the first with the largest spread, then the largest cost
+} SimTraffic;
+
+typedef struct {
+    SimLocation where; // code with no line of the user's, such as Thrust's, counts on its launch
+    SimCounts counts;
+    SimTraffic traffic[SIM_TRAFFIC_KINDS];
+} SimLine;
+
+typedef struct {
+    char *kernel; // as the source spells it, without parameters: "transpose_tiles"
+    SimLocation where;
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint32_t shared_bytes; // static and dynamic
+    SimCounts counts;
+} SimLaunch;

@@ -1,0 +1,21 @@
+# The project's own tests. Each folder here with a CMakeLists.txt registers its own.
+
+# workbook_unit_test(NAME SOURCES a.c... LIBRARIES lib...): one CMocka program.
+function(workbook_unit_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+    add_executable(test_${name} ${test_SOURCES})
+    workbook_harness_target(test_${name})
+    target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} PkgConfig::CMOCKA)
+    target_compile_definitions(test_${name} PRIVATE
+        SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
+        WORKBOOK_PROGRAM="${WORKBOOK_BIN_DIR}/workbook" NVCC_PROGRAM="${CMAKE_CUDA_COMPILER}")
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB suite_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite_list IN LISTS suite_lists)
+    get_filename_component(suite_folder "${suite_list}" DIRECTORY)
+    add_subdirectory("${suite_folder}")
+endforeach()
