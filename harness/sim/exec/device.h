@@ -1,0 +1,74 @@
+// The interpreter: runs a program's kernels over a memory, and tells an observer what they do.
+#pragma once
+
+#include "sim/exec/observer.h"
+
+enum {
+    EXEC_MAX_CALL_DEPTH = 1000,
+    EXEC_DEFAULT_HEAP_BYTES = 8 << 20,
+    EXEC_MAX_SHARED_BYTES = 256 << 10, // in one array; the caller applies the card's own limit
+};
+
+typedef struct ExecDevice ExecDevice;
+
+// Borrows both, and must be destroyed before them.
+ExecDevice *exec_device_create(PtxProgram *program, ExecMemory *memory);
+void exec_device_destroy(ExecDevice *device);
+
+// A __device__ or __constant__ variable's region, made and given its initial value on first use.
+// NULL if it is in another space or too large to map. The memory owns it; do not free it.
+ExecRegion *exec_device_variable(ExecDevice *device, const PtxVariable *variable);
+
+// For __managed__ variables: makes an adopted region the variable's home and writes the initial
+// value there. False if the variable already has a home, or the region is too small.
+bool exec_device_place_variable(ExecDevice *device, const PtxVariable *variable,
+                                ExecRegion *region);
+
+// The caller has checked the shape: no zero, and at most 1024 threads in a block.
+typedef struct {
+    const PtxKernel *kernel;
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint32_t dynamic_shared_bytes;
+    const uint8_t *parameters;    // kernel->parameter_bytes of them
+    uint64_t budget;              // warp instructions
+    uint32_t multiprocessors;     // for %nsmid and %smid; 0 means 1
+    uint32_t max_resident_blocks; // how many may be under way while some spin; 0 means 256
+    uint64_t heap_bytes;          // for malloc in kernels; 0 means EXEC_DEFAULT_HEAP_BYTES
+    bool is_cooperative;          // grid.sync() works, if max_resident_blocks covers the grid
+} ExecLaunch;
+
+typedef enum {
+    EXEC_FINISHED,
+    EXEC_FAULTED,    // the observer would not go on after a fault
+    EXEC_DEADLOCKED, // announced as a divergence
+    EXEC_TRAPPED,
+    EXEC_ASSERTION_FAILED, // `message` is the line that a card prints, without its newline
+    EXEC_STACK_OVERFLOW,
+    EXEC_BAD_CALL,      // through a pointer to no function, or free() of what malloc() did not give
+    EXEC_OUT_OF_BUDGET, // the site is the branch that closes the loop, if there is one
+    EXEC_UNSUPPORTED,   // `message` names it: "the instruction `tex.2d.v4.f32.f32`"
+} ExecStatus;
+
+typedef struct {
+    ExecStatus status;
+    uint64_t warp_instructions;
+    // The rest say who stopped the launch, unless it finished.
+    ExecSite site;
+    uint32_t block[3];
+    uint32_t thread[3];
+    char message[512]; // a phrase in plain words
+} ExecOutcome;
+
+ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
+                               const ExecObserver *observer);
+
+// The innermost line of the user's, through inlined code and up the calls; {NULL, 0} if there is
+// none, as in Thrust's kernels.
+SimLocation exec_site_location(const ExecDevice *device, ExecSite site);
+
+// Where a kernel copied an undefined byte from, given its state. False if that is not known.
+bool exec_byte_origin(const ExecDevice *device, uint8_t state, ExecOrigin *origin);
+
+// threadIdx of a thread number.
+void exec_thread_index(const uint32_t block[3], uint32_t thread, uint32_t index[3]);

@@ -1,0 +1,173 @@
+// What the interpreter announces. Checkers and counters see a launch through these events alone.
+//
+// Events are warp-wide: `lanes` has a bit for each lane that takes part, and arrays by lane hold
+// something only for those. Nothing that an event points to outlasts the callback, but for blocks,
+// the regions in accesses and interned names.
+#pragma once
+
+#include "sim/counts.h"
+#include "sim/exec/memory.h"
+
+enum { EXEC_MAX_WARPS = 32 };
+
+// An instruction together with the calls that led to it. Sites are small numbers, fit to index an
+// array that grows, below EXEC_MAX_SITES, never 0, and fixed for the life of the device.
+// exec_site_location gives the line.
+typedef uint32_t ExecSite;
+enum { EXEC_NO_SITE = 0, EXEC_MAX_SITES = 1 << 22 };
+
+// Blocks run one at a time, in order, each to its end. Only when a block spins on memory does
+// another start beside it. A finished block's struct and regions are used again for a later one.
+typedef struct {
+    uint32_t index[3];
+    uint64_t number; // x + grid.x * (y + grid.y * z)
+    uint32_t slot;   // from 0; no two blocks that run together have the same
+    uint32_t thread_count;
+    uint32_t warp_count;
+    uint32_t live_lanes[EXEC_MAX_WARPS]; // threads that exist and have not exited
+    ExecRegion *shared;                  // its arrays; released when the launch ends
+    size_t shared_count;
+    void *checker; // for the checkers: NULL when the slot is first used in a launch
+} ExecBlock;
+
+// Lane `l` of this warp is thread number 32 * warp + l, with x counting fastest.
+typedef struct {
+    ExecBlock *block;
+    uint32_t warp;
+    uint32_t lanes;
+    ExecSite site;
+} ExecThreads;
+
+typedef enum { EXEC_LOAD, EXEC_STORE, EXEC_ATOMIC } ExecAccessKind;
+
+// One request to global or shared memory, less any lanes that faulted. A generic access whose lanes
+// go to both spaces makes two. Loads and stores are announced before they take effect; atomics
+// after, having run from the lowest lane up.
+typedef struct {
+    ExecThreads by;
+    PtxSpace space;
+    ExecAccessKind kind;
+    PtxOrder order;
+    PtxScope scope;     // means something from PTX_ORDER_RELAXED on
+    uint32_t size;      // bytes for each lane: a power of two up to 32, which divides the address
+    ExecRegion *region; // the region of every lane, as is usual, or NULL if they differ
+    ExecRegion *regions[SIM_WARP_LANES]; // always filled in
+    uint64_t offsets[SIM_WARP_LANES];    // from the region's base
+    const uint8_t *stored;               // stores: lane l writes the bytes at stored + l * size
+    uint32_t failed_lanes;               // atomics: lanes whose compare-and-swap wrote nothing
+    bool result_is_unused;               // atomics: nothing reads the old value
+} ExecAccess;
+
+typedef enum {
+    EXEC_FAULT_OUT_OF_BOUNDS, // also null, host and freed pointers: see `address` and `nearest`
+    EXEC_FAULT_MISALIGNED,
+    EXEC_FAULT_WRONG_SPACE, // a write to constant memory, an atomic on local memory and the like
+} ExecFaultKind;
+
+// An access that was not made: a load gives zeros. The details are those of the lowest lane.
+typedef struct {
+    ExecThreads by;
+    ExecFaultKind kind;
+    ExecAccessKind access;
+    PtxSpace space; // never generic: an address that is in no other space is global
+    uint32_t size;
+    uint64_t address;          // within `space`
+    const ExecRegion *nearest; // or NULL. (int64_t)(address - nearest->base) is the offset.
+} ExecFault;
+
+// A block's barrier has opened. Threads that exited earlier are in neither array.
+typedef struct {
+    ExecBlock *block;
+    ExecSite site; // of the first to arrive
+    uint32_t id;
+    bool is_whole_block;              // every live thread waited, as in __syncthreads
+    uint32_t arrived[EXEC_MAX_WARPS]; // what these lanes did before arriving...
+    uint32_t waited[EXEC_MAX_WARPS];  // ...comes before what these do next (not so bar.arrive)
+} ExecBarrier;
+
+typedef enum {
+    EXEC_WARP_BARRIER, // __syncwarp: the only one that is promised to order memory
+    EXEC_WARP_SHUFFLE,
+    EXEC_WARP_VOTE, // also match and redux
+} ExecWarpSyncKind;
+
+typedef enum {
+    // `first` and `second` wait at different __syncthreads. They are let through together.
+    EXEC_DIVERGENT_BARRIERS,
+    // `first` is in a shuffle, vote or __syncwarp whose mask names `second`, which wait elsewhere.
+    // `first` goes on without them.
+    EXEC_DIVERGENT_WARP_SYNC,
+    // `first` gave a mask that leaves the callers themselves out. There is no `second`.
+    EXEC_DIVERGENT_MASK,
+    // `first` waits at a barrier that can never open; `second`, if it has lanes, waits at another.
+    // The launch ends with EXEC_DEADLOCKED.
+    EXEC_DIVERGENT_DEADLOCK,
+} ExecDivergenceKind;
+
+typedef struct {
+    ExecDivergenceKind kind;
+    ExecThreads first;
+    ExecThreads second;
+    uint32_t mask; // the one given to a warp-level instruction
+} ExecDivergence;
+
+typedef enum {
+    EXEC_ORIGIN_MEMORY,   // a load of bytes that nothing had written
+    EXEC_ORIGIN_REGISTER, // a variable that was never given a value; the site first read it
+    EXEC_ORIGIN_SHUFFLE,  // a shuffle from a lane that took no part
+} ExecOriginKind;
+
+// Where an undefined value came from: the place to blame.
+typedef struct {
+    ExecOriginKind kind;
+    ExecSite site;
+    PtxSpace space;   // memory only
+    const char *name; // interned: the region's name, or NULL
+    uint64_t base;    // the region's, for exec_memory_find if the space is global
+} ExecOrigin;
+
+typedef enum {
+    EXEC_USE_BRANCH,
+    EXEC_USE_ADDRESS,
+    EXEC_USE_ATOMIC, // as an operand, or as the memory that an atomic updates
+    EXEC_USE_PRINT,
+    EXEC_USE_STORE, // a result computed from it reaches global memory. Plain copies are no fault.
+} ExecUseKind;
+
+// An undefined value has begun to matter. The details are those of the lowest lane.
+typedef struct {
+    ExecThreads by;
+    ExecUseKind use;
+    ExecOrigin origin;
+    bool has_offset; // this very thread read the value, at `offset` in the region
+    uint64_t offset;
+} ExecUndefinedUse;
+
+typedef struct {
+    uint64_t warp_instructions;
+    uint64_t thread_instructions;
+    uint64_t divergent_branches;
+    uint64_t barriers; // arrivals of a warp at a block's barrier
+    uint64_t shuffles;
+} ExecSiteCounts;
+
+// Any callback may be NULL. What ends a launch (a trap, the budget) is in its ExecOutcome.
+typedef struct {
+    void *context;
+    void (*block_begin)(void *context, ExecBlock *block); // its shared bytes are unset again
+    void (*block_end)(void *context, ExecBlock *block);   // also when the launch is cut short
+    void (*access)(void *context, const ExecAccess *access);
+    // Returns whether to go on. If not, or with no callback, the launch ends with EXEC_FAULTED.
+    bool (*fault)(void *context, const ExecFault *fault);
+    // Lanes reach a barrier that has a thread count. Only bar.arrive goes on before it opens.
+    void (*barrier_arrive)(void *context, const ExecThreads *threads, uint32_t id);
+    void (*barrier)(void *context, const ExecBarrier *barrier);
+    void (*warp_sync)(void *context, const ExecThreads *threads, ExecWarpSyncKind kind);
+    void (*fence)(void *context, const ExecThreads *threads, PtxOrder order, PtxScope scope);
+    void (*divergence)(void *context, const ExecDivergence *divergence);
+    void (*undefined_use)(void *context, const ExecUndefinedUse *use);
+    void (*print)(void *context, const char *text, size_t length); // one thread's printf
+    // As the launch ends, however it ends: once for each site that ran.
+    void (*executed)(void *context, ExecSite site, const ExecSiteCounts *counts);
+    void (*progress)(void *context, uint64_t blocks_done); // every million warp instructions
+} ExecObserver;
