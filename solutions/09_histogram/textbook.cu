@@ -1,0 +1,39 @@
+// Chapter 9, as the lesson teaches it: each block counts in a private copy of the bins, and merges
+// it into the result once.
+#include "histogram.h"
+
+// Clearing and merging cost a block the same however few bytes it counts, so each takes many.
+enum { THREADS = 256, PER_THREAD = 64 };
+
+__global__ void count_bytes(const uint8_t *in, unsigned int *bins, size_t n)
+{
+    __shared__ unsigned int private_bins[HISTOGRAM_BINS];
+
+    for (int bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
+        private_bins[bin] = 0;
+
+    __syncthreads(); // a thread may count in any bin, not only those that it cleared
+
+    const size_t stride = (size_t)gridDim.x * THREADS;
+    for (size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x; i < n; i += stride)
+        atomicAdd(&private_bins[in[i]], 1U);
+
+    __syncthreads(); // a bin is final only when every thread has finished counting
+
+    // The lanes of a warp merge different bins, so they never queue behind each other.
+    for (int bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
+        if (private_bins[bin] != 0)
+            atomicAdd(&bins[bin], private_bins[bin]);
+}
+
+cudaError_t histogram(const uint8_t *d_in, unsigned int *d_bins, size_t n)
+{
+    const cudaError_t status = cudaMemsetAsync(d_bins, 0, HISTOGRAM_BINS * sizeof *d_bins);
+    if (status != cudaSuccess || n == 0)
+        return status;
+
+    const size_t per_block = (size_t)THREADS * PER_THREAD;
+    const unsigned blocks = (n + per_block - 1) / per_block;
+    count_bytes<<<blocks, THREADS>>>(d_in, d_bins, n);
+    return cudaGetLastError();
+}
