@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-include(common/cmake/FindToolkit.cmake OPTIONAL)
+include(common/cmake/FindToolkit.cmake)
 project(cuda_workbook VERSION 1.0.0 LANGUAGES C CUDA)
 
 option(WORKBOOK_SIMULATOR "Build the simulator, which grades without a GPU" ON)
