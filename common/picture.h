@@ -41,8 +41,8 @@ bool picture_generate(Picture *picture, int width, int height);
 /// Prints a small likeness of the picture in characters.
 void picture_print(const Picture *picture);
 
-/// Reads a BMP, PNG, JPEG or PNM file as BGR: upright, 8 bits a channel, and over white where it is
-/// transparent. The content decides the format, not the name.
+/// Reads a BMP, PNG, JPEG or PNM file as BGR: upright, with 8 bits a channel. Transparency is
+/// ignored. The content decides the format, not the name.
 bool picture_read(Picture *picture, const char *path);
 
 /// Whether the name ends in a format that picture_write knows. Ask before doing the work.

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(transpose_coalesced LANGUAGES C CUDA)
+include(${CMAKE_CURRENT_LIST_DIR}/../../common/cmake/Workbook.cmake)
+
+workbook_chapter(DRIVER main.c KERNELS transpose_coalesced.cu IMAGES)

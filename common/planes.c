@@ -1,0 +1,109 @@
+// Moves a picture's colours to the device as float matrices, has them worked on, and moves them
+// back.
+#include "planes.h"
+
+#include "cuda_check.h"
+#include "picture.h"
+#include "timing.h"
+
+#include <stdlib.h>
+
+enum { TIMED_WIDTH = 8192, TIMED_HEIGHT = 4096 };
+
+static size_t plane_bytes(const Planes *planes)
+{
+    return (size_t)planes->width * (size_t)planes->height * sizeof(float);
+}
+
+static bool planes_create(Planes *planes, int width, int height)
+{
+    *planes = (Planes){.width = width, .height = height};
+    const size_t bytes = plane_bytes(planes);
+    return CUDA_OK(cudaMalloc((void **)&planes->d_in, bytes)) &&
+           CUDA_OK(cudaMalloc((void **)&planes->d_out, bytes)) &&
+           CUDA_OK(cudaMalloc((void **)&planes->d_scratch, bytes));
+}
+
+static void planes_destroy(Planes *planes)
+{
+    cudaFree(planes->d_in);
+    cudaFree(planes->d_out);
+    cudaFree(planes->d_scratch);
+}
+
+// Unfinished code can give any value, even NaN, which fails both comparisons.
+static uint8_t to_byte(float level)
+{
+    if (level >= UINT8_MAX)
+        return UINT8_MAX;
+    return level > 0 ? (uint8_t)(level + 0.5f) : 0;
+}
+
+static bool apply(PlaneWork *work, const Picture *in, Picture *out)
+{
+    const size_t area = picture_area(in);
+    const size_t channels = (size_t)in->channels;
+    const size_t bytes = area * sizeof(float);
+    float *levels = malloc(bytes);
+    if (!levels) {
+        fputs("Out of memory.\n", stderr);
+        return false;
+    }
+
+    Planes planes;
+    bool ok = planes_create(&planes, in->width, in->height);
+    for (size_t channel = 0; ok && channel < channels; channel++) {
+        for (size_t i = 0; i < area; i++)
+            levels[i] = in->pixels[i * channels + channel];
+        ok = CUDA_OK(cudaMemcpy(planes.d_in, levels, bytes, cudaMemcpyHostToDevice)) &&
+             CUDA_OK(work(&planes)) && CUDA_OK(cudaDeviceSynchronize()) &&
+             CUDA_OK(cudaMemcpy(levels, planes.d_out, bytes, cudaMemcpyDeviceToHost));
+        for (size_t i = 0; ok && i < area; i++)
+            out->pixels[i * channels + channel] = to_byte(levels[i]);
+    }
+    planes_destroy(&planes);
+    free(levels);
+    return ok;
+}
+
+typedef struct {
+    PlaneWork *work;
+    Planes planes;
+} TimedCall;
+
+static cudaError_t run_timed_call(void *context)
+{
+    const TimedCall *call = context;
+    return call->work(&call->planes);
+}
+
+static bool show_bandwidth(PlaneWork *work, const char *name)
+{
+    printf("A %d x %d matrix of floats that is already on the device:\n", TIMED_WIDTH,
+           TIMED_HEIGHT);
+    TimedCall call = {.work = work};
+    const bool ok =
+        planes_create(&call.planes, TIMED_WIDTH, TIMED_HEIGHT) &&
+        CUDA_OK(cudaMemset(call.planes.d_in, 1, plane_bytes(&call.planes))) &&
+        CUDA_OK(print_bandwidth(name, run_timed_call, &call, 2 * plane_bytes(&call.planes)));
+    planes_destroy(&call.planes);
+    return ok;
+}
+
+bool planes_run(const PlaneDriver *driver, int argc, char **argv)
+{
+    Picture in;
+    if (!picture_from_arguments(&in, argc, argv))
+        return false;
+    const int out_width = driver->swaps_sides ? in.height : in.width;
+    const int out_height = driver->swaps_sides ? in.width : in.height;
+
+    Picture out;
+    const bool ok = picture_create(&out, out_width, out_height, in.channels) &&
+                    CUDA_OK(print_device()) && apply(driver->work, &in, &out) &&
+                    picture_to_arguments(&out, argc, argv) &&
+                    (gpu_is_simulated() || show_bandwidth(driver->work, driver->name));
+    picture_destroy(&in);
+    picture_destroy(&out);
+    return ok;
+}
