@@ -1,0 +1,292 @@
+// Why each kind of finding matters, and the question that leads to its fix. No entry gives the
+// fix: finding it is the exercise.
+#include "report/advice.h"
+
+typedef struct {
+    FindingKind kind;
+    const char *pattern; // NULL for the kind's usual case, which also serves for what is left NULL
+    const char *why;
+    const char *next;
+} Advice;
+
+static const Advice advice[] = {
+    {FINDING_COMPILE_ERROR, NULL, "Nothing can run until the file builds.",
+     "What does the tool object to, on that line or just before it? Later errors often follow "
+     "from the first."},
+
+    {FINDING_WRONG_OUTPUT, NULL,
+     "The contract promises a value for every element of the output, at every size.",
+     "Follow the first wrong element by hand. Which thread writes it, and which inputs does that "
+     "thread read?"},
+    {FINDING_WRONG_OUTPUT, "nothing-written",
+     "The output still holds what the grader put there before the call, so no store reached it.",
+     "Does any thread get as far as a store? Where does that store go, and how does the result "
+     "reach the caller's array?"},
+    {FINDING_WRONG_OUTPUT, "tail-unwritten",
+     "The start of the output is right and its end was never touched. Real sizes are seldom "
+     "round numbers.",
+     "For this size, how many elements do your launch and your copies cover? Which thread should "
+     "write the last one?"},
+    {FINDING_WRONG_OUTPUT, "edges-unwritten",
+     "The whole tiles are right, but the partial ones along an edge were never written.",
+     "For this size, how many blocks does the grid have in each direction? Which of them covers "
+     "the last row and column, and do its threads pass your guards?"},
+    {FINDING_WRONG_OUTPUT, "square-only",
+     "When width equals height, one can stand in for the other and nothing shows. Any other shape "
+     "gives it away.",
+     "How long is a row of the input, and how long is a row of the output? Which of the two does "
+     "each index, guard and grid size need?"},
+    {FINDING_WRONG_OUTPUT, "one-block-only",
+     "The output is right only as far as one block reaches. Every block runs the same code, with "
+     "the same values of `threadIdx`.",
+     "How many blocks do you launch, and what makes a thread of the second block choose a "
+     "different element from its twin in the first?"},
+    {FINDING_WRONG_OUTPUT, "borders-only",
+     "The inside is right, so the method is sound. Near a border, some of the neighbours that an "
+     "element needs do not exist.",
+     "What does the contract say a neighbour beyond the edge is worth, and what does your code "
+     "use in its place?"},
+    {FINDING_WRONG_OUTPUT, "stale",
+     "The first call was right and the second, with new data in the same buffers, was not. A "
+     "caller may reuse its buffers at any time.",
+     "What survives from one call to the next: a static variable, device memory, something in the "
+     "output? What does your code assume about it?"},
+    {FINDING_WRONG_OUTPUT, "not-a-number",
+     "A NaN spreads to every sum that it enters. It comes from memory that was never written, or "
+     "from arithmetic such as 0/0 or infinity minus infinity.",
+     "Which values go into the first such element, and where does each get its start?"},
+
+    {FINDING_OUT_OF_BOUNDS, NULL,
+     "A GPU seldom stops an access just outside an array. It reads or overwrites whatever is "
+     "there, and the damage shows later, in code that is not at fault.",
+     "Work out the index for this thread by hand. Is the index wrong, or should this thread not "
+     "be making the access at all?"},
+    {FINDING_OUT_OF_BOUNDS, "shared",
+     "Outside a shared array lie the block's other shared arrays, or nothing. A GPU may let the "
+     "access through and give wrong values only now and then.",
+     "How many bytes does this block's array really have, and what range of indices can its "
+     "threads produce?"},
+    {FINDING_OUT_OF_BOUNDS, "local",
+     "Outside a thread's own array lie its other variables, which then change for no visible "
+     "reason.",
+     "How many elements does the array have, and what range can the index take?"},
+    {FINDING_OUT_OF_BOUNDS, "constant",
+     "Outside a constant array lie other constants. The read succeeds and gives one of those.",
+     "How many elements does the array have, and what range can the index take?"},
+    {FINDING_OUT_OF_BOUNDS, "host-pointer",
+     "The host and the device have separate memories. A pointer does not say which it belongs to, "
+     "so the compiler lets it through, and most GPUs stop the kernel with an illegal address.",
+     "Where was the memory behind this pointer allocated? How could its contents reach the "
+     "device?"},
+    {FINDING_OUT_OF_BOUNDS, "null-pointer",
+     "No memory lies at address zero. A GPU stops the kernel, and every later CUDA call in the "
+     "process fails.",
+     "Where should this pointer have been given its value, and did that step succeed?"},
+    {FINDING_OUT_OF_BOUNDS, "freed",
+     "Freed memory goes to the next allocation, so this access may land in someone else's data.",
+     "Which work still needs this memory at the moment when it is freed?"},
+    {FINDING_OUT_OF_BOUNDS, "copy",
+     "The runtime knows only an address and a length. A range that leaves its allocation fails, "
+     "or overwrites a neighbour.",
+     "How large is the allocation, how long is the range, and are both counted in the same unit?"},
+    {FINDING_OUT_OF_BOUNDS, "guard",
+     "The grader surrounds each array with bytes that nothing should touch, and some of them "
+     "changed. In a real program they would be someone else's data.",
+     "What are the lowest and the highest index that your threads can write at this size? Could "
+     "the arithmetic overflow?"},
+
+    {FINDING_MISALIGNED, NULL,
+     "A GPU loads and stores a value only at an address that is a multiple of its size. Anything "
+     "else stops the kernel, though a CPU would allow it.",
+     "How wide is the type that this line accesses, and is every address that it can form a "
+     "multiple of that?"},
+
+    {FINDING_RACE, NULL,
+     "Threads advance at their own pace, so the result depends on which gets there first. A GPU "
+     "may still give the right answer on most runs.",
+     "Should these two threads be using the same bytes at all? If so, what makes one wait for the "
+     "other?"},
+    {FINDING_RACE, "shared",
+     "Threads advance at their own pace. One may read a value that is not there yet, or overwrite "
+     "one that another still needs. A GPU may still give the right answer on most runs.",
+     "Should these two threads be using the same bytes? If so, what must the whole block have "
+     "finished before any thread makes the later access?"},
+    {FINDING_RACE, "warp",
+     "The lanes of a warp often run in step, but nothing promises it, and the compiler may keep a "
+     "value in a register where another lane cannot see it.",
+     "Should these two lanes be using the same bytes? If so, what tells the compiler and the GPU "
+     "that one access comes before the other?"},
+    {FINDING_RACE, "blocks",
+     "Blocks run in any order, and no barrier spans them. A GPU may still give the right answer "
+     "on small inputs, or on most runs.",
+     "Which block owns these bytes? If two must use them, what could put their accesses in "
+     "order?"},
+    {FINDING_RACE, "stream",
+     "Launches and asynchronous copies return before their work is done, and work in different "
+     "streams may run in any order.",
+     "Which of the two has to finish first, and what tells the other to wait for it?"},
+
+    {FINDING_BARRIER_DIVERGENCE, NULL,
+     "A barrier is a meeting of the whole block. If some threads take another path, the GPU may "
+     "hang, or let the others through before the data is ready.",
+     "Which condition differs between the threads of one block? Which work really depends on it, "
+     "and which must every thread do?"},
+    {FINDING_BARRIER_DIVERGENCE, "mask",
+     "The mask of a warp-level call names the lanes that take part. If it is not true, the call "
+     "may hang or return rubbish.",
+     "Which lanes reach this line, which does the mask name, and which are read from?"},
+
+    {FINDING_UNINITIALIZED, NULL,
+     "Memory starts with whatever was there before. That is often zero in a small test, and "
+     "something else in a real program.",
+     "Which code was meant to write this value first, and does it cover this element?"},
+    {FINDING_UNINITIALIZED, "shared",
+     "Shared memory is not cleared: a block finds there whatever an earlier block left.",
+     "Which thread was meant to fill this element, and does it do so in every block, those at the "
+     "edges too?"},
+    {FINDING_UNINITIALIZED, "global",
+     "Device memory is not cleared when it is allocated. It often holds zeros in a small test, "
+     "and old data in a real program.",
+     "Which copy or kernel was meant to write these bytes first, and does it cover all of them?"},
+    {FINDING_UNINITIALIZED, "local",
+     "A thread's own array starts with whatever was there before, as in any C function.",
+     "Is this element written on every path that leads here?"},
+    {FINDING_UNINITIALIZED, "register",
+     "A variable with no initial value holds anything, and the optimiser may assume whatever "
+     "suits it.",
+     "Does each variable on this line get a value on every path that leads here?"},
+    {FINDING_UNINITIALIZED, "copy",
+     "The copy succeeds, but some of what it delivers is whatever the memory held before.",
+     "Which kernel or copy was meant to write these bytes, and does it cover all of them?"},
+
+    {FINDING_LAUNCH_ERROR, NULL,
+     "A launch that the GPU refuses runs no thread at all. It prints nothing and returns nothing: "
+     "only the runtime's error state shows it.",
+     "Work out the numbers between the chevrons for this size. Which is outside what a GPU "
+     "allows?"},
+
+    {FINDING_API_ERROR, NULL,
+     "A runtime call that fails does none of its work, and the program carries on as if it had.",
+     "What does this call require of each argument, and which one does not meet that here?"},
+    {FINDING_API_ERROR, "direction",
+     "A copy takes its destination first and its source second, and its direction has to agree "
+     "with where each of them lives.",
+     "For each of the two pointers: is it the host's or the device's?"},
+    {FINDING_API_ERROR, "free",
+     "Each way of allocating has its own way of freeing, to be used once, by the memory's owner.",
+     "Which call allocated this pointer, who owns it, and has it been freed already?"},
+    {FINDING_API_ERROR, "returned-status",
+     "The caller trusts the status. Anything but `cudaSuccess` tells it that the output cannot be "
+     "used.",
+     "Which call or launch produced this status, and what is special about this size?"},
+
+    {FINDING_LEAK, NULL,
+     "Memory stays allocated until it is freed or the process ends. A caller that uses this "
+     "function in a loop will run out.",
+     "Follow each path from this allocation to a return. Where is the memory given back?"},
+    {FINDING_INPUT_MODIFIED, NULL,
+     "The input belongs to the caller, who may need it again. The contract promises to leave it "
+     "unchanged.",
+     "Is this store meant for another array? If it is an intermediate result, where else could "
+     "that live?"},
+
+    {FINDING_NO_KERNEL, NULL,
+     "The exercise is to do the work on the GPU. An answer that no kernel computed earns nothing, "
+     "even if it is right.",
+     "Which part of the work could each thread do, and what launches those threads at this size?"},
+    {FINDING_NO_KERNEL, "from-host",
+     "The output's values were copied from the host, so no kernel computed them. The exercise is "
+     "to do that work on the GPU.",
+     "What does your host code do for one element, and how could one thread do that?"},
+    {FINDING_NO_KERNEL, "input-unread",
+     "A kernel that does not read the input cannot have computed the output from it.",
+     "Where do the values that your kernel writes come from?"},
+
+    {FINDING_CRASH, NULL, "The program stopped before the work was done.",
+     "Which pointers and indices are in use here, and what does each hold at this size?"},
+    {FINDING_CRASH, "device-pointer",
+     "A device pointer is an address in the GPU's memory. The host may pass it on, but cannot "
+     "read or write through it.",
+     "Which side runs this line, and how do bytes get from one side to the other?"},
+    {FINDING_CRASH, "assert",
+     "A failed assertion or a trap stops the whole kernel, and every later CUDA call in the "
+     "process fails.",
+     "What did this line expect, and why is it not true for this thread?"},
+    {FINDING_CRASH, "protocol",
+     "The program sent the simulated card something that no CUDA call sends. Host code that "
+     "overwrites memory can cause that.",
+     "Does your host code write outside an array, or to a file descriptor that it did not open?"},
+    {FINDING_CRASH, "exited",
+     "A function that ends the process takes its caller with it. The contract reports trouble "
+     "through the status that it returns.",
+     "What calls `exit`, perhaps inside an error-checking macro, and what led to it?"},
+    {FINDING_CRASH, "signal",
+     "The system stopped the host code. The usual causes are a bad pointer, a division by zero "
+     "and a very large local array.",
+     "Does host code use a device pointer as its own, or divide by something that is 0 at this "
+     "size?"},
+
+    {FINDING_TIMEOUT, NULL,
+     "The kernel ran far longer than a sound one needs, which nearly always means a loop that "
+     "cannot end.",
+     "For each loop, what changes in each round, and does that bring it nearer to its end for "
+     "every thread?"},
+    {FINDING_TIMEOUT, "deadlock",
+     "Threads are waiting for something that cannot happen. A GPU does not promise to run all "
+     "blocks at once, so one that waits for another may wait for ever.",
+     "What is this thread waiting for, and can the thread that should provide it still run?"},
+    {FINDING_TIMEOUT, "host", "The call did not finish in the time allowed.",
+     "Which loop or wait might never end at this size?"},
+
+    {FINDING_UNCOALESCED, NULL,
+     "The 32 lanes of a warp go to memory together. Neighbouring addresses travel in a few "
+     "sectors; scattered ones need a sector each, and most of the bandwidth is wasted.",
+     "When `threadIdx.x` goes up by one, how far does this address move? How could neighbouring "
+     "threads take neighbouring elements?"},
+    {FINDING_BANK_CONFLICT, NULL,
+     "Consecutive 4-byte words of shared memory lie in consecutive banks, and after 32 they start "
+     "over. Lanes that want different words from one bank have to take turns.",
+     "How many words apart are the addresses of neighbouring lanes? Which distances would send "
+     "them to different banks?"},
+    {FINDING_LOW_PARALLELISM, NULL,
+     "A GPU hides the wait for memory by switching among tens of thousands of threads. With few, "
+     "most of the card stands idle, however large the input.",
+     "How many threads does this launch start, and how does that number change as the input "
+     "grows?"},
+    {FINDING_EXCESS_WORK, NULL,
+     "The answer is right, but it takes much more work than the lesson's method, and on a large "
+     "input that becomes time.",
+     "Which work is repeated, by one thread or by its neighbours, that could be done once?"},
+    {FINDING_TOO_SLOW, NULL,
+     "On a large input, this takes several times as long as the textbook solution on the same "
+     "GPU.",
+     "Where does the time go? Look for allocations, copies and waits inside the call, then for "
+     "the lines with the largest counts in the page that `--html` writes."},
+
+    {FINDING_UNSUPPORTED, NULL,
+     "The simulator does not model this, and will not guess. It is a limit of the workbook, and "
+     "says nothing against the code.",
+     "Can you do without it here? If not, the code needs a real GPU."},
+    {FINDING_UNSUPPORTED, "function",
+     "The simulator stands in for the usual CUDA runtime calls, but not for this function. That is "
+     "a limit of the workbook, and says nothing against the code.",
+     NULL},
+};
+
+static void fill_from(Finding *finding, const char *pattern)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(advice); i++) {
+        if (advice[i].kind != finding->kind || g_strcmp0(advice[i].pattern, pattern) != 0)
+            continue;
+        if (!finding->why)
+            finding->why = g_strdup(advice[i].why);
+        if (!finding->next)
+            finding->next = g_strdup(advice[i].next);
+    }
+}
+
+void finding_add_advice(Finding *finding)
+{
+    fill_from(finding, finding->pattern);
+    fill_from(finding, NULL);
+}

@@ -1,0 +1,220 @@
+// The words and figures that the terminal and the web page have in common.
+#include "report/wording.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { TAB_COLUMNS = 4, MOST_STATEMENT_LINES = 3, CONTROL_PICTURES = 0x2400 };
+
+char *printable_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    GString *clean = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        const GUnicodeType type = g_unichar_type(character);
+        if (character == '\r' && at[1] == '\n')
+            continue;
+        if (character == '\t')
+            g_string_append_printf(clean, "%*s", TAB_COLUMNS, "");
+        else if (character < ' ' && character != '\n')
+            g_string_append_unichar(clean, CONTROL_PICTURES + character);
+        else if (character != '\n' &&
+                 (type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
+                  type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR))
+            g_string_append_printf(clean, "<U+%04X>", character);
+        else
+            g_string_append_unichar(clean, character);
+    }
+    return g_string_free(clean, FALSE);
+}
+
+char *grouped_digits(uint64_t value)
+{
+    GString *digits = g_string_new(NULL);
+    g_string_printf(digits, "%" PRIu64, value);
+    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+        g_string_insert_c(digits, at, ',');
+    return g_string_free(digits, FALSE);
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool finding_is_error(const Finding *finding)
+{
+    return finding->kind != FINDING_UNSUPPORTED && !finding_kind_is_slow(finding->kind);
+}
+
+const Finding *finding_with_map(const Result *result)
+{
+    for (guint i = 0; result->map && i < result->findings->len; i++) {
+        const Finding *finding = result->findings->pdata[i];
+        if (finding->kind == FINDING_WRONG_OUTPUT)
+            return finding;
+    }
+    return NULL;
+}
+
+const char *finding_severity(const Finding *finding)
+{
+    if (finding->kind == FINDING_UNSUPPORTED)
+        return "not judged";
+    return finding_kind_is_slow(finding->kind) ? "slow" : "error";
+}
+
+char *finding_hidden_summary(const Finding *finding)
+{
+    g_autofree char *repeats = grouped_digits(finding->repeats);
+    g_autofree char *folded = grouped_digits(finding->folded);
+    g_autofree char *alike = g_strdup_printf("%s more like this", repeats);
+    g_autofree char *effects =
+        g_strdup_printf("%s finding%s that may follow from it", folded, plural(finding->folded));
+    if (finding->repeats && finding->folded)
+        return g_strdup_printf("Not shown: %s, and %s.", alike, effects);
+    if (finding->repeats || finding->folded)
+        return g_strdup_printf("Not shown: %s.", finding->repeats ? alike : effects);
+    return NULL;
+}
+
+static bool statement_goes_on(const char *line)
+{
+    const char *comment = strstr(line, "//");
+    g_autofree char *code = g_strndup(line, comment ? (size_t)(comment - line) : strlen(line));
+    const size_t length = strlen(g_strchomp(code));
+    return length > 0 && code[0] != '#' && !g_str_has_suffix(code, "*/") &&
+           strchr("=,(+-*?&|", code[length - 1]);
+}
+
+char **site_statement(const Result *result, const Site *site)
+{
+    const Source *source = site->file ? result_find_source(result, site->file) : NULL;
+    if (!source || !source->text || site->line == 0)
+        return NULL;
+    g_auto(GStrv) lines = g_strsplit(source->text, "\n", -1);
+    if (site->line > g_strv_length(lines))
+        return NULL;
+
+    char **first = &lines[site->line - 1];
+    const size_t indent = strspn(*first, " \t");
+    char **statement = g_new0(char *, MOST_STATEMENT_LINES + 1);
+    for (size_t i = 0; i < MOST_STATEMENT_LINES && first[i]; i++) {
+        statement[i] = g_strdup(first[i] + MIN(indent, strspn(first[i], " \t")));
+        if (!statement_goes_on(statement[i]))
+            break;
+    }
+    return statement;
+}
+
+char *chapter_short_name(const char *chapter)
+{
+    return g_strndup(chapter, strcspn(chapter, "_"));
+}
+
+const char *verdict_meaning(Verdict verdict)
+{
+    static const char *const meanings[] = {
+        [VERDICT_PASS] = "everything that was checked holds",
+        [VERDICT_SLOW] = "right and safe, but not yet efficient",
+        [VERDICT_FAIL] = "not yet right and safe",
+        [VERDICT_TODO] = "there is still code to write",
+        [VERDICT_ERROR] = "the grader could not judge this code",
+    };
+    return meanings[verdict];
+}
+
+char *score_summary(const Result *result)
+{
+    if (result->verdict == VERDICT_ERROR)
+        return g_strdup("no score");
+    return g_strdup_printf("%.4g of %.4g", result->score, result->max_score);
+}
+
+char *part_summary(const Part *part)
+{
+    if (part->checked)
+        return g_strdup_printf("%.4g of %.4g", part->earned, part->weight);
+    return g_strjoin(": ", "not checked", part->why_not_checked, NULL);
+}
+
+char *run_summary(const Result *result)
+{
+    const char *where = "";
+    if (g_strcmp0(result->backend, "sim") == 0)
+        where = " on the simulator";
+    else if (g_strcmp0(result->backend, "gpu") == 0)
+        where = " on a GPU";
+    return g_strdup_printf("graded%s with seed %" PRIu64, where, result->seed);
+}
+
+size_t timing_rows(const Timing *timing, TimingRow rows[MAX_TIMING_ROWS])
+{
+    const TimingRow all[MAX_TIMING_ROWS] = {
+        {"yours", timing->student_ms},
+        {"textbook", timing->textbook_ms},
+        {"tuned", timing->tuned_ms},
+        {"plain copy", timing->copy_ms},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < MAX_TIMING_ROWS && timing->student_ms > 0; i++)
+        if (all[i].milliseconds > 0)
+            rows[count++] = all[i];
+    return count;
+}
+
+const Measure measures[] = {
+    {"warp instructions", "warp_instructions", NULL},
+    {"global loads", "global_load_requests", NULL},
+    {"sectors per load", "global_load_sectors", "global_load_requests"},
+    {"global stores", "global_store_requests", NULL},
+    {"sectors per store", "global_store_sectors", "global_store_requests"},
+    {"shared loads", "shared_load_requests", NULL},
+    {"wavefronts per load", "shared_load_wavefronts", "shared_load_requests"},
+    {"shared stores", "shared_store_requests", NULL},
+    {"wavefronts per store", "shared_store_wavefronts", "shared_store_requests"},
+    {"global atomics", "global_atomics", NULL},
+    {"shared atomics", "shared_atomics", NULL},
+    {"shuffles", "shuffles", NULL},
+    {"barriers", "barriers", NULL},
+    {"divergent branches", "divergent_branches", NULL},
+    {"bytes copied", "copy_bytes", NULL},
+    {NULL, NULL, NULL},
+};
+
+char *measure_value(const Measure *measure, const GArray *counts)
+{
+    const uint64_t count = counts ? counts_get(counts, measure->count) : 0;
+    if (count == 0)
+        return NULL;
+    if (!measure->per)
+        return grouped_digits(count);
+    const uint64_t per = counts_get(counts, measure->per);
+    return per ? g_strdup_printf("%.1f", (double)count / (double)per) : NULL;
+}
+
+static void add_count(GArray *totals, const Count *count)
+{
+    for (guint i = 0; i < totals->len; i++) {
+        Count *total = &g_array_index(totals, Count, i);
+        if (strcmp(total->name, count->name) == 0) {
+            total->value += count->value;
+            return;
+        }
+    }
+    g_array_append_val(totals, *count);
+}
+
+GArray *launch_totals(const GPtrArray *launches, const char *kernel)
+{
+    GArray *totals = g_array_new(FALSE, FALSE, sizeof(Count));
+    for (guint i = 0; i < launches->len; i++) {
+        const CountRow *launch = launches->pdata[i];
+        if (kernel && g_strcmp0(launch->name, kernel) != 0)
+            continue;
+        for (guint k = 0; k < launch->counts->len; k++)
+            add_count(totals, &g_array_index(launch->counts, Count, k));
+    }
+    return totals;
+}
