@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/../../common/cmake/FindToolkit.cmake)
 project(transpose_naive LANGUAGES C CUDA)
 include(${CMAKE_CURRENT_LIST_DIR}/../../common/cmake/Workbook.cmake)
 

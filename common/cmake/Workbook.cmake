@@ -35,37 +35,6 @@ target_include_directories(workbook_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_D
 target_link_libraries(workbook_common PUBLIC $<TARGET_NAME_IF_EXISTS:PkgConfig::MAGICK>
                                              $<$<BOOL:${UNIX}>:m>)
 
-# The newest architecture that nvcc knows and the first card can run. With no card it is 75, the
-# oldest that every supported toolkit accepts.
-function(workbook_detect_architecture result)
-    set(architecture 75)
-    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                    OUTPUT_VARIABLE cards ERROR_QUIET TIMEOUT 20)
-    if(cards MATCHES "^([0-9]+)\\.([0-9])")
-        set(card "${CMAKE_MATCH_1}${CMAKE_MATCH_2}")
-        execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE codes)
-        string(REGEX MATCHALL "[0-9]+" known "${codes}")
-        list(SORT known COMPARE NATURAL)
-        foreach(candidate IN LISTS known)
-            if(candidate LESS_EQUAL card)
-                set(architecture ${candidate})
-            endif()
-        endforeach()
-    endif()
-    set(${result} ${architecture} PARENT_SCOPE)
-endfunction()
-
-function(workbook_choose_architecture)
-    # project() has already filled the cache entry. Its help text tells CMake's default from a choice.
-    get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-    if(help STREQUAL "CUDA architectures" AND NOT DEFINED ENV{CUDAARCHS})
-        workbook_detect_architecture(architecture)
-        set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "The GPUs to compile for" FORCE)
-    endif()
-    message(STATUS "GPU architecture: ${CMAKE_CUDA_ARCHITECTURES} "
-                   "(to override: -DCMAKE_CUDA_ARCHITECTURES=NN)")
-endfunction()
-
 # workbook_chapter(DRIVER main.c... KERNELS name.cu... [IMAGES])
 #
 # Builds the .cu files as the static library PROJECT_kernels, and the C driver over it as the
@@ -77,11 +46,8 @@ function(workbook_chapter)
                             "did not find. Install libgraphicsmagick1-dev (apt) or graphicsmagick "
                             "(conda-forge, vcpkg).")
     endif()
-    if(PROJECT_IS_TOP_LEVEL)
-        workbook_choose_architecture()
-        if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-            set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
-        endif()
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
     endif()
 
     set(kernels ${PROJECT_NAME}_kernels)

@@ -1,0 +1,39 @@
+// Takes two of chapter 6's handles through their whole lives, in the child process.
+#include "grading.h"
+#include "linking.h"
+
+#include <string.h>
+
+// The order of the buffers in cases.c: the points, then a pair for each handle.
+enum { X, COEFFICIENTS, Y = COEFFICIENTS + 2 };
+enum { HANDLES = 2 };
+
+int chapter_call(const Call *call)
+{
+    const size_t n = (size_t)call->sizes[0];
+    const int count = (int)call->sizes[1];
+    Polynomial *handles[HANDLES] = {NULL, NULL};
+    cudaError_t status = cudaSuccess;
+
+    // Both are made before either is used, from one array, so each must keep a copy of its own.
+    float coefficients[POLYNOMIAL_MAX_COEFFICIENTS];
+    int made = 0;
+    while (made < HANDLES && status == cudaSuccess) {
+        memcpy(coefficients, call->buffers[COEFFICIENTS + made], (size_t)count * sizeof(float));
+        status = polynomial_create(&handles[made], coefficients, count);
+        made += status == cudaSuccess;
+    }
+    // The first is used again after the second, to show that using a handle does not spend it.
+    for (int use = 0; use <= HANDLES && status == cudaSuccess; use++) {
+        const int i = use % HANDLES;
+        status = polynomial_evaluate(handles[i], call->buffers[X], call->buffers[Y + i], n);
+        if (status == cudaSuccess)
+            status = cudaDeviceSynchronize();
+    }
+    for (int i = 0; i < made; i++) {
+        const cudaError_t destroyed = polynomial_destroy(handles[i]);
+        if (status == cudaSuccess)
+            status = destroyed;
+    }
+    return (int)(status == cudaSuccess ? polynomial_destroy(NULL) : status);
+}
