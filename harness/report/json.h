@@ -13,5 +13,6 @@ json_t *result_to_json(const Result *result);
 Result *result_from_json(const json_t *json);
 
 // Writes by renaming, so that a reader never sees half a file.
+bool json_save(const json_t *json, const char *path, GError **error);
 bool result_save(const Result *result, const char *path, GError **error);
 Result *result_load(const char *path, GError **error);

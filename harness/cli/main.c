@@ -1,0 +1,77 @@
+// The `workbook` program: finds the subcommand and runs it.
+#include "cli/command.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Command *find_command(const char *name)
+{
+    for (const Command *const *command = commands; *command != NULL; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static void print_help(void)
+{
+    puts("Usage: workbook [COMMAND]\n\n"
+         "With no command, shows your progress and grades the first unfinished chapter.\n"
+         "CHAPTER is 4, 04 or the folder's name.\n\nCommands:");
+    for (const Command *const *command = commands; *command != NULL; command++)
+        if ((*command)->summary != NULL)
+            printf("  %-11s%s\n", (*command)->name, (*command)->summary);
+    puts("\n`workbook COMMAND --help` lists a command's options, and `workbook --version`\n"
+         "names the version and the toolchain.");
+}
+
+static int run_named(const Context *context, char *name)
+{
+    char *argv[] = {name, NULL};
+    const Command *command = find_command(name);
+    return command != NULL ? command->run(context, 1, argv) : EXIT_USAGE;
+}
+
+static int dispatch(const Context *context, int argc, char **argv)
+{
+    if (argc == 0) {
+        run_named(context, "list");
+        putchar('\n');
+        return run_named(context, "grade");
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        const Workspace *workspace = context->workspace;
+        printf("workbook %s\nCUDA %s (%s), GPU architecture %s\n", workspace->version,
+               workspace->toolchain.cuda_version, workspace->toolchain.nvcc,
+               workspace->toolchain.architecture);
+        return 0;
+    }
+    const Command *command = find_command(argv[0]);
+    if (command == NULL)
+        return command_fail(EXIT_USAGE, "there is no command \"%s\". See `workbook --help`.",
+                            argv[0]);
+    return command->run(context, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    // Only the character set follows the user's locale: numbers in files must read back anywhere.
+    // Arguments are UTF-8 even where no locale is set, as in most containers.
+    setlocale(LC_CTYPE, "");
+    if (!g_get_charset(NULL))
+        setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGPIPE, SIG_IGN); // a child that dies mid-message must not take the grader with it
+
+    if (argc > 1 && g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_help();
+        return 0;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Workspace) workspace = workspace_open(NULL, &error);
+    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace, &error) : NULL;
+    if (chapters == NULL)
+        return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+    const Context context = {workspace, chapters, policy_default()};
+    return dispatch(&context, argc - 1, argv + 1);
+}

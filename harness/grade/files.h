@@ -1,0 +1,19 @@
+// Small jobs on files and folders that GLib has no single call for.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// The paths of a folder's entries that match `pattern` ("*.h"), sorted. Empty if there is no
+// folder.
+GPtrArray *files_list(const char *folder, const char *pattern);
+
+// Copies a regular file over `to`, in one step, so that a reader never sees half of it.
+bool files_copy(const char *from, const char *to, GError **error);
+
+// Removes a file, or a folder and all in it. It follows no link.
+void files_remove(const char *path);
+
+// Adds a text, or a file's name and bytes, to a hash, so that no two lists of them hash alike.
+void hash_add_text(GChecksum *hash, const char *text);
+void hash_add_file(GChecksum *hash, const char *path);
