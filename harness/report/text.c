@@ -173,13 +173,9 @@ static void write_timing(Writer *writer, const Result *result)
 
 static void write_verdict(Writer *writer, const Result *result)
 {
-    static const Ink inks[] = {
-        [VERDICT_PASS] = INK_GREEN, [VERDICT_SLOW] = INK_YELLOW,  [VERDICT_FAIL] = INK_RED,
-        [VERDICT_TODO] = INK_BLUE,  [VERDICT_ERROR] = INK_YELLOW,
-    };
     g_autofree char *score = score_summary(result);
     writer_put(writer, INK_BOLD, "%s: ", result->chapter);
-    writer_put(writer, inks[result->verdict], "%s", verdict_name(result->verdict));
+    writer_put(writer, verdict_ink(result->verdict), "%s", verdict_name(result->verdict));
     writer_put(writer, INK_PLAIN, ", ");
     writer_wrap(writer, INDENT, INK_PLAIN, "%s (%s)", score, verdict_meaning(result->verdict));
     if (result->reason)

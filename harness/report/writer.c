@@ -34,6 +34,15 @@ TextStyle text_style_for(FILE *stream)
     };
 }
 
+Ink verdict_ink(Verdict verdict)
+{
+    static const Ink inks[] = {
+        [VERDICT_PASS] = INK_GREEN, [VERDICT_SLOW] = INK_YELLOW,  [VERDICT_FAIL] = INK_RED,
+        [VERDICT_TODO] = INK_BLUE,  [VERDICT_ERROR] = INK_YELLOW,
+    };
+    return inks[verdict];
+}
+
 Writer writer_start(TextStyle style)
 {
     style.columns = style.columns ? MAX(style.columns, LEAST_COLUMNS) : DEFAULT_COLUMNS;

@@ -11,6 +11,8 @@ typedef struct {
     size_t column; // where the next character lands
 } Writer;
 
+Ink verdict_ink(Verdict verdict);
+
 Writer writer_start(TextStyle style);
 
 // Each ends the writer: the first returns its text, which the caller frees.

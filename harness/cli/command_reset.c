@@ -1,0 +1,135 @@
+// workbook reset: puts a chapter's stubs back, after keeping a copy of the student's files.
+#include "cli/hints.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+
+enum { FOLDER_MODE = 0777, FILE_MODE = 0666 };
+
+extern const Command reset_command;
+
+// One of the student's files that is not the stub.
+typedef struct {
+    const char *name;
+    char *path;
+    GBytes *stub;
+    GBytes *work; // NULL if the file is missing
+} Change;
+
+static void change_clear(void *data)
+{
+    Change *change = data;
+    g_free(change->path);
+    g_bytes_unref(change->stub);
+    g_bytes_unref(change->work);
+}
+
+static GBytes *read_bytes(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    return g_file_load_bytes(file, NULL, NULL, error);
+}
+
+static bool write_bytes(const char *path, GBytes *bytes, GError **error)
+{
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return g_file_set_contents_full(path, size ? data : "", (gssize)size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                    FILE_MODE, error);
+}
+
+static bool find_changes(const Chapter *chapter, GArray *changes, GError **error)
+{
+    for (size_t i = 0; chapter->files[i]; i++) {
+        g_autofree char *stub_path = chapter_stub_path(chapter, i);
+        g_autofree char *path = chapter_student_path(chapter, i);
+        const bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+        g_autoptr(GBytes) stub = read_bytes(stub_path, error);
+        g_autoptr(GBytes) work = stub && exists ? read_bytes(path, error) : NULL;
+        if (!stub || (exists && !work))
+            return false;
+        if (work && g_bytes_equal(work, stub))
+            continue;
+        const Change change = {chapter->files[i], g_steal_pointer(&path), g_steal_pointer(&stub),
+                               g_steal_pointer(&work)};
+        g_array_append_val(changes, change);
+    }
+    return true;
+}
+
+// Makes .workbook/saved/CHAPTER/N for the first free N. Only one caller's mkdir can succeed, so no
+// copy ever replaces another.
+static char *make_copy_folder(const Context *context, const Chapter *chapter, GError **error)
+{
+    g_autofree char *saved = workspace_state_path(context->workspace, "saved");
+    g_autofree char *parent = g_build_filename(saved, chapter->name, NULL);
+    int failure = g_mkdir_with_parents(parent, FOLDER_MODE) == 0 ? EEXIST : errno;
+    for (unsigned number = 1; failure == EEXIST; number++) {
+        g_autofree char *folder = g_strdup_printf("%s/%u", parent, number);
+        if (g_mkdir(folder, FOLDER_MODE) == 0)
+            return g_steal_pointer(&folder);
+        failure = errno;
+    }
+    g_set_error(error, WORKBOOK_ERROR, 0, "cannot make a folder in %s: %s", parent,
+                g_strerror(failure));
+    return NULL;
+}
+
+static void say(const char *what, const char *path)
+{
+    g_autofree char *shown = path_for_display(path);
+    Writer writer = writer_start(text_style_for(stdout));
+    writer_put(&writer, INK_PLAIN, "%s %s", what, shown);
+    writer_end_line(&writer);
+    writer_print(&writer, stdout);
+}
+
+static bool keep_copies(const Context *context, const Chapter *chapter, const GArray *changes,
+                        GError **error)
+{
+    g_autofree char *folder = NULL;
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        if (!change->work)
+            continue;
+        folder = folder ? folder : make_copy_folder(context, chapter, error);
+        if (!folder)
+            return false;
+        g_autofree char *copy = g_build_filename(folder, change->name, NULL);
+        if (!write_bytes(copy, change->work, error))
+            return false;
+        say("Kept your work as", copy);
+    }
+    return true;
+}
+
+static int run(const Context *context, int argc, char **argv)
+{
+    g_auto(GStrv) arguments = command_parse(&reset_command, NULL, argc, argv, 0, 1);
+    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
+    if (!chapter)
+        return EXIT_USAGE;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_array_set_clear_func(changes, change_clear);
+    if (!find_changes(chapter, changes, &error) || !keep_copies(context, chapter, changes, &error))
+        return command_fail(EXIT_NO_VERDICT, "nothing was reset: %s", error->message);
+
+    g_mkdir_with_parents(chapter->student_folder, FOLDER_MODE); // if this fails, writing says so
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        if (!write_bytes(change->path, change->stub, &error))
+            return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+        say("Restored the stub", change->path);
+    }
+    if (changes->len == 0)
+        printf("%s is already as it started.\n", chapter->name);
+    hints_forget(context, chapter);
+    return 0;
+}
+
+const Command reset_command = {"reset", "[CHAPTER]",
+                               "Restore a chapter's stub, and keep a copy of your work", run};

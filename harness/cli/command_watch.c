@@ -1,0 +1,223 @@
+// workbook watch: grades on every save, and moves on when a chapter passes. Each run is a child,
+// `workbook grade`, so that a newer save can cancel it.
+#include "cli/hints.h"
+#include "cli/saves.h"
+#include "cli/standing.h"
+#include "grade/progress.h"
+
+#include <gio/gio.h>
+#include <glib-unix.h>
+#include <termios.h>
+
+extern const Command watch_command;
+
+typedef struct {
+    const Context *context;
+    const char *backend; // NULL for the default
+    const Chapter *chapter;
+    Saves *saves;
+    GSubprocess *grader; // NULL between runs
+    bool is_stale;       // the run was cancelled, and another follows
+    bool is_leaving;
+    int exit_code;
+    bool has_keys;
+    struct termios usual_modes;
+} Watch;
+
+static void start_run(Watch *watch, bool on_fresh_screen);
+
+static void say(Ink ink, const char *text)
+{
+    Writer writer = writer_start(text_style_for(stdout));
+    writer_wrap(&writer, 0, ink, "%s", text);
+    writer_print(&writer, stdout);
+}
+
+static void print_footer(const Watch *watch)
+{
+    Writer writer = writer_start(text_style_for(stdout));
+    writer_end_line(&writer);
+    write_progress_bar(&writer, watch->context);
+    writer_wrap(&writer, 0, INK_DIM, "Watching %s. %s", watch->chapter->name,
+                watch->has_keys ? "Keys: h hint, l list, g grade, q quit." : "Ctrl-C stops.");
+    writer_print(&writer, stdout);
+}
+
+// The nearest chapter after the current one that has not passed, going round to the first.
+static const Chapter *next_unfinished(const Watch *watch)
+{
+    const GPtrArray *chapters = watch->context->chapters;
+    guint current = 0;
+    while (chapters->pdata[current] != watch->chapter)
+        current++;
+    for (guint step = 1; step < chapters->len; step++) {
+        const Chapter *chapter = chapters->pdata[(current + step) % chapters->len];
+        if (!standing_has_passed(watch->context, chapter))
+            return chapter;
+    }
+    return NULL;
+}
+
+static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
+{
+    Watch *watch = data;
+    g_subprocess_wait_finish(G_SUBPROCESS(grader), outcome, NULL);
+    const bool has_exited = g_subprocess_get_if_exited(watch->grader);
+    // The file may have changed too late to cancel the run; the saved result tells.
+    const bool has_passed = g_subprocess_get_successful(watch->grader) &&
+                            standing_has_passed(watch->context, watch->chapter);
+    g_clear_object(&watch->grader);
+    if (watch->is_leaving)
+        return;
+    if (watch->is_stale) {
+        say(INK_DIM, "Cancelled: there is a newer version.");
+        start_run(watch, true);
+        return;
+    }
+
+    const Chapter *next = has_passed ? next_unfinished(watch) : NULL;
+    if (next) {
+        watch->chapter = next;
+        start_run(watch, false); // the pass stays in view
+        return;
+    }
+    if (!has_exited)
+        say(INK_YELLOW, "The grader was stopped before it reached a verdict.");
+    if (has_passed) {
+        putchar('\n');
+        say(INK_GREEN, "Every chapter has passed.");
+    }
+    print_footer(watch);
+}
+
+static void start_run(Watch *watch, bool on_fresh_screen)
+{
+    const bool can_clear = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    fputs(on_fresh_screen && can_clear ? "\033[H\033[2J" : "\n", stdout);
+    g_autofree char *heading = g_strdup_printf("%s %s: %s", on_fresh_screen ? "Grading" : "On to",
+                                               watch->chapter->name, watch->chapter->title);
+    say(INK_BOLD, heading);
+    say(INK_PLAIN, "");
+
+    g_autoptr(GError) error = NULL;
+    watch->is_stale = false;
+    watch->grader = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_NONE, &error, watch->context->workspace->program, "grade",
+        watch->chapter->name, watch->backend ? "--backend" : NULL, watch->backend, NULL);
+    if (watch->grader) {
+        g_subprocess_wait_async(watch->grader, NULL, on_run_end, watch);
+    } else {
+        watch->exit_code = command_fail(EXIT_NO_VERDICT, "%s", error->message);
+        watch->is_leaving = true;
+    }
+}
+
+static void grade_afresh(Watch *watch, const Chapter *chapter)
+{
+    watch->chapter = chapter;
+    watch->is_stale = true;
+    if (watch->grader)
+        g_subprocess_send_signal(watch->grader, SIGTERM);
+    else
+        start_run(watch, true);
+}
+
+static gboolean on_leave(void *data)
+{
+    Watch *watch = data;
+    watch->is_leaving = true;
+    if (watch->grader)
+        g_subprocess_send_signal(watch->grader, SIGTERM);
+    return G_SOURCE_CONTINUE;
+}
+
+static void obey_key(Watch *watch, char key)
+{
+    if (key == 'q' || key == (char)watch->usual_modes.c_cc[VEOF])
+        on_leave(watch);
+    else if (key == 'g')
+        grade_afresh(watch, watch->chapter);
+    if (watch->grader || (key != 'h' && key != 'l'))
+        return;
+
+    g_autoptr(GError) error = NULL;
+    Writer writer = writer_start(text_style_for(stdout));
+    writer_end_line(&writer);
+    if (key == 'l')
+        write_standings(&writer, watch->context, watch->chapter);
+    else if (!hints_write(&writer, watch->context, watch->chapter, false, &error))
+        writer_wrap(&writer, 0, INK_RED, "%s", error->message);
+    writer_print(&writer, stdout);
+}
+
+// A job in the background must leave the terminal alone, or it is stopped.
+static bool owns_terminal(void)
+{
+    return tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
+// Sets the modes each time, since the shell puts its own back after Ctrl-Z.
+static void read_key(Watch *watch)
+{
+    struct termios modes = watch->usual_modes;
+    modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
+    modes.c_cc[VMIN] = 0;
+    modes.c_cc[VTIME] = 0;
+    char key = 0;
+    if (tcsetattr(STDIN_FILENO, TCSANOW, &modes) == 0 && read(STDIN_FILENO, &key, 1) == 1)
+        obey_key(watch, key);
+}
+
+static gboolean on_tick(void *data)
+{
+    Watch *watch = data;
+    const Chapter *saved = saves_poll(watch->saves, watch->chapter);
+    if (saved && !watch->is_leaving)
+        grade_afresh(watch, saved);
+    if (watch->has_keys && owns_terminal() && !watch->is_leaving)
+        read_key(watch);
+    return G_SOURCE_CONTINUE;
+}
+
+static int watch_until_stopped(Watch *watch)
+{
+    watch->saves = saves_create(watch->context->chapters);
+    watch->has_keys = owns_terminal() && tcgetattr(STDIN_FILENO, &watch->usual_modes) == 0;
+    const guint sources[] = {
+        g_unix_signal_add(SIGINT, on_leave, watch),
+        g_unix_signal_add(SIGTERM, on_leave, watch),
+        g_unix_signal_add(SIGHUP, on_leave, watch),
+        g_timeout_add(SAVES_PERIOD_MS, on_tick, watch),
+    };
+    start_run(watch, true);
+    while (!watch->is_leaving || watch->grader)
+        g_main_context_iteration(NULL, TRUE);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        g_source_remove(sources[i]);
+    if (watch->has_keys && owns_terminal())
+        tcsetattr(STDIN_FILENO, TCSANOW, &watch->usual_modes);
+    saves_destroy(watch->saves);
+    return watch->exit_code;
+}
+
+static int run(const Context *context, int argc, char **argv)
+{
+    g_autofree char *backend = NULL;
+    const GOptionEntry options[] = {
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &backend,
+         "Grade on the simulator alone, or on a GPU", "sim|gpu"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) arguments = command_parse(&watch_command, options, argc, argv, 0, 1);
+    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
+    if (!chapter)
+        return EXIT_USAGE;
+    if (backend && !g_str_equal(backend, "sim") && !g_str_equal(backend, "gpu"))
+        return command_fail(EXIT_USAGE, "--backend takes sim or gpu, not \"%s\"", backend);
+    Watch watch = {.context = context, .backend = backend, .chapter = chapter};
+    return watch_until_stopped(&watch);
+}
+
+const Command watch_command = {"watch", "[CHAPTER]",
+                               "Grade on every save, and move on when a chapter passes", run};
