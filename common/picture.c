@@ -76,3 +76,11 @@ void picture_print(const Picture *picture)
         puts("|");
     }
 }
+
+// Unfinished code can give any value, even NaN, which fails both comparisons.
+uint8_t picture_level(float level)
+{
+    if (level >= UINT8_MAX)
+        return UINT8_MAX;
+    return level > 0 ? (uint8_t)(level + 0.5f) : 0;
+}

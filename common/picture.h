@@ -35,6 +35,9 @@ void picture_destroy(Picture *picture);
 size_t picture_area(const Picture *picture);  ///< in pixels
 size_t picture_bytes(const Picture *picture); ///< of all its pixels
 
+/// The byte nearest to `level`.
+uint8_t picture_level(float level);
+
 /// Makes a BGR test card: colour bars, a ramp and a checkerboard, with no symmetry.
 bool picture_generate(Picture *picture, int width, int height);
 

@@ -31,14 +31,6 @@ static void planes_destroy(Planes *planes)
     cudaFree(planes->d_scratch);
 }
 
-// Unfinished code can give any value, even NaN, which fails both comparisons.
-static uint8_t to_byte(float level)
-{
-    if (level >= UINT8_MAX)
-        return UINT8_MAX;
-    return level > 0 ? (uint8_t)(level + 0.5f) : 0;
-}
-
 static bool apply(PlaneWork *work, const Picture *in, Picture *out)
 {
     const size_t area = picture_area(in);
@@ -59,7 +51,7 @@ static bool apply(PlaneWork *work, const Picture *in, Picture *out)
              CUDA_OK(work(&planes)) && CUDA_OK(cudaDeviceSynchronize()) &&
              CUDA_OK(cudaMemcpy(levels, planes.d_out, bytes, cudaMemcpyDeviceToHost));
         for (size_t i = 0; ok && i < area; i++)
-            out->pixels[i * channels + channel] = to_byte(levels[i]);
+            out->pixels[i * channels + channel] = picture_level(levels[i]);
     }
     planes_destroy(&planes);
     free(levels);

@@ -1,4 +1,4 @@
-/// @file
+/// \file
 /// The contract of chapter 8: add up an array.
 #pragma once
 
@@ -13,11 +13,11 @@ extern "C" {
 ///
 /// No subset of the elements has a sum that overflows an `int`, so any order of adding will do.
 ///
-/// @param[in] d_in `n` elements from cudaMalloc, left unchanged.
-/// @param[out] d_sum One element from cudaMalloc. Whatever it held is overwritten, by 0 if `n` is
+/// \param[in] d_in `n` elements from cudaMalloc, left unchanged.
+/// \param[out] d_sum One element from cudaMalloc. Whatever it held is overwritten, by 0 if `n` is
 /// 0.
-/// @param n From 0 to 2^28.
-/// @return cudaSuccess, or the first error that a CUDA call or launch gave.
+/// \param n From 0 to 2^28.
+/// \return cudaSuccess, or the first error that a CUDA call or launch gave.
 cudaError_t reduce_sum(const int *d_in, int *d_sum, size_t n);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/// @file
+/// \file
 /// The contract of chapter 10: running totals.
 #pragma once
 
@@ -17,12 +17,12 @@ extern "C" {
 ///
 /// No subset of the elements has a sum that overflows an `int`. The three arrays do not overlap.
 ///
-/// @param[in] d_in `n` elements from cudaMalloc, left unchanged.
-/// @param[out] d_out `n` elements from cudaMalloc.
-/// @param d_scratch SCAN_SCRATCH_COUNT(n) elements from cudaMalloc, to use freely. They may hold
+/// \param[in] d_in `n` elements from cudaMalloc, left unchanged.
+/// \param[out] d_out `n` elements from cudaMalloc.
+/// \param d_scratch SCAN_SCRATCH_COUNT(n) elements from cudaMalloc, to use freely. They may hold
 ///     anything on entry.
-/// @param n From 0 (success, and nothing done) to 2^28.
-/// @return cudaSuccess, or the first error that a CUDA call or launch gave.
+/// \param n From 0 (success, and nothing done) to 2^28.
+/// \return cudaSuccess, or the first error that a CUDA call or launch gave.
 cudaError_t exclusive_scan(const int *d_in, int *d_out, int *d_scratch, size_t n);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/// @file
+/// \file
 /// The contract of chapter 12: from host memory, through a kernel, and back.
 #pragma once
 
@@ -14,11 +14,11 @@ extern "C" {
 /// Unlike the earlier chapters' outputs, `out` must be complete on return. Every stream and event
 /// that the call creates, it destroys.
 ///
-/// @param[in] in `n` elements of pinned host memory, left unchanged.
-/// @param[out] out `n` elements of pinned host memory, which do not overlap `in`.
-/// @param d_work `n` elements from cudaMalloc, to use freely. They may hold anything on entry.
-/// @param n From 0 (success, and nothing done) to 2^28.
-/// @return cudaSuccess, or the first error that a CUDA call or launch gave.
+/// \param[in] in `n` elements of pinned host memory, left unchanged.
+/// \param[out] out `n` elements of pinned host memory, which do not overlap `in`.
+/// \param d_work `n` elements from cudaMalloc, to use freely. They may hold anything on entry.
+/// \param n From 0 (success, and nothing done) to 2^28.
+/// \return cudaSuccess, or the first error that a CUDA call or launch gave.
 cudaError_t stream_polynomial(const float *in, float *out, float *d_work, size_t n);
 
 #ifdef __cplusplus

@@ -1,0 +1,126 @@
+// Chapter 7, with its four bugs mended.
+#include "debugging.h"
+
+enum { SPAN = 128 }; // threads in a block, and pixels in the span of a row that it takes at a time
+
+static int spans_in(int width)
+{
+    return (width + SPAN - 1) / SPAN;
+}
+
+// ---- find_edges ----
+
+// Block (s, y) takes span s of row y, with a thread for each pixel.
+__global__ void difference_pixels(const uint8_t *in, uint8_t *out, int width, int height)
+{
+    const int x = (int)(blockIdx.x * SPAN + threadIdx.x);
+    const int y = (int)blockIdx.y;
+    if (x >= width)
+        return;
+
+    // The last row is height - 1, as the last column is width - 1.
+    const int here = in[y * width + x];
+    const int right = in[y * width + min(x + 1, width - 1)];
+    const int below = in[min(y + 1, height - 1) * width + x];
+    out[y * width + x] = min(abs(right - here) + abs(below - here), 255);
+}
+
+cudaError_t find_edges(const uint8_t *d_in, uint8_t *d_out, int width, int height)
+{
+    if (width == 0 || height == 0)
+        return cudaSuccess;
+    difference_pixels<<<dim3(spans_in(width), height), SPAN>>>(d_in, d_out, width, height);
+    return cudaGetLastError();
+}
+
+// ---- thicken_lines ----
+
+// The same grid. The strip holds the block's span, and one more pixel at each end.
+__global__ void spread_pixels(const uint8_t *in, uint8_t *out, int width)
+{
+    __shared__ int strip[SPAN + 2];
+    const int t = (int)threadIdx.x;
+    const int first = (int)blockIdx.x * SPAN;
+    const int row_start = (int)blockIdx.y * width;
+
+    for (int i = t; i < SPAN + 2; i += SPAN)
+        strip[i] = in[row_start + min(max(first + i - 1, 0), width - 1)];
+
+    __syncthreads(); // each thread reads pixels that its neighbours loaded
+
+    if (first + t < width)
+        out[row_start + first + t] = max(strip[t], max(strip[t + 1], strip[t + 2]));
+}
+
+cudaError_t thicken_lines(const uint8_t *d_in, uint8_t *d_out, int width, int height)
+{
+    if (width == 0 || height == 0)
+        return cudaSuccess;
+    spread_pixels<<<dim3(spans_in(width), height), SPAN>>>(d_in, d_out, width);
+    return cudaGetLastError();
+}
+
+// ---- count_strokes ----
+
+// Block y walks along row y, a span at a time. A stroke starts at ink that has none to its left.
+__global__ void count_stroke_starts(const uint8_t *in, int *strokes, int width)
+{
+    __shared__ int is_ink[SPAN + 1]; // the pixel before the span, then the span
+    __shared__ int starts_seen[SPAN];
+    const int t = (int)threadIdx.x;
+    const uint8_t *row = in + (size_t)blockIdx.x * width;
+
+    int starts = 0;
+    // The loop holds barriers, so its bounds must be the same for every thread of the block.
+    for (int first = 0; first < width; first += SPAN) {
+        const int x = first + t;
+        is_ink[t + 1] = x < width && row[x] >= INK_LEVEL;
+        if (t == 0)
+            is_ink[0] = x > 0 && row[x - 1] >= INK_LEVEL;
+        __syncthreads(); // each thread reads its neighbour's flag
+        starts += is_ink[t + 1] && !is_ink[t];
+        __syncthreads(); // the next span overwrites the flags
+    }
+
+    starts_seen[t] = starts;
+    __syncthreads(); // thread 0 reads every thread's count
+
+    if (t == 0) {
+        int total = 0;
+        for (int i = 0; i < SPAN; i++)
+            total += starts_seen[i];
+        strokes[blockIdx.x] = total;
+    }
+}
+
+cudaError_t count_strokes(const uint8_t *d_in, int *d_strokes, int width, int height)
+{
+    if (width == 0 || height == 0)
+        return cudaSuccess;
+    count_stroke_starts<<<height, SPAN>>>(d_in, d_strokes, width);
+    return cudaGetLastError();
+}
+
+// ---- count_ink ----
+
+// Each thread walks down one column, so a warp reads neighbouring pixels of a row.
+__global__ void count_down_columns(const uint8_t *in, int *ink, int width, int height)
+{
+    const int x = (int)(blockIdx.x * SPAN + threadIdx.x);
+    if (x >= width)
+        return;
+
+    // The output may hold anything on entry, so the count starts from a zero of its own.
+    int count = 0;
+    for (int y = 0; y < height; y++)
+        count += in[y * width + x] >= INK_LEVEL;
+    ink[x] = count;
+}
+
+cudaError_t count_ink(const uint8_t *d_in, int *d_ink, int width, int height)
+{
+    if (width == 0 || height == 0)
+        return cudaSuccess;
+    count_down_columns<<<spans_in(width), SPAN>>>(d_in, d_ink, width, height);
+    return cudaGetLastError();
+}
