@@ -39,9 +39,8 @@ const BuildError build_errors[] = {
     {"chevrons", "expected a \"(?:>>>|\\(|\\))\"|integral or unscoped enum|expected an expression",
      "^(?!.*<<<[^<>][^;]*,[^;]*[^>]>>>\\s*\\().*(?:<<<|>>>|<<.*,.*>\\s*\\()",
      "the compiler cannot read this as a kernel launch",
-     "A launch has a fixed shape: three chevrons on each side, at least two sizes between them, "
-     "and "
-     "then the arguments. Two chevrons are C's shift operator.",
+     "A launch has a fixed shape: three chevrons on each side of its sizes, and then the "
+     "arguments. Two chevrons are C's shift operator.",
      "How does this line differ from the launch in the lesson?"},
     {"no-launch-configuration", "__global__ function call must be configured", NULL,
      "a kernel is called like an ordinary function",
@@ -94,7 +93,7 @@ const BuildError build_errors[] = {
      "should set it, or when.",
      "Which thread should give it its first value, and when may the others rely on that?"},
     {"too-much-shared", "function '(\\w+)' uses too much shared data",
-     "(?s)\\b\\1\\s*\\(.*?\\K__shared__|__shared__",
+     "(?s)\\A.*?\\b\\1\\s*\\(.*?\\K__shared__|__shared__",
      "`\\1` declares more shared memory than a block may have",
      "Shared memory is a small store on the chip. A kernel's fixed-size shared arrays may take 48 "
      "KiB in all.",

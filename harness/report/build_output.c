@@ -18,7 +18,9 @@ typedef struct {
 
 // The groups are the file, the line and the message.
 static const char error_forms[] =
-    "(?|^(.+?)\\((\\d+)\\): (?:catastrophic )?[Ee]rror(?: #[\\w-]+)?: (.*)"   // nvcc's front end
+    "(?|^(?<file>.+?)\\((?<line>\\d+)\\): (?:catastrophic )?[Ee]rror(?: #[\\w-]+)?: (.*)" // nvcc's
+                                                                                          // front
+                                                                                          // end
     "|^(.+?):(\\d+):(?:\\d+:)? (?:fatal )?error: (.*)"                        // the host compiler
     "|^(?:\\S*ld\\S*: )?(.+?):(\\d+):\\S* ((?:undefined ref|multiple def).*)" // the linker
     "|()()((?:undefined reference to|multiple definition of) .*)"             // with no line
@@ -27,7 +29,7 @@ static const char error_forms[] =
 
 static GMatchInfo *match(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_DUPNAMES, 0, NULL);
     GMatchInfo *found = NULL;
     if (regex && g_regex_match(regex, text, 0, &found))
         return found;
@@ -43,11 +45,11 @@ static void complaint_destroy(void *data)
     g_free(complaint);
 }
 
-// Takes the file and the line from the first two groups, if the file is one of the sources.
+// Takes the file and the line from the groups of those names, if the file is one of the sources.
 static void locate(Complaint *complaint, const GMatchInfo *found, const GPtrArray *sources)
 {
-    g_autofree char *file = g_match_info_fetch(found, 1);
-    g_autofree char *line = g_match_info_fetch(found, 2);
+    g_autofree char *file = g_match_info_fetch_named(found, "file");
+    g_autofree char *line = g_match_info_fetch_named(found, "line");
     g_autofree char *name = g_path_get_basename(file);
     for (guint i = 0; i < sources->len && !complaint->source; i++) {
         const Source *source = sources->pdata[i];
@@ -62,7 +64,9 @@ static void locate(Complaint *complaint, const GMatchInfo *found, const GPtrArra
 // An error inside a header or a template names the student's line only in its notes.
 static void locate_by_notes(Complaint *complaint, const GPtrArray *sources)
 {
-    g_autoptr(GMatchInfo) found = match("([^\\s(:]+)[(:](\\d+)", complaint->quote->str);
+    g_autoptr(GMatchInfo) found =
+        match("(?<file>[^\\s(:]+)[(:](?<line>\\d+)|line (?<line>\\d+) of (?<file>\\S+)",
+              complaint->quote->str);
     for (; found && g_match_info_matches(found) && !complaint->source;
          g_match_info_next(found, NULL))
         locate(complaint, found, sources);
@@ -84,7 +88,7 @@ static GPtrArray *split_into_complaints(const char *output, const GPtrArray *sou
             open->quote = g_string_new(line);
             locate(open, found, sources);
             g_ptr_array_add(complaints, open);
-        } else if (open && (line[0] == ' ' || strstr(line, ": note"))) {
+        } else if (open && (line[0] == ' ' || strstr(line, ": note") || strstr(line, "): here"))) {
             g_string_append_printf(open->quote, "\n%s", line);
         } else if (line[0]) {
             open = NULL;

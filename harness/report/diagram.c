@@ -106,10 +106,10 @@ char *warp_conclusion(const WarpPicture *picture, const WarpDiagram *diagram)
         used += __builtin_popcount(row->bytes);
         lines += i == 0 || row->place / LINE_BYTES != row[-1].place / LINE_BYTES;
     }
-    return g_strdup_printf("Memory moves in whole sectors: %zu bytes, from %zu line%s of %d bytes, "
-                           "for the %d that the warp wants.",
-                           diagram->row_count * SECTOR_BYTES, lines, plural(lines), LINE_BYTES,
-                           used);
+    return g_strdup_printf("Memory moves in whole sectors of %d bytes, so the warp wants %d bytes "
+                           "and moves %zu, from %zu cache line%s.",
+                           SECTOR_BYTES, used, diagram->row_count * SECTOR_BYTES, lines,
+                           plural(lines));
 }
 
 static const char *cost_unit(const WarpPicture *picture)
