@@ -15,6 +15,7 @@ struct Twice {
 #if CUB_VERSION >= 200800
 #include <cub/device/device_transform.cuh>
 
+// CUB may choose its tile size at the first call and keep it, so that call should be a large one.
 cudaError_t vector_double(const int *d_in, int *d_out, size_t n)
 {
     return cub::DeviceTransform::Transform(d_in, d_out, (int64_t)n, Twice());

@@ -9,11 +9,9 @@ constexpr int THREADS = 256;
 constexpr int PIXELS = 16; // for each thread
 constexpr int CHANNELS = 3;
 
-// The weights are in 65536ths and add up to one. Whole numbers save four conversions a pixel, and
-// the card converts between int and float at a fraction of the rate at which it multiplies.
 __device__ uint32_t luma(uint32_t blue, uint32_t green, uint32_t red)
 {
-    return (7471 * blue + 38470 * green + 19595 * red + 32768) >> 16;
+    return (uint32_t)rintf(0.114f * (float)blue + 0.587f * (float)green + 0.299f * (float)red);
 }
 
 // The card is little-endian: a word's first byte is its lowest.

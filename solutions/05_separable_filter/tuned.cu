@@ -1,26 +1,26 @@
 // Chapter 5, tuned: both directions in one kernel, so the image crosses the memory bus only twice.
 //
-// A block walks down a strip of the image, STEP rows at a time. Each thread filters one column,
-// from a window of it that slides through registers. The results meet in shared memory, where the
-// block filters them along the rows. Columns before rows gives the same sums as rows before
-// columns, but for rounding.
+// A block takes one tile. Each thread loads one column of it into registers and filters it there.
+// The results meet in shared memory, where the block filters them along the rows. Columns before
+// rows gives the same sums as rows before columns, but for rounding.
 #include "separable_filter.h"
 
 constexpr int MAX_RADIUS = 16;
-constexpr int THREADS = 256;     // and so the columns that a block reads
-constexpr int STEP = 8;          // rows filtered between barriers
-constexpr int STRIP_HEIGHT = 64; // rows that a block writes
-constexpr int VECTOR = 4;        // floats in a float4
-constexpr int SECTOR = 8;        // floats in the 32 bytes that memory moves at a time
+constexpr int THREADS = 256; // and so the columns that a block reads
+constexpr int TILE_HEIGHT = 32;
+constexpr int BLOCKS_PER_MULTIPROCESSOR = 4;
+constexpr int VECTOR = 4; // floats in a float4
+constexpr int SECTOR = 8; // floats in the 32 bytes that memory moves at a time
 
 // Passed by value, the taps arrive in constant memory, which a multiply can read with no load.
+// __grid_constant__ lets a kernel pass them on by reference without making a copy.
 struct Taps {
     float weight[2 * MAX_RADIUS + 1];
 };
 
 // The radius is a template parameter so that every loop over the taps unrolls. Only then is each
 // index a constant, and only an array with constant indices can live in registers.
-template <int RADIUS> struct Strip {
+template <int RADIUS> struct Tile {
     // The columns on each side that are read but not written. Rounding up keeps vectors aligned,
     // and stops neighbouring blocks from storing to one sector.
     static constexpr int MARGIN = (RADIUS + SECTOR - 1) / SECTOR * SECTOR;
@@ -36,14 +36,22 @@ template <int RADIUS> __device__ float weighted_sum(const float *values, const T
     return sum;
 }
 
-// Loads COUNT elements of a column, from row `first_y` down. Clamping here keeps border tests out
-// of the sums.
-template <int COUNT>
-__device__ void load_column(float *values, const float *column, int first_y, int width, int height)
+// Filters column x of the tile that starts at row `first_y`, into this thread's column of `rows`.
+template <int RADIUS>
+__device__ void filter_column(float (*rows)[THREADS], const float *in, int x, int first_y,
+                              int width, int height, const Taps &taps)
 {
+    // All the loads are issued before any is used, so a thread waits for memory only once.
+    // Clamping here keeps border tests out of the sums.
+    const float *column = in + min(max(x, 0), width - 1);
+    float values[TILE_HEIGHT + 2 * RADIUS];
 #pragma unroll
-    for (int i = 0; i < COUNT; i++)
-        values[i] = column[(size_t)min(max(first_y + i, 0), height - 1) * width];
+    for (int i = 0; i < TILE_HEIGHT + 2 * RADIUS; i++)
+        values[i] = column[(size_t)min(max(first_y - RADIUS + i, 0), height - 1) * width];
+
+#pragma unroll
+    for (int i = 0; i < TILE_HEIGHT; i++)
+        rows[i][threadIdx.x] = weighted_sum<RADIUS>(values + i, taps);
 }
 
 // Filters four neighbours in a row of shared memory, the first at `centre`. They have nearly all
@@ -82,51 +90,33 @@ __device__ void store_four(float *row, int x, int width, float4 v)
         row[x + 3] = v.w;
 }
 
+// Left to itself, the compiler may save registers by putting loads off. Naming how many blocks must
+// fit on a multiprocessor tells it how many registers it can spend.
 template <int RADIUS>
-__global__ void __launch_bounds__(THREADS)
-    filter_strips(const float *__restrict__ in, float *__restrict__ out, int width, int height,
-                  const __grid_constant__ Taps taps)
+__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
+    filter_tiles(const float *__restrict__ in, float *__restrict__ out, int width, int height,
+                 const __grid_constant__ Taps taps)
 {
-    constexpr int MARGIN = Strip<RADIUS>::MARGIN;
-    constexpr int WIDTH = Strip<RADIUS>::WIDTH;
-    __shared__ __align__(16) float rows[STEP][THREADS];
-
+    constexpr int MARGIN = Tile<RADIUS>::MARGIN;
+    constexpr int WIDTH = Tile<RADIUS>::WIDTH;
+    __shared__ __align__(16) float rows[TILE_HEIGHT][THREADS];
     const int t = (int)threadIdx.x;
     const int first_x = (int)blockIdx.x * WIDTH;
-    const int first_y = (int)blockIdx.y * STRIP_HEIGHT;
-    const int end_y = min(first_y + STRIP_HEIGHT, height);
-    const float *column = in + min(max(first_x - MARGIN + t, 0), width - 1);
+    const int first_y = (int)blockIdx.y * TILE_HEIGHT;
 
-    // Along the rows a thread takes four columns, so the block covers four rows at a time.
-    const int row_x = t % (THREADS / VECTOR) * VECTOR;
-    const int row_y = t / (THREADS / VECTOR);
-    const bool writes = row_x < WIDTH && first_x + row_x < width;
+    filter_column<RADIUS>(rows, in, first_x - MARGIN + t, first_y, width, height, taps);
 
-    float window[STEP + 2 * RADIUS]; // the column, from row y - RADIUS down
-    load_column<STEP + 2 * RADIUS>(window, column, first_y - RADIUS, width, height);
+    __syncthreads(); // a row holds a value from every thread
 
-    for (int y = first_y; y < end_y; y += STEP) {
-#pragma unroll
-        for (int i = 0; i < STEP; i++)
-            rows[i][t] = weighted_sum<RADIUS>(window + i, taps);
-
-        // Slide the window now, so that its new rows are on their way during the work below.
-        if (y + STEP < end_y) {
-#pragma unroll
-            for (int i = 0; i < 2 * RADIUS; i++)
-                window[i] = window[i + STEP];
-            load_column<STEP>(window + 2 * RADIUS, column, y + STEP + RADIUS, width, height);
-        }
-
-        __syncthreads(); // a row holds a value from every thread
-
-#pragma unroll 1
-        for (int i = row_y; writes && i < STEP && y + i < end_y; i += VECTOR)
-            store_four(out + (size_t)(y + i) * width, first_x + row_x, width,
-                       filter_four<RADIUS>(&rows[i][MARGIN + row_x], taps));
-
-        __syncthreads(); // the next step overwrites the rows
-    }
+    // Now a thread takes four columns, so the block covers four rows at a time.
+    const int x = t % (THREADS / VECTOR) * VECTOR;
+    if (x >= WIDTH || first_x + x >= width)
+        return;
+    const int row_count = min(TILE_HEIGHT, height - first_y);
+#pragma unroll 1 // with a kernel for every radius, more copies would only slow the compiler
+    for (int y = t / (THREADS / VECTOR); y < row_count; y += VECTOR)
+        store_four(out + (size_t)(first_y + y) * width, first_x + x, width,
+                   filter_four<RADIUS>(&rows[y][MARGIN + x], taps));
 }
 
 // Counts down from RADIUS to the kernel that was compiled for `radius`.
@@ -135,9 +125,9 @@ static void launch(const float *d_in, float *d_out, int width, int height, const
                    int radius)
 {
     if (radius == RADIUS) {
-        const dim3 grid((width + Strip<RADIUS>::WIDTH - 1) / Strip<RADIUS>::WIDTH,
-                        (height + STRIP_HEIGHT - 1) / STRIP_HEIGHT);
-        filter_strips<RADIUS><<<grid, THREADS>>>(d_in, d_out, width, height, taps);
+        const dim3 grid((width + Tile<RADIUS>::WIDTH - 1) / Tile<RADIUS>::WIDTH,
+                        (height + TILE_HEIGHT - 1) / TILE_HEIGHT);
+        filter_tiles<RADIUS><<<grid, THREADS>>>(d_in, d_out, width, height, taps);
     } else if constexpr (RADIUS > 0) {
         launch<RADIUS - 1>(d_in, d_out, width, height, taps, radius);
     }

@@ -1,13 +1,12 @@
-// Chapter 8, tuned: nearly all the adding happens in registers, behind wide loads.
+// Chapter 8, tuned: each block sums one unbroken tile, and each thread issues its loads together.
 //
 // A sum reads each element once and does almost nothing with it, so it can go as fast as memory.
-// That takes many bytes on their way at once, and little time spent on the tree at the end.
+// That takes many bytes on their way at once, which a loop that tests every index does not give.
 #include "reduction.h"
 
-constexpr int THREADS = 256;
-constexpr int LOADS = 8;  // vectors for each thread
-constexpr int VECTOR = 4; // ints in a vector
-constexpr int TILE = THREADS * LOADS * VECTOR;
+constexpr int THREADS = 512;
+constexpr int LOADS = 16; // for each thread
+constexpr int TILE = THREADS * LOADS;
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffff;
 
@@ -25,13 +24,10 @@ __device__ unsigned thread_sum(const unsigned *tile, size_t count)
 {
     unsigned sum = 0;
     if (count >= TILE) {
-        // No load depends on another or on a test, so the compiler issues them together. Arrays
-        // from cudaMalloc are aligned for vectors.
+        // No load depends on another or on a test, so the compiler issues them together.
 #pragma unroll
-        for (int i = 0; i < LOADS; i++) {
-            const uint4 v = ((const uint4 *)tile)[i * THREADS + threadIdx.x];
-            sum += v.x + v.y + v.z + v.w;
-        }
+        for (int i = 0; i < LOADS; i++)
+            sum += tile[i * THREADS + threadIdx.x];
     } else {
         for (size_t i = threadIdx.x; i < count; i += THREADS)
             sum += tile[i];

@@ -6,7 +6,7 @@
 
 constexpr int COPIES = 32; // one for each lane, and so for each bank
 constexpr int THREADS = 512;
-constexpr int LOADS = 2;   // vectors that a thread has on their way at once
+constexpr int LOADS = 4;   // vectors that a thread has on their way at once
 constexpr int VECTOR = 16; // bytes
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 2;
 // Clearing and adding up 32 KB of counters pays only if a block has at least this much to count.

@@ -27,19 +27,25 @@ enum State : unsigned {
 };
 
 // A state and its sum share one 64-bit word, so a reader gets both or neither, and no fence is
-// needed. Plain accesses to it would race. These are atomic: `relaxed` orders nothing else, and
-// `gpu` makes them visible to the whole card. Unlike atomicAdd(word, 0), the load writes nothing.
-__device__ void publish(uint64_t *word, State state, unsigned sum)
+// needed. Each word has a cache line to itself: hundreds of blocks poll the latest few, and
+// words that lie together queue for the same part of the cache.
+struct __align__(128) Notice {
+    uint64_t word;
+};
+
+// Plain accesses to a notice would race. These are atomic: `relaxed` orders nothing else, and `gpu`
+// makes them visible to the whole card. Unlike atomicAdd(word, 0), the load writes nothing.
+__device__ void publish(Notice *notice, State state, unsigned sum)
 {
-    const uint64_t value = (uint64_t)state << 32 | sum;
-    asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
+    const uint64_t word = (uint64_t)state << 32 | sum;
+    asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(notice), "l"(word) : "memory");
 }
 
-__device__ uint64_t observe(const uint64_t *word)
+__device__ uint64_t observe(const Notice *notice)
 {
-    uint64_t value;
-    asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
-    return value;
+    uint64_t word;
+    asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(notice) : "memory");
+    return word;
 }
 
 // The sum of this lane's value and those of the lanes below it.
@@ -61,11 +67,11 @@ __device__ unsigned from_last_lane(unsigned value)
 
 // Run by one whole warp. Returns the sum of all the tiles before this one: own sums, back to the
 // nearest tile that knows its running sum. The lanes examine 32 tiles at a time, nearest first.
-__device__ unsigned look_back(uint64_t *published, int tile, unsigned own_sum)
+__device__ unsigned look_back(Notice *notices, int tile, unsigned own_sum)
 {
     const int lane = (int)threadIdx.x % WARP;
     if (lane == 0)
-        publish(&published[tile], OWN_SUM, own_sum);
+        publish(&notices[tile], OWN_SUM, own_sum);
 
     unsigned sum = 0;
     unsigned running = 0; // a bit for each lane that found a running sum
@@ -73,7 +79,7 @@ __device__ unsigned look_back(uint64_t *published, int tile, unsigned own_sum)
         uint64_t word = (uint64_t)RUNNING_SUM << 32; // before the first tile, the sum is 0
         do {
             if (other >= 0)
-                word = observe(&published[other]);
+                word = observe(&notices[other]);
         } while (__any_sync(ALL_LANES, word >> 32 == NOTHING));
 
         running = __ballot_sync(ALL_LANES, word >> 32 == RUNNING_SUM);
@@ -83,7 +89,7 @@ __device__ unsigned look_back(uint64_t *published, int tile, unsigned own_sum)
     sum = from_last_lane(warp_scan(sum));
 
     if (lane == 0)
-        publish(&published[tile], RUNNING_SUM, sum + own_sum);
+        publish(&notices[tile], RUNNING_SUM, sum + own_sum);
     return sum;
 }
 
@@ -112,7 +118,7 @@ __device__ void store_four(unsigned *out, size_t i, size_t n, uint4 v)
 // A warp takes LOADS rows, one after another in memory, and a lane takes one vector of each.
 __global__ void __launch_bounds__(THREADS)
     scan_tiles(const unsigned *__restrict__ in, unsigned *__restrict__ out, size_t n,
-               unsigned *next_tile, uint64_t *published)
+               unsigned *next_tile, Notice *notices)
 {
     __shared__ int tile;
     __shared__ unsigned warp_sums[WARPS];
@@ -157,7 +163,7 @@ __global__ void __launch_bounds__(THREADS)
     if (warp == 0) {
         const unsigned own = lane < WARPS ? warp_sums[lane] : 0;
         const unsigned through = warp_scan(own);
-        const unsigned before_tile = look_back(published, tile, from_last_lane(through));
+        const unsigned before_tile = look_back(notices, tile, from_last_lane(through));
         if (lane < WARPS)
             before_warp[lane] = before_tile + through - own;
     }
@@ -176,14 +182,14 @@ cudaError_t exclusive_scan(const int *d_in, int *d_out, int *d_scratch, size_t n
     if (n == 0)
         return cudaSuccess;
 
-    // The scratch holds the ticket counter in its first word, then a word for each tile.
+    // The scratch holds a notice for each tile, and then the ticket counter. It has room to spare.
     const size_t tiles = (n + TILE - 1) / TILE;
-    uint64_t *d_words = (uint64_t *)d_scratch;
-    const cudaError_t status = cudaMemsetAsync(d_words, 0, (1 + tiles) * sizeof *d_words);
+    Notice *d_notices = (Notice *)d_scratch;
+    const cudaError_t status = cudaMemsetAsync(d_notices, 0, (tiles + 1) * sizeof *d_notices);
     if (status != cudaSuccess)
         return status;
 
     scan_tiles<<<(unsigned)tiles, THREADS>>>((const unsigned *)d_in, (unsigned *)d_out, n,
-                                             (unsigned *)d_words, d_words + 1);
+                                             (unsigned *)(d_notices + tiles), d_notices);
     return cudaGetLastError();
 }

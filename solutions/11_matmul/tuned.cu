@@ -1,28 +1,37 @@
-// Chapter 11, tuned: tiles of tiles, with each load issued well before its value is needed.
+// Chapter 11, tuned: larger patches, vector loads, and each load issued long before it is needed.
 //
 // A multiprocessor issues a fixed number of instructions a cycle, so every one that is not a
-// multiply-add is lost arithmetic. A thread therefore keeps a patch of C in registers: a column of
-// A and a row of B, a few vector loads, then feed one multiply-add for every element of the patch.
+// multiply-add is lost arithmetic. With a patch of 16 x 8, six vector loads from shared memory feed
+// 128 multiply-adds. So large a patch leaves registers for only a few warps, too few to hide each
+// other's waiting. Instead each thread hides its own, by loading ahead.
 #include "matmul.h"
 
-// A block computes TILE_M x TILE_N elements of C, taking TILE_K steps along k between barriers.
-constexpr int TILE_M = 128;
-constexpr int TILE_N = 128;
-constexpr int TILE_K = 8;
-// A thread computes PATCH_M x PATCH_N of them.
-constexpr int PATCH_M = 8;
-constexpr int PATCH_N = 8;
-// A warp's lanes form a grid of LANES_M x LANES_N. Those in a row of it read the same values of A,
-// and those in a column the same values of B, which shared memory sends to them all at once.
-constexpr int LANES_N = 8;
-constexpr int WARP = 32;
-constexpr int LANES_M = WARP / LANES_N;
-constexpr int BLOCKS_PER_MULTIPROCESSOR = 2;
-
 constexpr int VECTOR = 4; // floats in a float4
-constexpr int THREADS = TILE_M / PATCH_M * (TILE_N / PATCH_N);
-constexpr int A_LOADS = TILE_M * TILE_K / VECTOR / THREADS;
-constexpr int B_LOADS = TILE_K * TILE_N / VECTOR / THREADS;
+constexpr int WARP = 32;
+constexpr int THREADS = 128;
+constexpr int DEPTH = 16; // steps along k between barriers
+
+// A warp's lanes form a grid. Those in a row of it read the same values of A, and those in a column
+// the same values of B, which shared memory sends to them all at once. The warps form a grid too.
+constexpr int LANES_N = 8;
+constexpr int LANES_M = WARP / LANES_N;
+constexpr int WARPS_N = 2;
+constexpr int WARPS_M = THREADS / WARP / WARPS_N;
+
+// A thread computes a patch of C, and a block a tile.
+template <int ROWS, int COLUMNS> struct Shape {
+    static constexpr int PATCH_M = ROWS;
+    static constexpr int PATCH_N = COLUMNS;
+    static constexpr int TILE_M = WARPS_M * LANES_M * PATCH_M;
+    static constexpr int TILE_N = WARPS_N * LANES_N * PATCH_N;
+    static constexpr int A_LOADS = TILE_M * DEPTH / VECTOR / THREADS;
+    static constexpr int B_LOADS = DEPTH * TILE_N / VECTOR / THREADS;
+};
+using Large = Shape<16, 8>; // tiles of 128 x 128
+using Small = Shape<8, 4>;  // tiles of 64 x 64
+
+// A product with fewer large tiles than this would leave much of a big card idle.
+constexpr int LEAST_LARGE_TILES = 200;
 
 struct Product {
     const float *a;
@@ -31,23 +40,23 @@ struct Product {
     int m, n, k;
 };
 
-// The block's parts of A and B for TILE_K steps, in shared memory. A is transposed, so that a piece
+// The block's parts of A and B for DEPTH steps, in shared memory. A is transposed, so that a piece
 // of a column is one vector; its padding spreads the transposing stores over the banks.
-struct __align__(16) Tiles {
-    float a[TILE_K][TILE_M + VECTOR];
-    float b[TILE_K][TILE_N];
+template <typename S> struct __align__(16) Tiles {
+    float a[DEPTH][S::TILE_M + VECTOR];
+    float b[DEPTH][S::TILE_N];
 };
 
 // One thread's share of the next Tiles, in registers on the way from global memory.
-struct Share {
-    float4 a[A_LOADS];
-    float4 b[B_LOADS];
+template <typename S> struct Share {
+    float4 a[S::A_LOADS];
+    float4 b[S::B_LOADS];
 };
 
 // What one thread multiplies in one step.
-struct Operands {
-    float a[PATCH_M];
-    float b[PATCH_N];
+template <typename S> struct Operands {
+    float a[S::PATCH_M];
+    float b[S::PATCH_N];
 };
 
 // WHOLE promises that every tile lies inside its matrix, and so compiles the tests away. Otherwise
@@ -90,35 +99,36 @@ template <int WIDTH> __device__ int2 place_in_tile(int i)
                      (int)(threadIdx.x / PER_ROW + i * (THREADS / PER_ROW)));
 }
 
-template <bool WHOLE> __device__ void fetch(Share &share, const Product &p, int first_k)
+template <bool WHOLE, typename S>
+__device__ void fetch(Share<S> &share, const Product &p, int first_k)
 {
+    const int first_row = (int)blockIdx.y * S::TILE_M;
+    const int first_column = (int)blockIdx.x * S::TILE_N;
 #pragma unroll
-    for (int i = 0; i < A_LOADS; i++) {
-        const int2 at = place_in_tile<TILE_K>(i);
-        share.a[i] =
-            load_four<WHOLE>(p.a, (int)blockIdx.y * TILE_M + at.y, first_k + at.x, p.m, p.k);
+    for (int i = 0; i < S::A_LOADS; i++) {
+        const int2 at = place_in_tile<DEPTH>(i);
+        share.a[i] = load_four<WHOLE>(p.a, first_row + at.y, first_k + at.x, p.m, p.k);
     }
 #pragma unroll
-    for (int i = 0; i < B_LOADS; i++) {
-        const int2 at = place_in_tile<TILE_N>(i);
-        share.b[i] =
-            load_four<WHOLE>(p.b, first_k + at.y, (int)blockIdx.x * TILE_N + at.x, p.k, p.n);
+    for (int i = 0; i < S::B_LOADS; i++) {
+        const int2 at = place_in_tile<S::TILE_N>(i);
+        share.b[i] = load_four<WHOLE>(p.b, first_k + at.y, first_column + at.x, p.k, p.n);
     }
 }
 
-__device__ void deposit(Tiles &tiles, const Share &share)
+template <typename S> __device__ void deposit(Tiles<S> &tiles, const Share<S> &share)
 {
 #pragma unroll
-    for (int i = 0; i < A_LOADS; i++) {
-        const int2 at = place_in_tile<TILE_K>(i);
+    for (int i = 0; i < S::A_LOADS; i++) {
+        const int2 at = place_in_tile<DEPTH>(i);
         tiles.a[at.x][at.y] = share.a[i].x;
         tiles.a[at.x + 1][at.y] = share.a[i].y;
         tiles.a[at.x + 2][at.y] = share.a[i].z;
         tiles.a[at.x + 3][at.y] = share.a[i].w;
     }
 #pragma unroll
-    for (int i = 0; i < B_LOADS; i++) {
-        const int2 at = place_in_tile<TILE_N>(i);
+    for (int i = 0; i < S::B_LOADS; i++) {
+        const int2 at = place_in_tile<S::TILE_N>(i);
         *(float4 *)&tiles.b[at.y][at.x] = share.b[i];
     }
 }
@@ -137,40 +147,47 @@ template <int COUNT, int LANES> __device__ void read_vectors(float *values, cons
     }
 }
 
-__device__ void read_operands(Operands &operands, const Tiles &tiles, int step, int2 corner)
+template <typename S>
+__device__ void read_operands(Operands<S> &operands, const Tiles<S> &tiles, int step, int2 corner)
 {
-    read_vectors<PATCH_M, LANES_M>(operands.a, &tiles.a[step][corner.y]);
-    read_vectors<PATCH_N, LANES_N>(operands.b, &tiles.b[step][corner.x]);
+    read_vectors<S::PATCH_M, LANES_M>(operands.a, &tiles.a[step][corner.y]);
+    read_vectors<S::PATCH_N, LANES_N>(operands.b, &tiles.b[step][corner.x]);
 }
 
-__device__ void accumulate(float (*patch)[PATCH_N], const Operands &operands)
+// Alternate rows run backwards, so every multiply-add shares an operand with the one before it. The
+// card can keep that operand at hand instead of reading its register again.
+template <typename S>
+__device__ void accumulate(float (*patch)[S::PATCH_N], const Operands<S> &operands)
 {
 #pragma unroll
-    for (int i = 0; i < PATCH_M; i++)
+    for (int i = 0; i < S::PATCH_M; i++) {
 #pragma unroll
-        for (int j = 0; j < PATCH_N; j++)
+        for (int along = 0; along < S::PATCH_N; along++) {
+            const int j = i % 2 == 0 ? along : S::PATCH_N - 1 - along;
             patch[i][j] += operands.a[i] * operands.b[j];
+        }
+    }
 }
 
 // Where this thread's first square lies in the block's tile of C.
-__device__ int2 patch_corner()
+template <typename S> __device__ int2 patch_corner()
 {
-    constexpr int WARPS_N = TILE_N / (LANES_N * PATCH_N);
     const int lane = (int)(threadIdx.x % WARP);
     const int warp = (int)(threadIdx.x / WARP);
-    return make_int2(warp % WARPS_N * LANES_N * PATCH_N + lane % LANES_N * VECTOR,
-                     warp / WARPS_N * LANES_M * PATCH_M + lane / LANES_N * VECTOR);
+    return make_int2(warp % WARPS_N * LANES_N * S::PATCH_N + lane % LANES_N * VECTOR,
+                     warp / WARPS_N * LANES_M * S::PATCH_M + lane / LANES_N * VECTOR);
 }
 
-template <bool WHOLE>
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR) multiply_tiles(Product p)
+// Asking for only two blocks on a multiprocessor lets each thread have as many registers as it can.
+template <bool WHOLE, typename S>
+__global__ void __launch_bounds__(THREADS, 2) multiply_tiles(Product p)
 {
     // Two of each: one is being filled while the other is in use.
-    __shared__ Tiles tiles[2];
-    Operands operands[2];
-    Share share;
-    float patch[PATCH_M][PATCH_N] = {};
-    const int2 corner = patch_corner();
+    __shared__ Tiles<S> tiles[2];
+    Operands<S> operands[2];
+    Share<S> share;
+    float patch[S::PATCH_M][S::PATCH_N] = {};
+    const int2 corner = patch_corner<S>();
 
     fetch<WHOLE>(share, p, 0);
     deposit(tiles[0], share);
@@ -178,32 +195,44 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR) multiply_t
     read_operands(operands[0], tiles[0], 0, corner);
 
     int current = 0;
-    for (int first_k = 0; first_k < p.k; first_k += TILE_K) {
-        // The last round has no next tiles. Fetching the first again keeps branches out of the
-        // loop.
-        fetch<WHOLE>(share, p, first_k + TILE_K < p.k ? first_k + TILE_K : 0);
+    for (int first_k = 0; first_k < p.k; first_k += DEPTH) {
+        // The last round has no next tiles. Fetching the first again saves a branch.
+        fetch<WHOLE>(share, p, first_k + DEPTH < p.k ? first_k + DEPTH : 0);
 #pragma unroll
-        for (int step = 0; step < TILE_K; step++) {
-            if (step == TILE_K - 1) {
+        for (int step = 0; step < DEPTH; step++) {
+            if (step == DEPTH - 1) {
                 // One barrier does two jobs: the new tiles are complete, and nobody reads the old
                 // ones again, so the next round may overwrite them.
                 current ^= 1;
                 deposit(tiles[current], share);
                 __syncthreads();
             }
-            read_operands(operands[(step + 1) % 2], tiles[current], (step + 1) % TILE_K, corner);
+            read_operands(operands[(step + 1) % 2], tiles[current], (step + 1) % DEPTH, corner);
             accumulate(patch, operands[step % 2]);
         }
     }
 
-    const int first_row = (int)blockIdx.y * TILE_M + corner.y;
-    const int first_column = (int)blockIdx.x * TILE_N + corner.x;
+    const int first_row = (int)blockIdx.y * S::TILE_M + corner.y;
+    const int first_column = (int)blockIdx.x * S::TILE_N + corner.x;
 #pragma unroll
-    for (int i = 0; i < PATCH_M; i++)
+    for (int i = 0; i < S::PATCH_M; i++)
 #pragma unroll
-        for (int j = 0; j < PATCH_N; j += VECTOR)
+        for (int j = 0; j < S::PATCH_N; j += VECTOR)
             store_four<WHOLE>(p, first_row + i / VECTOR * VECTOR * LANES_M + i % VECTOR,
                               first_column + j * LANES_N, &patch[i][j]);
+}
+
+template <typename S> static dim3 grid_for(const Product &p)
+{
+    return dim3((p.n + S::TILE_N - 1) / S::TILE_N, (p.m + S::TILE_M - 1) / S::TILE_M);
+}
+
+template <typename S> static void launch(const Product &p)
+{
+    if (p.m % S::TILE_M == 0 && p.n % S::TILE_N == 0 && p.k % DEPTH == 0 && p.k > 0)
+        multiply_tiles<true, S><<<grid_for<S>(p), THREADS>>>(p);
+    else
+        multiply_tiles<false, S><<<grid_for<S>(p), THREADS>>>(p);
 }
 
 cudaError_t matmul(const float *d_a, const float *d_b, float *d_c, int m, int n, int k)
@@ -212,10 +241,10 @@ cudaError_t matmul(const float *d_a, const float *d_b, float *d_c, int m, int n,
         return cudaSuccess;
 
     const Product product = {d_a, d_b, d_c, m, n, k};
-    const dim3 grid((n + TILE_N - 1) / TILE_N, (m + TILE_M - 1) / TILE_M);
-    if (m % TILE_M == 0 && n % TILE_N == 0 && k % TILE_K == 0 && k > 0)
-        multiply_tiles<true><<<grid, THREADS>>>(product);
+    const dim3 large = grid_for<Large>(product);
+    if (large.x * large.y >= LEAST_LARGE_TILES)
+        launch<Large>(product);
     else
-        multiply_tiles<false><<<grid, THREADS>>>(product);
+        launch<Small>(product);
     return cudaGetLastError();
 }
