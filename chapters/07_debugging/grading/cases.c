@@ -192,6 +192,12 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(all_four_unoptimised)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(all_four_on_large_images)};
+static const Trial extremes[] = {
+    {&functions[EDGES], {8192, 32768}},
+    {&functions[THICKEN], {32768, 8192}},
+    {&functions[STROKES], {32768, 8192}},
+    {&functions[INK], {32768, 8192}},
+};
 
 // Technique and speed are judged on the function whose race one thread would make vanish.
 const ChapterCases chapter_cases = {
@@ -201,4 +207,5 @@ const ChapterCases chapter_cases = {
     .counted = {&functions[THICKEN], {512, 32}},
     .probe = {&functions[THICKEN], {4096, 4096}},
     .timed = {&functions[THICKEN], {8192, 4096}},
+    .extremes = LIST_OF(extremes),
 };

@@ -142,6 +142,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_elements)};
+static const Trial extremes[] = {{&sum, {1 << 28}}};
 static const Trial bench[] = {{&sum, {1 << 28}}};
 
 // The limits in chapter.ini are worked out for the counted size.
@@ -153,4 +154,5 @@ const ChapterCases chapter_cases = {
     .probe = {&sum, {1 << 24}},
     .timed = {&sum, {1 << 25}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -183,6 +183,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_bytes)};
+static const Trial extremes[] = {{&histogram, {1 << 28, RANDOM}}};
 static const Trial bench[] = {
     {&histogram, {1 << 28, RANDOM}},
     {&histogram, {1 << 28, PHOTO}},
@@ -198,4 +199,5 @@ const ChapterCases chapter_cases = {
     .probe = {&histogram, {1 << 24, RANDOM}},
     .timed = {&histogram, {1 << 26, SMOOTH}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

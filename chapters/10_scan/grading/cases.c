@@ -146,6 +146,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(two_tiles_unoptimised)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(totals_fill_many_tiles)};
+static const Trial extremes[] = {{&scan, {1 << 28}}};
 static const Trial bench[] = {{&scan, {1 << 28}}};
 
 // The limits in chapter.ini are worked out for the counted size.
@@ -157,4 +158,5 @@ const ChapterCases chapter_cases = {
     .probe = {&scan, {1 << 24}},
     .timed = {&scan, {1 << 25}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -187,6 +187,7 @@ static const struct CMUnitTest large[] = {
     cmocka_unit_test(longest_sides),
     cmocka_unit_test(large_matrices),
 };
+static const Trial extremes[] = {{&product, {32768, 8192, 8}}, {&product, {8192, 32768, 8}}};
 static const Trial bench[] = {{&product, {4096, 4096, 4096}}};
 
 const ChapterCases chapter_cases = {
@@ -197,4 +198,5 @@ const ChapterCases chapter_cases = {
     .probe = {&product, {4096, 4096, 1024}},
     .timed = {&product, {2048, 2048, 2048}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -109,6 +109,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(chunks_that_really_overlap)};
+static const Trial extremes[] = {{&polynomial, {1 << 28}}};
 static const Trial bench[] = {{&polynomial, {1 << 26}}};
 
 // The limits in chapter.ini are worked out for the probe's size.
@@ -120,4 +121,5 @@ const ChapterCases chapter_cases = {
     .probe = {&polynomial, {1 << 25}},
     .timed = {&polynomial, {1 << 25}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -1,0 +1,26 @@
+#include "reduction.h"
+
+__global__ void sum(const int *in, int *total, size_t n)
+{
+    __shared__ int s[256];
+    const unsigned t = threadIdx.x;
+    const size_t i = (size_t)blockIdx.x * blockDim.x + t;
+    s[t] = i < n ? in[i] : 0;
+    __syncthreads();
+    for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
+        const unsigned slot = 2 * gap * t;
+        if (slot < blockDim.x)
+            s[slot] += s[slot + gap];
+        __syncthreads();
+    }
+    if (t == 0)
+        atomicAdd(total, s[0]);
+}
+
+cudaError_t reduce_sum(const int *d_in, int *d_sum, size_t n)
+{
+    cudaMemset(d_sum, 0, sizeof(int));
+    if (n > 0)
+        sum<<<(n + 255) / 256, 256>>>(d_in, d_sum, n);
+    return cudaGetLastError();
+}
