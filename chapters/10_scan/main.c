@@ -4,7 +4,6 @@
 #include "scan.h"
 #include "timing.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,9 +54,10 @@ static bool scan_on_device(int *values, size_t count)
     return ok;
 }
 
+// Anything but a space or a control character, so that the bytes of UTF-8 letters count too.
 static bool is_letter(char byte)
 {
-    return !isspace((unsigned char)byte) && !iscntrl((unsigned char)byte);
+    return (unsigned char)byte > ' ';
 }
 
 static bool starts_word(const char *text, size_t i)
@@ -93,7 +93,8 @@ static bool index_words(const char *text, size_t length)
         puts("The text is empty.");
         return true;
     }
-    int *numbers = malloc(length * sizeof *numbers);
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.TaintedAlloc): length is at most MAX_BYTES
+    int *numbers = calloc(length, sizeof *numbers);
     if (!numbers) {
         fputs("Out of memory.\n", stderr);
         return false;

@@ -53,8 +53,8 @@ static bool repeat_photo(uint8_t *bytes, size_t n)
         fprintf(stderr, "WORKBOOK_BENCH_PHOTO: cannot read %s; using made-up data.\n", path);
         return false;
     }
-    for (size_t i = length; i < n; i++)
-        bytes[i] = bytes[i - length];
+    for (size_t filled = length; filled < n; filled += length)
+        memcpy(bytes + filled, bytes, n - filled < length ? n - filled : length);
     return true;
 }
 
