@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# What the tests of the chapters share: the repository's root, a scratch folder, and chapter.ini.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    "$@" >"$scratch/log" 2>&1 || fail "$*"$'\n'"$(cat "$scratch/log")"
+}
+
+# student_files CHAPTER_FOLDER: one name a line, the main one first.
+student_files() {
+    sed -n 's/^files *= *//p' "$1/grading/chapter.ini" | tr ';' '\n' | sed '/^ *$/d; s/ //g'
+}
+
+# textbook_for CHAPTER_FOLDER FILE
+textbook_for() {
+    local solutions=$root/solutions/${1##*/}
+    if [[ $2 == "$(student_files "$1" | sed -n 1p)" ]]; then
+        echo "$solutions/textbook.cu"
+    else
+        echo "$solutions/textbook_$2"
+    fi
+}
