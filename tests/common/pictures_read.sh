@@ -23,7 +23,7 @@ saved_as() {
 saved_as PNG24:true.png $exact
 saved_as PNG8:palette.png $exact
 saved_as PNG32:alpha.png $exact -matte -operator opacity assign 40%
-saved_as PNG48:deep.png $exact -depth 16
+saved_as PNG:deep.png $exact -depth 16 -operator all add 1 -type truecolor
 saved_as PNG:interlaced.png $exact -interlace line
 saved_as BMP3:true.bmp $exact -type truecolor
 saved_as BMP3:palette.bmp $exact -type palette -compress none
