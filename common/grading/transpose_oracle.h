@@ -156,9 +156,15 @@ static const struct CMUnitTest large[] = {
     cmocka_unit_test(longest_sides),
     cmocka_unit_test(more_than_65535_tiles),
 };
+static const Trial extremes[] = {
+    {&transpose, {32768, 1}},
+    {&transpose, {1, 32768}},
+    {&transpose, {32768, 8192}},
+    {&transpose, {8192, 32768}},
+};
 
 // Everything in a ChapterCases but `bench`.
 #define TRANSPOSE_CASES                                                                            \
     .small = LIST_OF(small), .unoptimised = LIST_OF(unoptimised), .large = LIST_OF(large),         \
     .counted = {&transpose, {256, 128}}, .probe = {&transpose, {4096, 4096}},                      \
-    .timed = {&transpose, {8192, 4096}}
+    .timed = {&transpose, {8192, 4096}}, .extremes = LIST_OF(extremes)

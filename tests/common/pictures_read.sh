@@ -35,7 +35,12 @@ saved_as PNG:really-a-png.jpg $exact
 jpeg=(-quality 100 -sampling-factor 1x1)
 saved_as JPEG:plain.jpg $lossy "${jpeg[@]}"
 saved_as JPEG:progressive.jpg $lossy "${jpeg[@]}" -interlace line
-saved_as JPEG:cmyk.jpg $lossy "${jpeg[@]}" -colorspace cmyk
+
+# The six squares in inks. The fourth needs the black one.
+printf '\x00\xff\xff\x00\xff\x00\xff\x00\xff\xff\x00\x00\xaa\x55\x00\xe1\x37\x69\x9b\0\0\0\0\0' >inks
+gm convert -size 3x2 -depth 8 cmyk:inks -sample '48x32!' -colorspace cmyk "${jpeg[@]}" cmyk.jpg
+[[ $(gm identify -format %r cmyk.jpg) == ColorSeparation* ]] || fail "cmyk.jpg is not CMYK"
+reads_as cmyk.jpg clean.ppm $lossy
 
 gm convert clean.ppm -colorspace gray gray.pgm
 for name in gray.png gray.jpg gray.bmp; do

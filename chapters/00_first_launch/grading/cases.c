@@ -107,6 +107,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(a_few_blocks)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(more_than_65535_blocks)};
+static const Trial extremes[] = {{&first_launch, {1 << 18, 1024}}, {&first_launch, {1 << 28, 1}}};
 
 const ChapterCases chapter_cases = {
     .small = LIST_OF(small),
@@ -115,4 +116,5 @@ const ChapterCases chapter_cases = {
     .counted = {&first_launch, {16, 256}},
     .probe = {&first_launch, {1 << 16, 256}},
     .timed = {&first_launch, {1 << 17, 256}},
+    .extremes = LIST_OF(extremes),
 };

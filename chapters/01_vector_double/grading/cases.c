@@ -155,6 +155,7 @@ static const struct CMUnitTest large[] = {
     cmocka_unit_test(more_than_65535_full_blocks),
 };
 static const Trial bench[] = {{&on_device, {1 << 28}}};
+static const Trial extremes[] = {{&on_device, {1 << 28}}};
 
 const ChapterCases chapter_cases = {
     .small = LIST_OF(small),
@@ -164,4 +165,5 @@ const ChapterCases chapter_cases = {
     .probe = {&on_device, {1 << 24}},
     .timed = {&on_device, {1 << 25}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -183,6 +183,12 @@ static const struct CMUnitTest large[] = {
     cmocka_unit_test(more_than_65535_full_blocks),
 };
 static const Trial bench[] = {{&grayscale, {16384, 16384}}};
+static const Trial extremes[] = {
+    {&grayscale, {32768, 1}},
+    {&grayscale, {1, 32768}},
+    {&grayscale, {32768, 8192}},
+    {&grayscale, {8192, 32768}},
+};
 
 const ChapterCases chapter_cases = {
     .small = LIST_OF(small),
@@ -192,4 +198,5 @@ const ChapterCases chapter_cases = {
     .probe = {&grayscale, {4096, 4096}},
     .timed = {&grayscale, {8192, 4096}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

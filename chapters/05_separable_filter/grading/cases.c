@@ -288,6 +288,12 @@ static const Trial bench[] = {
     {&separable_filter, {16384, 16384, 4}},  {&separable_filter, {16384, 16384, 8}},
     {&separable_filter, {16384, 16384, 12}}, {&separable_filter, {16384, 16384, 16}},
 };
+static const Trial extremes[] = {
+    {&separable_filter, {32768, 1, MAX_RADIUS}},
+    {&separable_filter, {1, 32768, MAX_RADIUS}},
+    {&separable_filter, {32768, 8192, MAX_RADIUS}},
+    {&separable_filter, {8192, 32768, MAX_RADIUS}},
+};
 
 const ChapterCases chapter_cases = {
     .small = LIST_OF(small),
@@ -297,4 +303,5 @@ const ChapterCases chapter_cases = {
     .probe = {&separable_filter, {4096, 4096, 8}},
     .timed = {&separable_filter, {8192, 4096, 8}},
     .bench = LIST_OF(bench),
+    .extremes = LIST_OF(extremes),
 };

@@ -124,6 +124,7 @@ static const struct CMUnitTest small[] = {
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(a_few_points)};
 static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_points)};
+static const Trial extremes[] = {{&polynomial, {1 << 28, 64}}};
 
 const ChapterCases chapter_cases = {
     .small = LIST_OF(small),
@@ -132,4 +133,5 @@ const ChapterCases chapter_cases = {
     .counted = {&polynomial, {2048, 4}},
     .probe = {&polynomial, {1 << 24, 4}},
     .timed = {&polynomial, {1 << 25, 4}},
+    .extremes = LIST_OF(extremes),
 };
