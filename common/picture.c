@@ -1,6 +1,7 @@
 // Pictures in memory: allocates, generates and previews them.
 #include "picture.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -82,5 +83,5 @@ uint8_t picture_level(float level)
 {
     if (level >= UINT8_MAX)
         return UINT8_MAX;
-    return level > 0 ? (uint8_t)(level + 0.5f) : 0;
+    return level > 0 ? (uint8_t)lrintf(level) : 0;
 }

@@ -147,6 +147,32 @@ static bool fits_contract(Codec *codec)
     return refuse(codec->path, "the image is too large", cause);
 }
 
+// GraphicsMagick finds a JPEG's EXIF data by itself, but passes over a PNG's eXIf chunk.
+static void adopt_png_orientation(FILE *file, Image *image)
+{
+    enum { SIGNATURE_BYTES = 8, CHECKSUM_BYTES = 4, PREFIX_BYTES = 6, MOST_EXIF_BYTES = 1 << 16 };
+    // A chunk starts with its length, high byte first, and its name.
+    unsigned char head[8];
+    long skip = SIGNATURE_BYTES;
+    for (int from = SEEK_SET; fseek(file, skip, from) == 0; from = SEEK_CUR) {
+        if (fread(head, sizeof head, 1, file) != 1 || head[0] >= 0x7f)
+            return;
+        const long length = (long)head[0] << 24 | head[1] << 16 | head[2] << 8 | head[3];
+        skip = length + CHECKSUM_BYTES;
+        if (memcmp(head + 4, "eXIf", 4) != 0)
+            continue;
+
+        unsigned char profile[PREFIX_BYTES + MOST_EXIF_BYTES] = "Exif"; // as a JPEG's starts
+        const size_t wanted = length < MOST_EXIF_BYTES ? (size_t)length : MOST_EXIF_BYTES;
+        SetImageProfile(image, "EXIF", profile,
+                        PREFIX_BYTES + fread(profile + PREFIX_BYTES, 1, wanted, file));
+        const ImageAttribute *turn = GetImageAttribute(image, "EXIF:Orientation");
+        if (turn && turn->value && turn->value[0] >= '1' && turn->value[0] <= '8')
+            image->orientation = (OrientationType)(turn->value[0] - '0');
+        return;
+    }
+}
+
 static bool export_upright(Codec *codec, Image *image, Picture *picture)
 {
     Image *upright = NULL;
@@ -179,6 +205,8 @@ bool picture_read(Picture *picture, const char *path)
         codec.options->file = file;
         codec.options->subrange = 1; // the first image, where a file holds several
         Image *image = fits_contract(&codec) ? decode(&codec, false) : NULL;
+        if (image && strcmp(format, "PNG") == 0)
+            adopt_png_orientation(file, image);
         ok = image && export_upright(&codec, image, picture);
         DestroyImageList(image);
         codec_close(&codec);

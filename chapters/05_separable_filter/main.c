@@ -12,7 +12,7 @@ enum { RADIUS = 8, TAP_COUNT = 2 * RADIUS + 1 };
 // image as bright as it was.
 static void make_gaussian(float taps[TAP_COUNT])
 {
-    const float sigma = RADIUS / 2.5f;
+    const float sigma = (float)RADIUS / 2.5f;
     float total = 0.0f;
     for (int k = 0; k < TAP_COUNT; k++) {
         const float distance = (float)(k - RADIUS) / sigma;

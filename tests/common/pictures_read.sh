@@ -64,6 +64,15 @@ for orientation in 1 2 3 4 5 6 7 8; do
     reads_as "turned$orientation.jpg" upright.ppm $lossy
 done
 
+# A PNG keeps the same data in a chunk, here after the 33 bytes of its header.
+{
+    head -c 33 true.png
+    printf '\0\0\0\x1aeXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0\xd6\x67\x4b\x69'
+    tail -c +34 true.png
+} >turned.png
+gm convert clean.ppm -rotate 90 upright.ppm
+reads_as turned.png upright.ppm $exact
+
 # Each of these would mean something else to GraphicsMagick.
 for name in 'a[0].png' 'a%d.png' '@a.png' 'text:a.png' '|a.png' '-a.png' '*.png' 'é a.PNG'; do
     copy true.png "$name" || fail "could not write $name: $(cat stderr.txt)"
