@@ -27,3 +27,6 @@ endforeach()
 if(WORKBOOK_TESTS)
     add_subdirectory(tests)
 endif()
+
+include(common/cmake/Editor.cmake)
+include(common/cmake/Package.cmake)

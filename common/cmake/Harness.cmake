@@ -1,11 +1,14 @@
 # Build rules for the harness and its tests. A chapter built on its own needs none of this.
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
+find_package(PkgConfig)
+pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0 gio-2.0)
+pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+pkg_check_modules(ARCHIVE IMPORTED_TARGET libarchive)
+pkg_check_modules(DW IMPORTED_TARGET libdw)
+if(NOT (GLIB_FOUND AND JANSSON_FOUND AND CMOCKA_FOUND AND ARCHIVE_FOUND AND DW_FOUND))
+    workbook_fail_with_diagnosis()
+endif()
 
 # The build tree has the layout of an installation, so the program finds its parts one way.
 set(WORKBOOK_BIN_DIR "${PROJECT_BINARY_DIR}/bin")

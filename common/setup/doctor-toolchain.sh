@@ -73,14 +73,19 @@ passes $compiler."
     done < <(ccbins_in_environment)
 }
 
-# The settings through which another toolkit's files get in.
+# Prints the settings that name the folder of the file $1: the way in for another toolkit's files.
+settings_that_lead_to() {
+    local variable
+    for variable in CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH CUDAFLAGS \
+        NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; do
+        [[ "${!variable-} " != *"$(dirname "$1")"?(/)[:\ ]* ]] || echo "$variable"
+    done | xargs
+}
+
 fix_mixed_toolkits() {
-    local variable culprits=()
-    for variable in CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH \
-        CUDAFLAGS NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS; do
-        [[ ${!variable-} != *"$(dirname "$1")"* ]] || culprits+=("$variable")
-    done
-    if ((${#culprits[@]} > 0)); then fix "unset ${culprits[*]}"; else fix_by_another_nvcc; fi
+    local settings
+    settings=$(settings_that_lead_to "$1")
+    if [[ -n $settings ]]; then fix "unset $settings"; else fix_by_another_nvcc; fi
 }
 
 # Before the compiler is blamed: another toolkit's headers may not compile at all.
@@ -101,7 +106,7 @@ $(release_of "$version")."
 explain_refused_compiler() {
     local accepted newest
     fault "CUDA $release refuses the host compiler, $host_compiler."
-    said "$(grep -m 1 -oE 'unsupported [^!]*![^!.]*[!.]?' <<<"$1" || echo "$1")"
+    said "$(grep -m 1 -o 'unsupported .*' <<<"$1" | sed 's/ *The nvcc flag.*//')"
     why "nvcc hands host code to a C++ compiler, and supports only the versions that it knows. \
 -allow-unsupported-compiler hides the message and not the problem."
     newest=$(sed -n 's/.*gcc versions later than \([0-9]*\).*/\1/p' <<<"$1" | head -n 1)
@@ -179,17 +184,25 @@ runtime_matches() {
     ((${version:-0} == 0)) || [[ $(release_of "$version") == "$release" ]]
 }
 
+explain_failed_link() {
+    local library
+    library=$(grep -m 1 -oE "/[^']*libcuda(rt_static|devrt)\.a" <<<"$1") || library=/no/library
+    if grep -qE 'cannot find -lcuda(rt|devrt)' <<<"$1"; then
+        fault "This toolkit is incomplete: it has no CUDA runtime library to link."
+    elif [[ $1 == *"newer than toolkit"* || -n $(settings_that_lead_to "$library") ]]; then
+        fault "Two toolkits are mixed: nvcc is CUDA $release, and cannot link the runtime in \
+$(dirname "$library")."
+    else
+        fault "The probe compiled but did not link."
+    fi
+    said "$(grep -vE '^(/|\()[^:]*$' <<<"$1")"
+    fix_mixed_toolkits "$library"
+}
+
 check_link_and_run() {
     local words library
     if ! words=$(link_probe probe); then
-        if grep -qE 'cannot find -lcuda(rt|devrt)' <<<"$words"; then
-            fault "This toolkit is incomplete: it has no CUDA runtime library to link."
-        else
-            fault "The probe compiled but did not link."
-        fi
-        said "$(grep -vE '^(/|\()[^:]*$' <<<"$words")"
-        library=$(grep -m 1 'libcudart_static\.a$' <<<"$words")
-        fix_mixed_toolkits "${library:-/nonexistent/library}"
+        explain_failed_link "$words"
         return 1
     fi
     if ! probe_output=$(timeout 60 "$scratch/probe" 2>&1); then

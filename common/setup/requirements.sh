@@ -14,9 +14,7 @@ readonly libraries=(
     "libdw libdw-dev elfutils"
     "GraphicsMagick libgraphicsmagick1-dev graphicsmagick"
 )
-# conda-forge's .pc files name zlib, expat and the rest, but its packages do not bring their headers.
-readonly conda_tools=(cuda-nvcc cuda-cudart-dev gcc gxx cmake ninja make pkg-config bubblewrap
-    zlib expat)
+readonly conda_tools=(cuda-nvcc cuda-cudart-dev gcc gxx cmake ninja make pkg-config bubblewrap)
 readonly oldest_cmake=3.22
 
 say() {
@@ -41,7 +39,7 @@ missing_libraries() {
     local library module package
     for library in "${libraries[@]}"; do
         read -r module package _ <<<"$library"
-        pkg-config --exists "$module" 2>/dev/null || echo "$package"
+        pkg-config --exists "$module" &>/dev/null || echo "$package"
     done
 }
 
@@ -129,9 +127,10 @@ create_prefix() {
         "${libraries[@]##* }" && touch "$prefix/.workbook-ready"
 }
 
-# Only the path changes. Activating the prefix would also give nvcc a second -ccbin.
+# Only search paths change. Activating the prefix would also give nvcc a second -ccbin.
 use_prefix() {
-    [[ -z $1 || $PATH == "$1/bin:"* ]] || export PATH=$1/bin:$PATH
+    [[ -n $1 && $PATH != "$1/bin:"* ]] || return 0
+    export PATH=$1/bin:$PATH PKG_CONFIG_PATH=$1/lib/pkgconfig:$1/share/pkgconfig
 }
 
 system_is_ready() {
@@ -166,8 +165,8 @@ install_requirements() {
 # If this fails, `workbook book` names what is missing.
 install_book_tools() {
     if [[ -n ${prefix-} ]]; then
-        have doxygen && have dot || conda_forge install "$prefix" doxygen graphviz || true
-    elif ! have doxygen || ! have dot || [[ ! -d /usr/share/doxygen-awesome-css ]]; then
-        apt_install doxygen graphviz doxygen-awesome-css || true
+        have doxygen || conda_forge install "$prefix" doxygen || true
+    elif ! have doxygen || [[ ! -d /usr/share/doxygen-awesome-css ]]; then
+        apt_install doxygen doxygen-awesome-css || true
     fi
 }

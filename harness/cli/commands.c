@@ -7,6 +7,10 @@ extern const Command grade_command;
 // For instructors.
 
 // For the machine and the book.
+extern const Command doctor_command;
+extern const Command book_command;
+extern const Command init_command;
+extern const Command selftest_command;
 
 const Command *const commands[] = {
     // For students.
@@ -15,6 +19,10 @@ const Command *const commands[] = {
     // For instructors.
 
     // For the machine and the book.
+    &doctor_command,
+    &book_command,
+    &init_command,
+    &selftest_command,
 
     NULL,
 };

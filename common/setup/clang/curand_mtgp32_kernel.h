@@ -1,0 +1,1 @@
+// Clang's CUDA header includes this one, which a toolkit without cuRAND does not have.

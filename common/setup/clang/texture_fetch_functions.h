@@ -1,0 +1,1 @@
+// Clang's CUDA header includes this one, which CUDA 13 no longer has.
