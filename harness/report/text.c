@@ -9,6 +9,7 @@
 
 enum {
     INDENT = 2,
+    INNER_INDENT = 4,
     ADVICE_COLUMN = 8,
     PART_COLUMN = 15,
     MOST_SHORT_FINDINGS = 5,
@@ -49,7 +50,7 @@ static void write_site(Writer *writer, const Result *result, const Site *site)
         writer_put(writer, INK_PLAIN, " ");
     }
     if (site->file || site->action)
-        writer_wrap(writer, site->file ? 2 * INDENT : INDENT, INK_PLAIN, "%s",
+        writer_wrap(writer, site->file ? INNER_INDENT : INDENT, INK_PLAIN, "%s",
                     site->action ? site->action : "");
 
     g_auto(GStrv) statement = site_statement(result, site);
@@ -88,7 +89,7 @@ static void write_evidence(Writer *writer, const Result *result, const Finding *
     if (finding->tool_output && *finding->tool_output) {
         writer_gap(writer);
         writer_wrap(writer, INDENT, INK_PLAIN, "In the tool's own words:");
-        writer_quote(writer, 2 * INDENT, finding->tool_output, MOST_TOOL_ROWS);
+        writer_quote(writer, INNER_INDENT, finding->tool_output, MOST_TOOL_ROWS);
     }
 }
 

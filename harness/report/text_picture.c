@@ -50,7 +50,7 @@ static void write_diagram_row(Writer *writer, const WarpPicture *picture, const 
 
 static void write_bar(Writer *writer, const char *label, Ink ink, double share, const char *note)
 {
-    g_autofree char *bar = g_strnfill((size_t)ceil(share * WARP_LANES), '=');
+    g_autofree char *bar = g_strnfill((size_t)ceil(share * (double)WARP_LANES), '=');
     writer_pad(writer, INDENT);
     writer_put(writer, INK_PLAIN, "%s", label);
     writer_pad(writer, GRID_COLUMN);

@@ -148,11 +148,13 @@ static void colour_adds_nothing_but_colour(void **state G_GNUC_UNUSED)
 static void the_style_follows_the_terminal_and_no_color(void **state G_GNUC_UNUSED)
 {
     const int master = posix_openpt(O_RDWR | O_NOCTTY);
-    assert_true(master >= 0);
+    g_assert(master >= 0);
     const struct winsize size = {.ws_row = 24, .ws_col = 67};
     assert_int_equal(ioctl(master, TIOCSWINSZ, &size), 0);
     FILE *terminal = fdopen(master, "w");
+    g_assert(terminal);
     FILE *file = tmpfile();
+    g_assert(file);
     g_setenv("TERM", "xterm", TRUE);
     g_unsetenv("NO_COLOR");
     g_unsetenv("COLUMNS");
