@@ -53,7 +53,7 @@ static bool balance(Picture *picture, const Arrays *arrays)
             return false;
     printf("Mean levels: blue %.1f, green %.1f, red %.1f.\n", means[0], means[1], means[2]);
 
-    const double gray = (means[0] + means[1] + means[2]) / PICTURE_BGR;
+    const double gray = (means[0] + means[1] + means[2]) / 3;
     const size_t bytes = picture_bytes(picture);
     for (size_t i = 0; i < bytes; i++) {
         const double mean = means[i % PICTURE_BGR];

@@ -118,7 +118,7 @@ static bool show_rate(void)
     product_destroy(&product);
     if (ok)
         printf("A product with sides of %d takes %.3f ms: %.2f TFLOP/s.\n", TIMED_SIDE, ms,
-               2.0 * TIMED_SIDE * TIMED_SIDE * TIMED_SIDE / ms / 1e9);
+               2.0 * product.m * product.n * product.k / ms / 1e9);
     return ok;
 }
 

@@ -15,8 +15,8 @@ __device__ int warp_sum(int value)
 __global__ void sum_blocks(const int *in, int *total, size_t n)
 {
     __shared__ int warp_sums[WARPS];
-    const int lane = threadIdx.x % LANES;
-    const int warp = threadIdx.x / LANES;
+    const unsigned lane = threadIdx.x % LANES;
+    const unsigned warp = threadIdx.x / LANES;
 
     // A thread past the end stays, with a sum of 0: the shuffles need every lane.
     int sum = 0;

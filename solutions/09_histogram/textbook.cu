@@ -9,7 +9,7 @@ __global__ void count_bytes(const uint8_t *in, unsigned int *bins, size_t n)
 {
     __shared__ unsigned int private_bins[HISTOGRAM_BINS];
 
-    for (int bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
+    for (unsigned bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
         private_bins[bin] = 0;
 
     __syncthreads(); // a thread may count in any bin, not only those that it cleared
@@ -21,7 +21,7 @@ __global__ void count_bytes(const uint8_t *in, unsigned int *bins, size_t n)
     __syncthreads(); // a bin is final only when every thread has finished counting
 
     // The lanes of a warp merge different bins, so they never queue behind each other.
-    for (int bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
+    for (unsigned bin = threadIdx.x; bin < HISTOGRAM_BINS; bin += THREADS)
         if (private_bins[bin] != 0)
             atomicAdd(&bins[bin], private_bins[bin]);
 }

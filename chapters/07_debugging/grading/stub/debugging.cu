@@ -43,8 +43,11 @@ __global__ void spread_pixels(const uint8_t *in, uint8_t *out, int width)
     const int first = (int)blockIdx.x * SPAN;
     const int row_start = (int)blockIdx.y * width;
 
-    for (int i = t; i < SPAN + 2; i += SPAN)
-        strip[i] = in[row_start + min(max(first + i - 1, 0), width - 1)];
+    strip[t + 1] = in[row_start + min(first + t, width - 1)];
+    if (t == 0) {
+        strip[0] = in[row_start + max(first - 1, 0)];
+        strip[SPAN + 1] = in[row_start + min(first + SPAN, width - 1)];
+    }
 
     if (first + t < width)
         out[row_start + first + t] = max(strip[t], max(strip[t + 1], strip[t + 2]));
