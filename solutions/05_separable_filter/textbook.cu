@@ -38,15 +38,17 @@ __global__ void transpose_tiles(const float *in, float *out, int width, int heig
 {
     __shared__ float tile[TILE][TILE + 1];
     const int2 corner = make_int2((int)blockIdx.x * TILE, (int)blockIdx.y * TILE);
-    const int columns = min(TILE, width - corner.x);
-    const int rows = min(TILE, height - corner.y);
+    const int columns_left = width - corner.x;
+    const int rows_left = height - corner.y;
     const int lane = (int)threadIdx.x;
 
-    for (int row = (int)threadIdx.y; row < rows && lane < columns; row += TILE_BLOCK_ROWS)
-        tile[row][lane] = in[(size_t)(corner.y + row) * width + corner.x + lane];
+    for (int row = (int)threadIdx.y; row < TILE && row < rows_left; row += TILE_BLOCK_ROWS)
+        if (lane < columns_left)
+            tile[row][lane] = in[(size_t)(corner.y + row) * width + corner.x + lane];
     __syncthreads(); // columns are read by other warps than those that wrote them
-    for (int column = (int)threadIdx.y; column < columns && lane < rows; column += TILE_BLOCK_ROWS)
-        out[(size_t)(corner.x + column) * height + corner.y + lane] = tile[lane][column];
+    for (int col = (int)threadIdx.y; col < TILE && col < columns_left; col += TILE_BLOCK_ROWS)
+        if (lane < rows_left)
+            out[(size_t)(corner.x + col) * height + corner.y + lane] = tile[lane][col];
 }
 
 // Half of the filter. `d_from` may be `d_to`: the first kernel is done with it before the second
