@@ -13,6 +13,8 @@ endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(common/cmake/Harness.cmake)
+include(common/cmake/Workbook.cmake)
+include(common/cmake/Grading.cmake)
 enable_testing()
 
 add_subdirectory(harness)
@@ -22,10 +24,13 @@ foreach(chapter_list IN LISTS chapter_lists)
     get_filename_component(chapter_folder "${chapter_list}" DIRECTORY)
     # Outside `all`, so that one broken stub stops nothing.
     add_subdirectory("${chapter_folder}" EXCLUDE_FROM_ALL)
+    workbook_grade_chapter("${chapter_folder}")
 endforeach()
 
 if(WORKBOOK_TESTS)
     add_subdirectory(tests)
+else()
+    workbook_summarise_ctest()
 endif()
 
 include(common/cmake/Editor.cmake)

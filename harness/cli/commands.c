@@ -3,6 +3,14 @@
 
 // For students.
 extern const Command grade_command;
+extern const Command watch_command;
+extern const Command list_command;
+extern const Command hint_command;
+extern const Command solution_command;
+extern const Command reset_command;
+extern const Command run_command;
+extern const Command sim_command;
+extern const Command ctest_summary_command;
 
 // For instructors.
 
@@ -11,10 +19,19 @@ extern const Command doctor_command;
 extern const Command book_command;
 extern const Command init_command;
 extern const Command selftest_command;
+extern const Command bench_command;
 
 const Command *const commands[] = {
     // For students.
     &grade_command,
+    &watch_command,
+    &list_command,
+    &hint_command,
+    &solution_command,
+    &reset_command,
+    &run_command,
+    &sim_command,
+    &ctest_summary_command,
 
     // For instructors.
 
@@ -23,6 +40,7 @@ const Command *const commands[] = {
     &book_command,
     &init_command,
     &selftest_command,
+    &bench_command,
 
     NULL,
 };

@@ -1,0 +1,40 @@
+# Builds what the grader needs of each chapter, and gives ctest one test a chapter.
+
+function(workbook_grade_chapter folder)
+    get_filename_component(name "${folder}" NAME)
+    set(destination "${WORKBOOK_LIB_DIR}/chapters/${name}")
+
+    add_library(cases_${name} MODULE "${folder}/grading/cases.c")
+    workbook_harness_target(cases_${name})
+    target_link_libraries(cases_${name} PRIVATE PkgConfig::CMOCKA)
+    # An oracle works through hundreds of megabytes for a GPU's cases.
+    target_compile_options(cases_${name} PRIVATE -O3)
+    set_target_properties(cases_${name} PROPERTIES PREFIX "" OUTPUT_NAME cases
+                                                   LIBRARY_OUTPUT_DIRECTORY "${destination}")
+
+    workbook_child_library(call_${name} "${folder}/grading/call.c")
+    target_include_directories(call_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIRS})
+    set_target_properties(call_${name} PROPERTIES OUTPUT_NAME call
+                                                  ARCHIVE_OUTPUT_DIRECTORY "${destination}")
+
+    foreach(target cases_${name} call_${name})
+        target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/harness/grade" "${folder}")
+        target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+        add_dependencies(workbook ${target})
+    endforeach()
+
+    if(NOT WORKBOOK_TESTS)
+        # The grader compiles the student's files itself, so ctest sees an edit with no build.
+        add_test(NAME ${name} COMMAND workbook grade ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu
+                             ENVIRONMENT "WORKBOOK_HOME=${PROJECT_SOURCE_DIR}")
+    endif()
+endfunction()
+
+# ctest hides what a failed test printed, so after its tests it runs the workbook's summary.
+function(workbook_summarise_ctest)
+    string(REPLACE " " "\\ " home "${PROJECT_SOURCE_DIR}")
+    string(REPLACE " " "\\ " program "${WORKBOOK_BIN_DIR}/workbook")
+    file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake"
+         "set(CTEST_CUSTOM_POST_TEST [=[env WORKBOOK_HOME=${home} ${program} ctest-summary]=])\n")
+endfunction()

@@ -1,0 +1,10 @@
+// The option values that several commands share.
+#pragma once
+
+#include "cli/command.h"
+
+// Each leaves its result alone for NULL, and returns false, having said why, for an unknown value.
+bool choose_solution(const char *text, SolutionKind *solution);
+bool choose_backend(const char *text, Backend *backend);
+bool choose_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *number);

@@ -1,0 +1,74 @@
+// `workbook bench`: times every solution beside its peer and the card's limits.
+#include "cli/command.h"
+#include "grade/bench.h"
+#include "report/json.h"
+
+#include <stdio.h>
+
+extern const Command bench_command;
+
+static bool bench_and_print(const Context *context, const Chapter *chapter, const Gpu *gpu,
+                            Bench *bench)
+{
+    const guint first_row = bench->rows->len;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    const bool is_done = bench_chapter(context->workspace, chapter, gpu, bench, notes, &error);
+    for (guint i = first_row; i < bench->rows->len; i++) {
+        g_autofree char *text = bench_row_to_text(&g_array_index(bench->rows, BenchRow, i));
+        fputs(text, stdout);
+    }
+    fflush(stdout);
+    for (guint i = 0; i < notes->len; i++)
+        command_fail(0, "%s: %s", chapter->name, (const char *)notes->pdata[i]);
+    if (!is_done)
+        command_fail(0, "%s: %s", chapter->name, error->message);
+    return is_done;
+}
+
+static int run(const Context *context, int argc, char **argv)
+{
+    g_autofree char *json_path = NULL;
+    g_autofree char *plot_path = NULL;
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the times there", "OUT"},
+        {"plot", 0, 0, G_OPTION_ARG_FILENAME, &plot_path,
+         "Draw them there, and not in .workbook/bench.svg", "OUT.svg"},
+        {0},
+    };
+    g_auto(GStrv) words = command_parse(&bench_command, entries, argc, argv, 0, G_MAXUINT);
+    if (words == NULL)
+        return EXIT_USAGE;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (char **word = words; *word != NULL; word++) {
+        const Chapter *chapter = command_chapter(context, *word);
+        if (chapter == NULL)
+            return EXIT_USAGE;
+        g_ptr_array_add(chosen, (void *)chapter);
+    }
+    const GPtrArray *chapters = chosen->len > 0 ? chosen : context->chapters;
+    const Gpu gpu = gpu_find(context->workspace);
+    if (!gpu.works)
+        return command_fail(EXIT_NO_VERDICT, "speed takes a real GPU, and none works here (%s)",
+                            gpu.name);
+
+    g_autoptr(Bench) bench = bench_create(gpu.name, context->workspace->toolchain.cuda_version);
+    printf("%s, CUDA %s\n", bench->device, bench->cuda_version);
+    bool is_done = true;
+    for (guint i = 0; i < chapters->len; i++)
+        is_done &= bench_and_print(context, chapters->pdata[i], &gpu, bench);
+
+    if (plot_path == NULL)
+        plot_path = workspace_state_path(context->workspace, "bench.svg");
+    g_autofree char *plot = bench_to_svg(bench);
+    json_auto_t *json = bench_to_json(bench);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(plot_path, plot, -1, &error) ||
+        (json_path != NULL && !json_save(json, json_path, &error)))
+        return command_fail(EXIT_USAGE, "%s", error->message);
+    printf("The plot is in %s\n", plot_path);
+    return is_done ? 0 : EXIT_UNFINISHED;
+}
+
+const Command bench_command = {"bench", "[CHAPTER...]",
+                               "Time the solutions beside NVIDIA's libraries, on a GPU", run};

@@ -1,0 +1,120 @@
+// `workbook grade`: grades one chapter and prints the result.
+#include "cli/choices.h"
+#include "grade/progress.h"
+#include "report/html.h"
+#include "report/json.h"
+#include "report/text.h"
+
+extern const Command grade_command;
+
+typedef struct {
+    char **files;
+    char *solution;
+    char *backend;
+    char *seed;
+    gboolean json;
+    char *html;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_strfreev(options->files);
+    g_free(options->solution);
+    g_free(options->backend);
+    g_free(options->seed);
+    g_free(options->html);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+// A lone file stands in for the main one, unless it has the name of another of the chapter's.
+static bool match_files(const Chapter *chapter, char **files, const char **paths)
+{
+    for (char **file = files; file != NULL && *file != NULL; file++) {
+        if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
+            return command_fail(false, "--file: there is no file %s", *file);
+        g_autofree char *name = g_path_get_basename(*file);
+        size_t index = 0;
+        while (chapter->files[index] != NULL &&
+               g_ascii_strcasecmp(chapter->files[index], name) != 0)
+            index++;
+        if (chapter->files[index] == NULL && files[1] == NULL)
+            index = 0;
+        if (chapter->files[index] == NULL || paths[index] != NULL) {
+            g_autofree char *names = g_strjoinv(", ", chapter->files);
+            return command_fail(false,
+                                "several --file options match by name, once each, and %s has %s",
+                                chapter->name, names);
+        }
+        paths[index] = *file;
+    }
+    return true;
+}
+
+static void print_result(const Context *context, const Result *result, bool as_json, bool is_own)
+{
+    if (as_json) {
+        json_auto_t *json = result_to_json(result);
+        json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+        putchar('\n');
+        return;
+    }
+    g_autofree char *text = result_to_text(result, text_style_for(stdout));
+    fputs(text, stdout);
+    const Chapter *next = is_own && result->verdict == VERDICT_PASS
+                              ? progress_first_unfinished(context->workspace, context->chapters)
+                              : NULL;
+    if (next != NULL)
+        printf("\nNext: %s, in chapters/%s/README.md\n", next->title, next->name);
+}
+
+static int finish(const Context *context, const Result *result, const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    const bool is_own = options->files == NULL && options->solution == NULL;
+    if (is_own && !progress_save(context->workspace, result, &error))
+        command_fail(0, "your progress was not saved: %s", error->message);
+    g_clear_error(&error);
+    print_result(context, result, options->json, is_own);
+    g_autofree char *page = options->html != NULL ? result_to_html(result) : NULL;
+    if (page != NULL && !g_file_set_contents(options->html, page, -1, &error))
+        return command_fail(EXIT_USAGE, "--html: %s", error->message);
+    return verdict_exit_code(result->verdict);
+}
+
+static int run(const Context *context, int argc, char **argv)
+{
+    g_auto(Options) options = {0};
+    const GOptionEntry entries[] = {
+        {"file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.files,
+         "Grade F in place of your own; several match by name", "F"},
+        {"solution", 0, 0, G_OPTION_ARG_STRING, &options.solution, "Grade a solution",
+         "textbook|tuned"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &options.backend, "By default, gpu where one works",
+         "sim|gpu"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &options.seed, "Repeat the inputs of an earlier run",
+         "N"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print the result as JSON", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &options.html, "Also write it as a web page", "OUT"},
+        {0},
+    };
+    g_auto(GStrv) words = command_parse(&grade_command, entries, argc, argv, 0, 1);
+    const Chapter *chapter = words != NULL ? command_chapter(context, words[0]) : NULL;
+    if (chapter == NULL)
+        return EXIT_USAGE;
+    g_autofree const char **paths = g_new0(const char *, g_strv_length(chapter->files));
+    GradeRequest request = {.workspace = context->workspace,
+                            .chapter = chapter,
+                            .paths = paths,
+                            .policy = context->policy,
+                            .has_seed = options.seed != NULL};
+    if (!match_files(chapter, options.files, paths) ||
+        !choose_solution(options.solution, &request.solution) ||
+        !choose_backend(options.backend, &request.policy.backend) ||
+        !choose_number("--seed", options.seed, 0, G_MAXINT64, &request.seed))
+        return EXIT_USAGE;
+    g_autoptr(Result) result = grade(&request);
+    return finish(context, result, &options);
+}
+
+const Command grade_command = {"grade", "[CHAPTER]",
+                               "Grade a chapter: by default, the first unfinished one", run};

@@ -1,0 +1,116 @@
+// `workbook run` and `workbook sim`: build a whole program and run it once.
+#include "cli/choices.h"
+#include "grade/program.h"
+#include "report/json.h"
+#include "report/text.h"
+
+extern const Command run_command;
+extern const Command sim_command;
+
+// A few minutes of simulation: far more than a course's programs need.
+enum { DEFAULT_BUDGET_MILLIONS = 500, DEFAULT_CARD_MEGABYTES = 4096 };
+
+typedef struct {
+    ProgramOptions program;
+    char **words; // the arguments that are no options
+} Invocation;
+
+// What follows "--" is the program's.
+static bool parse(const Command *command, const GOptionEntry own_entries[2], int argc, char **argv,
+                  unsigned most_words, Invocation *invocation)
+{
+    int own_count = 0;
+    while (own_count < argc && !g_str_equal(argv[own_count], "--"))
+        own_count++;
+    gboolean debug = FALSE;
+    g_autofree char *budget = NULL;
+    g_autofree char *memory = NULL;
+    const GOptionEntry entries[] = {
+        {"debug", 0, 0, G_OPTION_ARG_NONE, &debug, "Compile device code unoptimised, with -G",
+         NULL},
+        {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
+         "Millions of warp instructions to simulate (500; 0: no limit)", "N"},
+        {"memory", 0, 0, G_OPTION_ARG_STRING, &memory, "The simulated card's memory (4096)", "MB"},
+        own_entries[0],
+        own_entries[1],
+        {0},
+    };
+    invocation->words = command_parse(command, entries, own_count, argv, 1, most_words);
+    uint64_t millions = DEFAULT_BUDGET_MILLIONS;
+    uint64_t megabytes = DEFAULT_CARD_MEGABYTES;
+    if (invocation->words == NULL || !choose_number("--budget", budget, 0, G_MAXINT32, &millions) ||
+        !choose_number("--memory", memory, 1, 1 << 16, &megabytes))
+        return false;
+    invocation->program.unoptimised = debug;
+    invocation->program.arguments = (const char *const *)argv + MIN(own_count + 1, argc);
+    invocation->program.budget = millions * 1000 * 1000;
+    invocation->program.memory_bytes = megabytes << 20;
+    return true;
+}
+
+// The report goes to stderr, since stdout is the program's.
+static int report(ProgramEnd end, bool shows_launches)
+{
+    const Result *result = end.result;
+    if (result->verdict == VERDICT_ERROR && result->findings->len == 0)
+        return command_fail(EXIT_NO_VERDICT, "%s", result->reason);
+    if (shows_launches || result->findings->len > 0) {
+        g_autofree char *text = result_to_text(result, text_style_for(stderr));
+        fputs(text, stderr);
+    }
+    return result->verdict == VERDICT_PASS ? end.exit_code : verdict_exit_code(result->verdict);
+}
+
+static int run_driver(const Context *context, int argc, char **argv)
+{
+    g_autofree char *solution_name = NULL;
+    g_autofree char *backend = NULL;
+    const GOptionEntry entries[] = {
+        {"solution", 0, 0, G_OPTION_ARG_STRING, &solution_name, "Run it over a solution",
+         "textbook|tuned"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &backend, "By default, gpu where one works",
+         "sim|gpu"},
+    };
+    Invocation invocation = {.program.workspace = context->workspace};
+    const bool is_parsed = parse(&run_command, entries, argc, argv, 1, &invocation);
+    g_auto(GStrv) words = invocation.words;
+    const Chapter *chapter = is_parsed ? command_chapter(context, words[0]) : NULL;
+    SolutionKind solution = SOLUTION_NONE;
+    if (chapter == NULL || !choose_solution(solution_name, &solution) ||
+        !choose_backend(backend, &invocation.program.backend))
+        return EXIT_USAGE;
+    const ProgramEnd end = program_run_driver(&invocation.program, chapter, solution);
+    const int exit_code = report(end, false);
+    result_destroy(end.result);
+    return exit_code;
+}
+
+static int run_files(const Context *context, int argc, char **argv)
+{
+    g_autofree char *json_path = NULL;
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the findings and counts there",
+         "OUT"},
+        {0},
+    };
+    Invocation invocation = {.program = {.workspace = context->workspace, .backend = BACKEND_SIM}};
+    const bool is_parsed = parse(&sim_command, entries, argc, argv, G_MAXUINT, &invocation);
+    g_auto(GStrv) files = invocation.words;
+    if (!is_parsed)
+        return EXIT_USAGE;
+    for (char **file = files; *file != NULL; file++)
+        if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
+            return command_fail(EXIT_USAGE, "there is no file %s", *file);
+    const ProgramEnd end = program_run_files(&invocation.program, (const char *const *)files);
+    int exit_code = report(end, true);
+    g_autoptr(GError) error = NULL;
+    if (json_path != NULL && !result_save(end.result, json_path, &error))
+        exit_code = command_fail(EXIT_USAGE, "--json: %s", error->message);
+    result_destroy(end.result);
+    return exit_code;
+}
+
+const Command run_command = {"run", "CHAPTER [-- ARGS]", "Run a chapter's driver, main.c",
+                             run_driver};
+const Command sim_command = {"sim", "FILE.cu... [-- ARGS]",
+                             "Run any CUDA program on the simulator, with every check", run_files};

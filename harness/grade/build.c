@@ -1,0 +1,181 @@
+// Lays out a build's scratch folder, takes the program from the cache or the compilers, and turns
+// their refusal into findings.
+#include "grade/build.h"
+
+#include "grade/cache.h"
+#include "grade/compile.h"
+#include "grade/files.h"
+#include "report/advice.h"
+
+#include <glib/gstdio.h>
+
+// A cache entry: the source folder, the program's bytes, and each module's id and two texts.
+#define ENTRY_TYPE "(^ay@aya(^ay^ay^ay))"
+#define ENTRY_SIGNATURE "(ayaya(ayayay))"
+
+static void destroy_module(void *pointer)
+{
+    Module *module = pointer;
+    g_free(module->id);
+    g_free(module->optimised_ptx);
+    g_free(module->unoptimised_ptx);
+    g_free(module);
+}
+
+void build_destroy(Build *build)
+{
+    if (build == NULL)
+        return;
+    scratch_destroy(build->scratch);
+    g_free(build->program);
+    g_free(build->source_folder);
+    g_ptr_array_unref(build->modules);
+    g_free(build);
+}
+
+static char *entry_path(const BuildSpec *spec)
+{
+    const Toolchain *toolchain = &spec->workspace->toolchain;
+    g_autofree char *purpose =
+        g_strdup_printf("program %d %d %d %s %s %s", spec->for_gpu, spec->optimised,
+                        spec->unoptimised, toolchain->architecture, toolchain->nvcc,
+                        toolchain->host_compiler != NULL ? toolchain->host_compiler : "");
+    g_autofree char *key = cache_key(purpose, spec->fingerprint, spec->sources);
+    return cache_path(spec->workspace, key);
+}
+
+static bool write_file(const char *path, const char *bytes, gssize length, int mode, GError **error)
+{
+    return g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, mode, error);
+}
+
+static bool restore(Build *build, const char *path)
+{
+    char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &bytes, &length, NULL))
+        return false;
+    g_autoptr(GVariant) entry = g_variant_ref_sink(
+        g_variant_new_from_data(G_VARIANT_TYPE(ENTRY_SIGNATURE), bytes, length, 0, g_free, bytes));
+    g_autofree char *source_folder = NULL;
+    g_autoptr(GVariant) program = NULL;
+    g_autoptr(GVariantIter) modules = NULL;
+    g_variant_get(entry, ENTRY_TYPE, &source_folder, &program, &modules);
+    // A damaged entry reads as an empty one.
+    if (*source_folder == '\0' || g_variant_get_size(program) == 0 ||
+        !write_file(build->program, g_variant_get_data(program),
+                    (gssize)g_variant_get_size(program), 0755, NULL))
+        return false;
+    g_free(build->source_folder);
+    build->source_folder = g_steal_pointer(&source_folder);
+    for (Module module; g_variant_iter_next(modules, "(^ay^ay^ay)", &module.id,
+                                            &module.optimised_ptx, &module.unoptimised_ptx);)
+        g_ptr_array_add(build->modules, g_memdup2(&module, sizeof module));
+    return true;
+}
+
+static void keep(const Build *build, const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(build->program, &bytes, &length, NULL))
+        return;
+    g_autoptr(GVariantBuilder) modules = g_variant_builder_new(G_VARIANT_TYPE("a(ayayay)"));
+    for (guint i = 0; i < build->modules->len; i++) {
+        const Module *module = build->modules->pdata[i];
+        g_variant_builder_add(modules, "(^ay^ay^ay)", module->id, module->optimised_ptx,
+                              module->unoptimised_ptx != NULL ? module->unoptimised_ptx : "");
+    }
+    g_autoptr(GVariant) entry = g_variant_ref_sink(
+        g_variant_new(ENTRY_TYPE, build->source_folder,
+                      g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, length, 1), modules));
+    g_file_set_contents(path, g_variant_get_data(entry), (gssize)g_variant_get_size(entry), NULL);
+}
+
+static bool copy_in(const Build *build, const char *const *paths, GError **error)
+{
+    for (; paths != NULL && *paths != NULL; paths++) {
+        g_autofree char *name = g_path_get_basename(*paths);
+        g_autofree char *copy = g_build_filename(build->scratch->path, name, NULL);
+        if (!files_copy(*paths, copy, error))
+            return false;
+    }
+    return true;
+}
+
+// Everything is copied in, so that a sandbox need show nothing of the workbook.
+static bool lay_out(const BuildSpec *spec, const Build *build, GError **error)
+{
+    g_autofree char *standin = g_build_filename(spec->workspace->lib, STANDIN_NAME, NULL);
+    if (!copy_in(build, spec->headers, error) || !copy_in(build, spec->archives, error) ||
+        (!spec->for_gpu && !copy_in(build, (const char *[]){standin, NULL}, error)))
+        return false;
+    for (guint i = 0; !spec->in_place && i < spec->sources->len; i++) {
+        const Source *source = spec->sources->pdata[i];
+        g_autofree char *path = g_build_filename(build->scratch->path, source->name, NULL);
+        if (!write_file(path, source->text, -1, 0644, error))
+            return false;
+    }
+    return true;
+}
+
+// A function of NVIDIA's that the stand-in lacks is the simulator's shortcoming, and no mistake.
+static bool report_missing_runtime(const char *output, GPtrArray *findings)
+{
+    g_autoptr(GRegex) missing = g_regex_new(
+        "undefined reference to [`'](_*(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|"
+        "npp[is]?|nvtx|nvrtc|nccl)[A-Z]\\w*)'",
+        0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(missing, output, 0, &match))
+        return false;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    Finding *finding = finding_create(FINDING_UNSUPPORTED, "the simulator has no `%s`", name);
+    finding->pattern = g_strdup("function");
+    g_ptr_array_add(findings, finding);
+    return true;
+}
+
+static void report_failure(const BuildSpec *spec, const CompileEnd *end, GPtrArray *findings,
+                           GError **error)
+{
+    if (end->status == COMPILE_BROKEN) {
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "the compiler could not do its work; `workbook doctor` may say why: %s",
+                    g_strchomp(end->output));
+    } else if (end->status == COMPILE_OUT_OF_TIME) {
+        // A busy machine can cause this as well as the sources can.
+        g_set_error(error, WORKBOOK_ERROR, 0, "the compiler did not finish in %u seconds",
+                    spec->seconds);
+    } else if (spec->for_gpu || !report_missing_runtime(end->output, findings)) {
+        findings_from_build_output(end->output, spec->sources, findings);
+    }
+}
+
+Build *build_create(const BuildSpec *spec, GPtrArray *findings, GError **error)
+{
+    g_autoptr(Build) build = g_new0(Build, 1);
+    build->modules = g_ptr_array_new_with_free_func(destroy_module);
+    build->scratch = scratch_create(error);
+    if (build->scratch == NULL)
+        return NULL;
+    build->program = g_build_filename(build->scratch->path, BUILD_PROGRAM_NAME, NULL);
+    build->source_folder = g_strdup(build->scratch->path);
+
+    g_autofree char *entry = spec->fingerprint != NULL ? entry_path(spec) : NULL;
+    if (entry != NULL && restore(build, entry))
+        return g_steal_pointer(&build);
+    if (!lay_out(spec, build, error))
+        return NULL;
+    const CompileEnd end = compile_and_link(spec, build);
+    if (end.status != COMPILE_DONE) {
+        report_failure(spec, &end, findings, error);
+        g_free(end.output);
+        return NULL;
+    }
+    if (entry != NULL) {
+        keep(build, entry);
+        cache_trim(spec->workspace);
+    }
+    return g_steal_pointer(&build);
+}

@@ -1,0 +1,20 @@
+// The findings that follow from how a call ended, whatever its output.
+#pragma once
+
+#include "grade/session.h"
+
+bool call_is_unfinished(const CallReport *report);
+
+// True for a CUDA error that is the machine's fault, such as code built for another card.
+bool status_blames_machine(const CudaStatus *status);
+
+// NULL if the call returned success and left no error behind.
+Finding *finding_for_status(const Function *function, const Reply *reply);
+
+// For a child that stopped answering. `subject` is what was running: "`grayscale`".
+Finding *finding_for_lost_child(const char *subject, WaitStatus status, const ProcessEnd *end,
+                                uint32_t seconds);
+
+// NULL if kernels made the output, or if the call was small or thin enough to need none.
+Finding *finding_for_missing_kernel(const Workload *workload, const Profile *profile,
+                                    bool output_is_right);

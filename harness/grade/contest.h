@@ -1,0 +1,27 @@
+// Times several programs on one workload, taking turns on a real GPU.
+#pragma once
+
+#include "grade/gpu.h"
+#include "grade/grade.h"
+#include "grade/judge.h"
+
+typedef struct {
+    Judge judge;
+    bool output_is_ignored; // for a program that measures a limit and computes nothing
+    // Filled by contest_run.
+    double milliseconds; // the median
+    double overhead_ms;  // by which the grader's clock exceeds the program's own
+    bool is_steady;      // its two turns agree
+} Contestant;
+
+Judge judge_for_gpu(const GradeRequest *request, const Build *build, const Gpu *gpu, uint64_t seed,
+                    Evidence *evidence);
+
+// Each has two turns, in one order and then the reverse, with one timed call of a turn checked
+// against the filled `workload`. Returns false if any call failed; that judge's evidence says how.
+bool contest_run(Contestant *contestants, size_t count, const Workload *workload, const Gpu *gpu,
+                 size_t calls_a_turn);
+
+// The time of a copy within the device that moves as many bytes as the workload's inputs and
+// outputs together. 0 if there was no room for it.
+double contest_time_copy(Contestant *host, const Workload *workload, size_t calls);

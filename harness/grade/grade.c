@@ -1,0 +1,158 @@
+// Grades one submission: picks the back end, runs the stages, and finishes the result.
+#include "grade/grade.h"
+
+#include "grade/cache.h"
+#include "grade/stages.h"
+#include "grade/submission.h"
+#include "report/advice.h"
+#include "report/json.h"
+
+bool grading_may_go_on(const Grading *grading)
+{
+    const Evidence *evidence = grading->evidence;
+    return !evidence_shows_failure(evidence) && evidence->unfinished == NULL &&
+           evidence->grader_fault == NULL;
+}
+
+Build *grading_build(Grading *grading, bool for_gpu)
+{
+    g_autoptr(GError) error = NULL;
+    Build *build = submission_build(grading->request, grading->result->sources, for_gpu,
+                                    grading->evidence->findings, &error);
+    if (error != NULL)
+        evidence_set_fault(grading->evidence, "%s", error->message);
+    return build;
+}
+
+void grading_leave_unchecked(Grading *grading, PartKind part, const char *why)
+{
+    Part *marks = &grading->result->parts[part];
+    g_free(marks->why_not_checked);
+    *marks = (Part){.why_not_checked = g_strdup(why)};
+}
+
+// Until a stage says otherwise, a part counts as checked if the back end can check it. So a failure
+// is 0 out of the same total as a pass.
+static void choose_backend(Grading *grading)
+{
+    const Backend wanted = grading->request->policy.backend;
+    Result *result = grading->result;
+    if (wanted != BACKEND_SIM)
+        grading->gpu = gpu_find(grading->request->workspace);
+    const bool has_backend = grading->gpu.works || (WORKBOOK_SIMULATOR && wanted != BACKEND_GPU);
+    result->backend = g_strdup(grading->gpu.works ? "gpu" : has_backend ? "sim" : "none");
+    for (PartKind part = 0; part < PART_KINDS; part++) {
+        result->parts[part].checked = true;
+        if (!has_backend)
+            grading_leave_unchecked(grading, part, "there is nothing to run the code on");
+    }
+    if (!has_backend && wanted == BACKEND_SIM)
+        evidence_set_fault(grading->evidence, "this workbook was built without the simulator");
+    else if (!has_backend)
+        evidence_set_fault(grading->evidence, "no GPU works here (%s); `workbook doctor` says why",
+                           grading->gpu.name);
+    else if (!grading->gpu.works)
+        grading_leave_unchecked(grading, PART_SPEED, "it takes a real GPU");
+    else if (!WORKBOOK_SIMULATOR)
+        grading_leave_unchecked(grading, PART_TECHNIQUE, "it takes the simulator");
+}
+
+static void read_submission(Grading *grading)
+{
+    g_autoptr(GError) error = NULL;
+    if (submission_read(grading->request, grading->result, &error))
+        return;
+    if (error->domain == WORKBOOK_ERROR)
+        evidence_add(grading->evidence,
+                     finding_create(FINDING_COMPILE_ERROR, "%s", error->message));
+    else
+        evidence_set_fault(grading->evidence, "%s", error->message);
+}
+
+static void run_stages(Grading *grading)
+{
+    static void (*const stages[])(Grading *) = {
+#if WORKBOOK_SIMULATOR
+        grade_on_simulator,
+#endif
+        grade_on_gpu,
+    };
+    g_autoptr(GError) error = NULL;
+    grading->cases = cases_load(grading->request->workspace, grading->request->chapter, &error);
+    if (grading->cases == NULL)
+        evidence_set_fault(grading->evidence, "%s", error->message);
+    for (size_t i = 0; i < G_N_ELEMENTS(stages) && grading_may_go_on(grading); i++)
+        stages[i](grading);
+}
+
+static void add_advice(const Chapter *chapter, Finding *finding)
+{
+    const char *keys[] = {finding->pattern, finding_kind_name(finding->kind)};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (finding->lesson == NULL && keys[i] != NULL)
+            finding->lesson = g_key_file_get_string(chapter->settings, "lesson", keys[i], NULL);
+    finding_add_advice(finding);
+}
+
+// The simulator is deterministic, so its result for the same text holds for good. NULL where a
+// result may not be kept.
+static char *kept_result_path(const Grading *grading)
+{
+    const GradeRequest *request = grading->request;
+    if (request->sandbox != NULL || grading->gpu.works || !grading_may_go_on(grading))
+        return NULL;
+    g_autofree char *purpose =
+        g_strdup_printf("result %d %" G_GUINT64_FORMAT " %u", request->has_seed,
+                        request->has_seed ? request->seed : 0, request->policy.card_megabytes);
+    g_autofree char *fingerprint = chapter_fingerprint(request->workspace, request->chapter);
+    g_autofree char *key = cache_key(purpose, fingerprint, grading->result->sources);
+    return cache_path(request->workspace, key);
+}
+
+// What a busy or broken machine can cause is tried again.
+static bool is_worth_keeping(const Result *result)
+{
+    return result->verdict != VERDICT_ERROR && !findings_have(result->findings, FINDING_TIMEOUT) &&
+           !findings_have(result->findings, FINDING_CRASH);
+}
+
+Result *grade(const GradeRequest *request)
+{
+    enum { FRESH_SEEDS = 1000000 }; // short enough to type
+    const uint64_t seed =
+        request->has_seed ? request->seed : (uint64_t)g_random_int_range(0, FRESH_SEEDS);
+    g_auto(Evidence) evidence = evidence_empty();
+    Result *result = result_create(request->chapter->name, NULL, seed);
+    Grading grading = {.request = request, .result = result, .evidence = &evidence};
+    choose_backend(&grading);
+    read_submission(&grading);
+
+    g_autofree char *kept_path = kept_result_path(&grading);
+    Result *kept = kept_path != NULL ? result_load(kept_path, NULL) : NULL;
+    if (kept != NULL) {
+        GPtrArray *sources = result->sources; // the same texts, but perhaps from other paths
+        result->sources = kept->sources;
+        kept->sources = sources;
+        result_destroy(result);
+        result = kept;
+    } else {
+        run_stages(&grading);
+        evidence_conclude(&evidence, result);
+        for (guint i = 0; i < result->findings->len; i++)
+            add_advice(request->chapter, result->findings->pdata[i]);
+        if (kept_path != NULL && is_worth_keeping(result))
+            result_save(result, kept_path, NULL);
+    }
+    policy_score(&request->policy, result);
+    return result;
+}
+
+#if !WORKBOOK_SIMULATOR
+bool grade_record_textbook(G_GNUC_UNUSED const Workspace *workspace, const Chapter *chapter,
+                           G_GNUC_UNUSED const char *path, GError **error)
+{
+    g_set_error(error, WORKBOOK_ERROR, 0, "counting the solution of %s takes the simulator",
+                chapter->name);
+    return false;
+}
+#endif

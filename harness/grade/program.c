@@ -1,0 +1,105 @@
+// Builds a whole CUDA program and runs it once.
+#include "grade/program.h"
+
+#include "grade/call_findings.h"
+#include "grade/gpu.h"
+#include "grade/submission.h"
+#include "report/advice.h"
+
+static ProcessEnd execute(const ProgramOptions *options, const Build *build, bool on_gpu,
+                          G_GNUC_UNUSED Evidence *evidence, G_GNUC_UNUSED Result *result)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, build->program);
+    g_strv_builder_addv(words, (const char **)options->arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+#if WORKBOOK_SIMULATOR
+    if (!on_gpu)
+        return program_simulate(options, build, (const char *const *)argv, evidence, result);
+#endif
+    g_assert(on_gpu);
+    const ProcessSpec spec = {
+        .argv = (const char *const *)argv, .task = TASK_RUN_ON_GPU, .shares_terminal = true};
+    return process_run(&spec, -1);
+}
+
+// The whole program's life, from a `spec` that lacks only its target. `error` is taken.
+static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *result, GError *error)
+{
+    const Gpu gpu = options->backend != BACKEND_SIM ? gpu_find(options->workspace) : (Gpu){0};
+    if (error == NULL && !gpu.works && options->backend == BACKEND_GPU)
+        g_set_error(&error, WORKBOOK_ERROR, 0, "no GPU works here (%s)", gpu.name);
+    else if (error == NULL && !gpu.works && !WORKBOOK_SIMULATOR)
+        g_set_error(&error, WORKBOOK_ERROR, 0, "this workbook was built without the simulator");
+    result->backend = g_strdup(gpu.works ? "gpu" : "sim");
+    spec.workspace = options->workspace;
+    spec.for_gpu = gpu.works;
+    spec.optimised = !options->unoptimised;
+    spec.unoptimised = options->unoptimised;
+    spec.sources = result->sources;
+    spec.seconds = policy_default().compile_seconds;
+
+    g_auto(Evidence) evidence = evidence_empty();
+    g_autoptr(Build) build = error == NULL ? build_create(&spec, evidence.findings, &error) : NULL;
+    if (error != NULL)
+        evidence_set_fault(&evidence, "%s", error->message);
+    g_clear_error(&error);
+    ProcessEnd end = {0};
+    if (build != NULL)
+        end = execute(options, build, gpu.works, &evidence, result);
+    // The simulator ends a program itself when it has a finding to show.
+    if (end.signal != 0 && evidence.findings->len == 0)
+        evidence_add(&evidence, finding_for_lost_child("the program", WAIT_GONE, &end, 0));
+    g_free(end.output);
+
+    evidence_conclude(&evidence, result);
+    for (guint i = 0; i < result->findings->len; i++)
+        finding_add_advice(result->findings->pdata[i]);
+    return (ProgramEnd){result, end.exit_code};
+}
+
+static bool add_source(Result *result, const char *path, GError **error)
+{
+    g_autofree char *text = source_read(path, error);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (text != NULL)
+        result_add_source(result, name, absolute, text);
+    return text != NULL;
+}
+
+ProgramEnd program_run_files(const ProgramOptions *options, const char *const *paths)
+{
+    Result *result = result_create(NULL, NULL, 0);
+    GError *error = NULL;
+    while (*paths != NULL && add_source(result, *paths, &error))
+        paths++;
+    g_auto(GStrv) headers = submission_headers(options->workspace, NULL);
+    const BuildSpec spec = {.in_place = true, .headers = (const char *const *)headers};
+    return run(options, spec, result, error);
+}
+
+ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
+                              SolutionKind solution)
+{
+    const Workspace *workspace = options->workspace;
+    const GradeRequest request = {.workspace = workspace, .chapter = chapter, .solution = solution};
+    Result *result = result_create(NULL, NULL, 0);
+    GError *error = NULL;
+    // A student may have changed their own copy of the driver.
+    g_autofree char *own = g_build_filename(chapter->student_folder, "main.c", NULL);
+    g_autofree char *original = g_build_filename(chapter->folder, "main.c", NULL);
+    if (submission_read(&request, result, &error))
+        add_source(result, g_file_test(own, G_FILE_TEST_EXISTS) ? own : original, &error);
+
+    g_auto(GStrv) headers = submission_headers(workspace, chapter);
+    g_autofree char *common = g_build_filename(workspace->lib, "libworkbook_common.a", NULL);
+    g_autofree char *fingerprint = chapter_fingerprint(workspace, chapter);
+    const BuildSpec spec = {
+        .headers = (const char *const *)headers,
+        .archives = (const char *[]){common, NULL},
+        .linking = (const char *const *)workspace->toolchain.driver_linking,
+        .fingerprint = fingerprint,
+    };
+    return run(options, spec, result, error);
+}

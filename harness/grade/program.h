@@ -1,0 +1,34 @@
+// Builds a whole CUDA program and runs it once, on the user's terminal.
+#pragma once
+
+#include "grade/build.h"
+#include "grade/evidence.h"
+#include "grade/grade.h"
+
+typedef struct {
+    const Workspace *workspace;
+    Backend backend;
+    bool unoptimised;
+    const char *const *arguments;
+    // On the simulator. With no budget, a kernel may run for as long as it likes.
+    uint64_t budget;
+    uint64_t memory_bytes;
+} ProgramOptions;
+
+typedef struct {
+    // Its findings, and on the simulator its launches. The verdict is `pass` if the program ran and
+    // there are none, and `error` if it could not be run.
+    Result *result;
+    int exit_code; // the program's own
+} ProgramEnd;
+
+// Any .cu and .c files, which one `main` is among.
+ProgramEnd program_run_files(const ProgramOptions *options, const char *const *paths);
+
+// A chapter's main.c, over the student's files or a solution.
+ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
+                              SolutionKind solution);
+
+// Only in a workbook built with the simulator.
+ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
+                            const char *const *argv, Evidence *evidence, Result *result);

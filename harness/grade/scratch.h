@@ -1,0 +1,13 @@
+// A private temporary folder.
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *path; // with no link in it, so that it is the path that a compiler records
+    int lock_fd;
+} Scratch;
+
+// Also removes the folders of graders that were killed before they could.
+Scratch *scratch_create(GError **error);
+void scratch_destroy(Scratch *scratch);

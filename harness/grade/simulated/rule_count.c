@@ -1,0 +1,69 @@
+// The rule that one count stays within a multiple of the textbook solution's.
+#include "grade/simulated/card.h"
+#include "grade/simulated/rule.h"
+
+static SimCountKind count_named(Rule *rule)
+{
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
+        if (rule_says(rule, "count", sim_count_name(kind)))
+            return kind;
+    if (rule->error == NULL)
+        g_set_error(&rule->error, WORKBOOK_ERROR, 0, "`count` names no known count");
+    return SIM_COUNT_WARP_INSTRUCTIONS;
+}
+
+static FindingKind finding_kind_named(const Rule *rule)
+{
+    for (FindingKind kind = 0; kind < FINDING_KINDS; kind++)
+        if (finding_kind_is_slow(kind) && rule_says(rule, "kind", finding_kind_name(kind)))
+            return kind;
+    return FINDING_EXCESS_WORK;
+}
+
+// Most instructions may well be in a helper that works out an index. The line that loads most is
+// the body of the loop that calls it.
+static uint64_t blame_of(const SimLine *line, SimCountKind kind)
+{
+    if (kind != SIM_COUNT_WARP_INSTRUCTIONS && kind != SIM_COUNT_THREAD_INSTRUCTIONS)
+        return line->counts.of[kind];
+    return line->counts.of[SIM_COUNT_GLOBAL_LOAD_REQUESTS] +
+           line->counts.of[SIM_COUNT_SHARED_LOAD_REQUESTS];
+}
+
+static const SimLine *busiest_line(const Profile *profile, SimCountKind kind)
+{
+    const SimLine *busiest = NULL;
+    for (guint i = 0; i < profile->lines->len; i++) {
+        const SimLine *line = &g_array_index(profile->lines, SimLine, i);
+        if (blame_of(line, kind) > (busiest != NULL ? blame_of(busiest, kind) : 0))
+            busiest = line;
+    }
+    return busiest;
+}
+
+Finding *check_count(Rule *rule)
+{
+    const bool on_probe = rule_says(rule, "trial", "probe");
+    const Profile *profile = on_probe ? rule->profiles->probe : rule->profiles->counted;
+    const SimCountKind kind = count_named(rule);
+    const uint64_t textbook = (on_probe ? rule->textbook->probe : rule->textbook->counted).of[kind];
+    const double limit =
+        rule_number(rule, "times_textbook") * (double)textbook + rule_number_or(rule, "plus", 0);
+    if (profile == NULL || (double)profile->total.of[kind] <= limit)
+        return NULL;
+
+    g_autofree char *what = g_key_file_get_string(rule->settings, rule->group, "what", NULL);
+    const Trial *trial = on_probe ? &rule->probe.trial : &rule->counted.trial;
+    Finding *finding =
+        finding_create(finding_kind_named(rule), "too many %s in `%s`",
+                       what != NULL ? what : sim_count_name(kind), trial->function->name);
+    finding->pattern = g_strdup(rule->group + sizeof "rule");
+    finding->example = trial_describe(trial);
+    finding->detail = g_strdup_printf("The count is %" G_GUINT64_FORMAT ". The textbook solution's "
+                                      "is %" G_GUINT64_FORMAT ", and the chapter allows %.0f.",
+                                      profile->total.of[kind], textbook, limit);
+    const SimLine *line = busiest_line(profile, kind);
+    if (line != NULL)
+        finding_add_location(finding, line->where, "the busiest line");
+    return finding;
+}

@@ -1,0 +1,7 @@
+// Judges technique by the rules in a chapter's chapter.ini.
+#pragma once
+
+#include "grade/simulated/textbook.h"
+#include "grade/simulated/trials.h"
+
+void technique_judge(Grading *grading, const Profiles *profiles, const TextbookCounts *textbook);

@@ -1,0 +1,104 @@
+// Counts the textbook solution once, and keeps the counts.
+#include "grade/simulated/textbook.h"
+
+#include "grade/cache.h"
+#include "grade/simulated/trials.h"
+#include "grade/submission.h"
+#include "report/json.h"
+
+enum { COUNTS_FORMAT = 1, TEXTBOOK_BUDGET = 100 * 1000 * 1000 };
+
+static json_t *counts_to_json(const SimCounts *counts)
+{
+    json_t *json = json_object();
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
+        json_object_set_new(json, sim_count_name(kind), json_integer((json_int_t)counts->of[kind]));
+    return json;
+}
+
+static void counts_from_json(const json_t *json, SimCounts *counts)
+{
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
+        counts->of[kind] =
+            (uint64_t)json_integer_value(json_object_get(json, sim_count_name(kind)));
+}
+
+static bool save(const TextbookCounts *counts, const char *path, GError **error)
+{
+    json_auto_t *json =
+        json_pack("{si sI so so}", "format", COUNTS_FORMAT, "heaviest_call",
+                  (json_int_t)counts->heaviest_call, "counted", counts_to_json(&counts->counted),
+                  "probe", counts_to_json(&counts->probe));
+    return json_save(json, path, error);
+}
+
+static bool load(const char *path, TextbookCounts *counts)
+{
+    json_auto_t *json = json_load_file(path, 0, NULL);
+    int format = 0;
+    json_int_t heaviest_call = 0;
+    json_t *counted, *probe;
+    if (json_unpack(json, "{si sI so so}", "format", &format, "heaviest_call", &heaviest_call,
+                    "counted", &counted, "probe", &probe) != 0 ||
+        format != COUNTS_FORMAT)
+        return false;
+    counts->heaviest_call = (uint64_t)heaviest_call;
+    counts_from_json(counted, &counts->counted);
+    counts_from_json(probe, &counts->probe);
+    return true;
+}
+
+static bool simulate(const GradeRequest *request, const ChapterCases *cases, TextbookCounts *counts,
+                     GError **error)
+{
+    const GradeRequest ours = {
+        .workspace = request->workspace, .chapter = request->chapter, .policy = policy_default()};
+    g_autoptr(Build) build = solution_build(&ours, SOLUTION_TEXTBOOK, false, error);
+    if (build == NULL)
+        return false;
+    g_auto(Evidence) evidence = evidence_empty();
+    g_auto(Profiles) profiles = simulate_trials(&ours, cases, build, 0, TEXTBOOK_BUDGET, &evidence);
+    *counts = (TextbookCounts){.heaviest_call = evidence.heaviest_call};
+    if (profiles.counted != NULL)
+        counts->counted = profiles.counted->total;
+    if (profiles.probe != NULL)
+        counts->probe = profiles.probe->total;
+
+    g_autoptr(Result) result = result_create(NULL, NULL, 0);
+    evidence_conclude(&evidence, result);
+    if (result->verdict == VERDICT_PASS)
+        return true;
+    const Finding *first = result->findings->len > 0 ? result->findings->pdata[0] : NULL;
+    g_set_error(error, WORKBOOK_ERROR, 0, "the chapter's textbook solution does not pass: %s",
+                first != NULL ? first->message : result->reason);
+    return false;
+}
+
+bool textbook_counts_load(const GradeRequest *request, const ChapterCases *cases,
+                          TextbookCounts *counts, GError **error)
+{
+    const Chapter *chapter = request->chapter;
+    g_autofree char *record =
+        g_build_filename(chapter->folder, "grading/textbook_counts.json", NULL);
+    if (load(record, counts))
+        return true;
+    g_autofree char *fingerprint = chapter_fingerprint(request->workspace, chapter);
+    g_autofree char *key = cache_key("textbook counts", fingerprint, NULL);
+    g_autofree char *cached = cache_path(request->workspace, key);
+    if (load(cached, counts))
+        return true;
+    if (!simulate(request, cases, counts, error))
+        return false;
+    save(counts, cached, NULL);
+    return true;
+}
+
+bool grade_record_textbook(const Workspace *workspace, const Chapter *chapter, const char *path,
+                           GError **error)
+{
+    const GradeRequest request = {.workspace = workspace, .chapter = chapter};
+    const ChapterCases *cases = cases_load(workspace, chapter, error);
+    TextbookCounts counts;
+    return cases != NULL && textbook_counts_load(&request, cases, &counts, error) &&
+           save(&counts, path, error);
+}

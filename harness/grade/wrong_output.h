@@ -1,0 +1,19 @@
+// Gathers which trials came out right and which wrong, and makes one finding of them all.
+#pragma once
+
+#include "grade/compare.h"
+
+typedef struct WrongOutputs WrongOutputs;
+
+WrongOutputs *wrong_outputs_create(void);
+void wrong_outputs_destroy(WrongOutputs *outputs);
+
+// `blocks` is the most in any launch of the call, or 0 where launches are not seen.
+void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload, uint64_t blocks);
+void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, size_t index,
+                             const void *actual, uint64_t blocks, bool is_second_call);
+
+bool wrong_outputs_any(const WrongOutputs *outputs);
+
+// NULL if none was wrong. Otherwise the caller owns the finding and `*map`.
+Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap **map);

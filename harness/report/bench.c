@@ -1,0 +1,83 @@
+// The results of `workbook bench`, as a table and as JSON.
+#include "report/bench.h"
+
+enum { BENCH_FORMAT = 1 };
+
+static void clear_row(void *pointer)
+{
+    BenchRow *row = pointer;
+    g_free(row->chapter);
+    g_free(row->example);
+    g_free(row->peer);
+}
+
+Bench *bench_create(const char *device, const char *cuda_version)
+{
+    Bench *bench = g_new(Bench, 1);
+    *bench = (Bench){g_strdup(device), g_strdup(cuda_version), g_array_new(0, 0, sizeof(BenchRow))};
+    g_array_set_clear_func(bench->rows, clear_row);
+    return bench;
+}
+
+void bench_destroy(Bench *bench)
+{
+    if (bench == NULL)
+        return;
+    g_free(bench->device);
+    g_free(bench->cuda_version);
+    g_array_unref(bench->rows);
+    g_free(bench);
+}
+
+double bench_share_of_limit(const BenchRow *row, double milliseconds)
+{
+    const double limit_ms = row->peer_is_the_limit ? row->peer_ms : row->copy_ms;
+    return milliseconds > 0 ? limit_ms / milliseconds : 0;
+}
+
+static void append_line(GString *text, const BenchRow *row, const char *name, double milliseconds)
+{
+    if (milliseconds <= 0) {
+        g_string_append_printf(text, "  %-22s not timed\n", name);
+        return;
+    }
+    g_string_append_printf(text, "  %-22s %8.3f ms", name, milliseconds);
+    if (row->flops > 0)
+        g_string_append_printf(text, " %6.1f TFLOP/s", row->flops / milliseconds / 1e9);
+    else
+        g_string_append_printf(text, " %6.0f GB/s", row->bytes / milliseconds / 1e6);
+    if (!row->peer_is_the_limit && row->copy_ms > 0)
+        g_string_append_printf(text, " %6.1f%% of copy", 100 * row->copy_ms / milliseconds);
+    if (row->peer_ms > 0)
+        g_string_append_printf(text, " %6.3fx peer", row->peer_ms / milliseconds);
+    g_string_append_c(text, '\n');
+}
+
+char *bench_row_to_text(const BenchRow *row)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s (%s)\n", row->chapter, row->example);
+    append_line(text, row, "textbook", row->textbook_ms);
+    append_line(text, row, "tuned", row->tuned_ms);
+    if (row->peer != NULL)
+        append_line(text, row, row->peer, row->peer_ms);
+    if (!row->peer_is_the_limit)
+        append_line(text, row, "device copy", row->copy_ms);
+    return g_string_free(text, FALSE);
+}
+
+json_t *bench_to_json(const Bench *bench)
+{
+    json_t *rows = json_array();
+    for (guint i = 0; i < bench->rows->len; i++) {
+        const BenchRow *row = &g_array_index(bench->rows, BenchRow, i);
+        json_array_append_new(
+            rows,
+            json_pack("{ss ss ss? sf sf sb sf sf sf sf}", "chapter", row->chapter, "example",
+                      row->example, "peer", row->peer, "bytes", row->bytes, "flops", row->flops,
+                      "peer_is_the_limit", row->peer_is_the_limit, "textbook_ms", row->textbook_ms,
+                      "tuned_ms", row->tuned_ms, "peer_ms", row->peer_ms, "copy_ms", row->copy_ms));
+    }
+    return json_pack("{si ss ss so}", "format", BENCH_FORMAT, "device", bench->device, "cuda",
+                     bench->cuda_version, "rows", rows);
+}
