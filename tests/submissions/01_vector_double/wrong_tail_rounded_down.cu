@@ -9,7 +9,7 @@ __global__ void scale(const int *u, int *v, size_t len)
 
 cudaError_t vector_double(const int *d_in, int *d_out, size_t n)
 {
-    scale < <<n<256 ? 1 : n / 256, 256>>>(d_in, d_out, n);
+    scale<<<(n < 256 ? 1 : n / 256), 256>>>(d_in, d_out, n);
     return cudaGetLastError();
 }
 
