@@ -1,7 +1,17 @@
 file(GLOB card_sources CONFIGURE_DEPENDS *.c ptx/*.c exec/*.c check/*.c card/*.c)
-add_library(workbook_sim STATIC ${card_sources})
+add_library(workbook_sim STATIC ${card_sources} standin/error_names.c)
 workbook_harness_target(workbook_sim)
-target_link_libraries(workbook_sim PUBLIC PkgConfig::DW)
+# The C++ library demangles kernels' names.
+target_link_libraries(workbook_sim PUBLIC PkgConfig::DW stdc++)
 target_include_directories(workbook_sim SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # PTX says where a multiply and an add are fused; the host's compiler must not fuse others.
-target_compile_options(workbook_sim PRIVATE -ffp-contract=off)
+target_compile_options(workbook_sim PRIVATE -O3 -fno-math-errno -ffp-contract=off)
+
+# What a simulated program is linked with, in place of the CUDA runtime.
+workbook_child_library(workbook_standin_per_thread standin/stream_calls.c)
+target_compile_definitions(workbook_standin_per_thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
+set_target_properties(workbook_standin_per_thread PROPERTIES
+                      ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+file(GLOB standin_sources CONFIGURE_DEPENDS standin/*.c)
+workbook_child_library(workbook_standin ${standin_sources}
+                       $<TARGET_OBJECTS:workbook_standin_per_thread>)

@@ -53,8 +53,8 @@ typedef enum {
     SIM_SERVE_STOPPED, // a finding (timeout, unsupported, crash) ends the run: kill the child
 } SimServeStatus;
 
-// Answers the child's calls. `*patience_ms` is reduced by the time spent waiting for the child, but
-// not by the time spent simulating, which the instruction budget bounds. Negative means no limit.
+// Answers the child's calls. `*patience_ms` is reduced by the time that passes, but not by the
+// time spent running kernels, which the instruction budget bounds. Negative means no limit.
 SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
                               int64_t *patience_ms);
 
@@ -93,6 +93,9 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget);
 // Waits for the device, as cudaDeviceSynchronize would. With `check_leaks`, memory that the child
 // allocated and still holds becomes `leak` findings.
 void sim_card_end_call(SimCard *card, bool check_leaks);
+
+// After a call: reports `uninitialized` if kernels copied undefined values into this buffer.
+void sim_card_check_output(SimCard *card, uint64_t address);
 
 // In the order found. The arrays belong to the card, and last until it is next changed.
 const SimFinding *sim_card_findings(const SimCard *card, size_t *count);

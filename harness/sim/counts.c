@@ -16,6 +16,8 @@ const char *sim_count_name(SimCountKind kind)
         [SIM_COUNT_GLOBAL_STORE_BYTES] = "global_store_bytes",
         [SIM_COUNT_GLOBAL_ATOMICS] = "global_atomics",
         [SIM_COUNT_SHARED_ATOMICS] = "shared_atomics",
+        [SIM_COUNT_GLOBAL_ATOMIC_COLLISIONS] = "global_atomic_collisions",
+        [SIM_COUNT_SINGLE_THREAD_STORES] = "single_thread_stores",
         [SIM_COUNT_WARP_INSTRUCTIONS] = "warp_instructions",
         [SIM_COUNT_THREAD_INSTRUCTIONS] = "thread_instructions",
         [SIM_COUNT_DIVERGENT_BRANCHES] = "divergent_branches",

@@ -18,6 +18,8 @@ typedef enum {
     SIM_COUNT_GLOBAL_STORE_BYTES,
     SIM_COUNT_GLOBAL_ATOMICS, // one for each lane
     SIM_COUNT_SHARED_ATOMICS,
+    SIM_COUNT_GLOBAL_ATOMIC_COLLISIONS, // lanes with the address of a lower lane of their request
+    SIM_COUNT_SINGLE_THREAD_STORES,     // global store requests in launches of one thread
     SIM_COUNT_WARP_INSTRUCTIONS,
     SIM_COUNT_THREAD_INSTRUCTIONS,
     SIM_COUNT_DIVERGENT_BRANCHES, // branches at which a warp's lanes went both ways

@@ -56,6 +56,7 @@ typedef struct {
     const uint8_t *stored;               // stores: lane l writes the bytes at stored + l * size
     uint32_t failed_lanes;               // atomics: lanes whose compare-and-swap wrote nothing
     bool result_is_unused;               // atomics: nothing reads the old value
+    bool is_compare_and_swap;
 } ExecAccess;
 
 typedef enum {

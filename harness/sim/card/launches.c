@@ -1,0 +1,236 @@
+// Checks a launch's shape, fetches its arguments, runs it and notes what memory it used.
+#include "sim/card/state.h"
+#include "sim/standin/error_names.h"
+
+// The order in which the stand-in sends a launch's arguments.
+enum {
+    ARGUMENT_KERNEL,
+    ARGUMENT_GRID,
+    ARGUMENT_BLOCK = ARGUMENT_GRID + 3,
+    ARGUMENT_PARAMETERS = ARGUMENT_BLOCK + 3,
+    ARGUMENT_SHARED_BYTES,
+    ARGUMENT_STREAM,
+    ARGUMENT_IS_COOPERATIVE,
+};
+
+enum { ALWAYS_MIRRORED_BYTES = 1 << 20, USUAL_RESIDENT_BLOCKS = 256 };
+
+static uint64_t volume(const uint32_t sides[3])
+{
+    return (uint64_t)sides[0] * sides[1] * sides[2];
+}
+
+static uint64_t resident_blocks(const ExecLaunch *launch)
+{
+    return (uint64_t)launch->multiprocessors *
+           blocks_per_multiprocessor(launch->kernel, volume(launch->block),
+                                     launch->dynamic_shared_bytes);
+}
+
+// An empty phrase if there is nothing wrong.
+static Phrase fault_in_shape(const ExecLaunch *launch)
+{
+    const uint32_t *grid = launch->grid;
+    const uint32_t *block = launch->block;
+    if (!grid[0] || !grid[1] || !grid[2])
+        return phrase("a grid of %s has no blocks", phrase_index(grid).text);
+    if (!block[0] || !block[1] || !block[2])
+        return phrase("a block of %s has no threads", phrase_index(block).text);
+    if (block[0] > CARD_BLOCK_THREADS || block[1] > CARD_BLOCK_THREADS ||
+        volume(block) > CARD_BLOCK_THREADS)
+        return phrase("a block of %s has more than the %d threads that a block can have",
+                      phrase_index(block).text, CARD_BLOCK_THREADS);
+    if (block[2] > CARD_BLOCK_DEPTH)
+        return phrase("a block of %s is deeper than %d", phrase_index(block).text,
+                      CARD_BLOCK_DEPTH);
+    if (grid[0] > INT32_MAX || grid[1] > CARD_GRID_HEIGHT || grid[2] > CARD_GRID_HEIGHT)
+        return phrase("a grid of %s is past the limits of (%d,%d,%d)", phrase_index(grid).text,
+                      INT32_MAX, CARD_GRID_HEIGHT, CARD_GRID_HEIGHT);
+    return (Phrase){""};
+}
+
+static Phrase fault_in_resources(const ExecLaunch *launch, const Registered *registered,
+                                 uint64_t shared_bytes)
+{
+    const PtxKernel *kernel = launch->kernel;
+    if (volume(launch->block) > most_threads(kernel))
+        return phrase(
+            "a block of %s has more than the %u threads of the kernel's __launch_bounds__",
+            phrase_index(launch->block).text, most_threads(kernel));
+    if (kernel->static_shared_bytes > CARD_SHARED_BYTES)
+        return phrase("the kernel's __shared__ arrays take %s, and the limit is %d",
+                      phrase_bytes(kernel->static_shared_bytes).text, CARD_SHARED_BYTES);
+    if (shared_bytes > most_dynamic_shared(registered))
+        return phrase("it asks for %s of dynamic shared memory, and the kernel can have %" PRIu64,
+                      phrase_bytes(shared_bytes).text, most_dynamic_shared(registered));
+    return (Phrase){""};
+}
+
+static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Registered *registered)
+{
+    cudaError_t status =
+        CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+    Phrase fault = fault_in_shape(launch);
+    if (!fault.text[0]) {
+        status = cudaErrorInvalidValue;
+        fault = fault_in_resources(launch, registered, call->arguments[ARGUMENT_SHARED_BYTES]);
+    }
+    if (!fault.text[0] && launch->is_cooperative &&
+        volume(launch->grid) > resident_blocks(launch)) {
+        status = cudaErrorCooperativeLaunchTooLarge;
+        fault = phrase("a cooperative grid must be resident all at once, and only %" PRIu64
+                       " of its blocks fit",
+                       resident_blocks(launch));
+    }
+    if (!fault.text[0])
+        return cudaSuccess;
+
+    SimFinding *finding = call_finding(call, status, SIM_LAUNCH_ERROR, NULL);
+    if (finding) {
+        finding_headline(finding, "the launch of `%s` fails with %s", launch->kernel->name,
+                         workbook_error_text(status)->name);
+        finding_detail(finding, "%s, so the kernel does not run.", fault.text);
+    }
+    return status;
+}
+
+static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
+{
+    const uint32_t count = kernel->parameter_count;
+    uint8_t *bytes = g_malloc0(kernel->parameter_bytes + 1);
+    g_autofree uint64_t *addresses = g_new0(uint64_t, count + 1);
+    g_autofree ChildPiece *pieces = g_new(ChildPiece, count);
+    child_read(call->card, call->arguments[ARGUMENT_PARAMETERS], addresses,
+               count * sizeof *addresses);
+    for (uint32_t i = 0; i < count; i++)
+        pieces[i] = (ChildPiece){addresses[i], bytes + kernel->parameters[i].offset,
+                                 kernel->parameters[i].size};
+    child_gather(call->card, pieces, count);
+    return bytes;
+}
+
+static bool is_passed(const ExecLaunch *launch, const ExecRegion *region)
+{
+    uint64_t word;
+    for (size_t at = 0; at + sizeof word <= launch->kernel->parameter_bytes; at += sizeof word) {
+        memcpy(&word, launch->parameters + at, sizeof word);
+        if (word - region->base <= region->size)
+            return true;
+    }
+    return false;
+}
+
+// Kernels reach registered memory through a copy of it.
+static void mirror_registered_memory(SimCard *card, const ExecLaunch *launch)
+{
+    for (guint i = 0; i < card->host_visible->len; i++) {
+        const Allocation *allocation = g_ptr_array_index(card->host_visible, i);
+        ExecRegion *region = allocation->region;
+        if (allocation->place == PLACE_REGISTERED &&
+            (region->size <= ALWAYS_MIRRORED_BYTES || allocation->has_device_pointer ||
+             is_passed(launch, region)))
+            child_read(card, region->base, region->bytes, region->size);
+    }
+}
+
+// What a kernel writes to the host's memory has left the card.
+static void deliver_to_host(Call *call, const Allocation *allocation, const GArray *ranges)
+{
+    ExecRegion *region = allocation->region;
+    checks_export(&call->card->checks, &(Export){.region = region,
+                                                 .ranges = ranges,
+                                                 .where = call->where,
+                                                 .action = "this launch stores it for the host",
+                                                 .may_be_unset = true});
+    for (guint i = 0; i < ranges->len; i++) {
+        const ByteRange range = g_array_index(ranges, ByteRange, i);
+        memset(region->states + range.begin, EXEC_BYTE_DEFINED, range.end - range.begin);
+        if (allocation->place == PLACE_REGISTERED)
+            child_write(call->card, region->base + range.begin, region->bytes + range.begin,
+                        range.end - range.begin);
+    }
+}
+
+static void run(Call *call, const ExecLaunch *launch, const Operation *operation, SimLaunch *record)
+{
+    SimCard *card = call->card;
+    g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
+    ExecOutcome outcome;
+    const int64_t started = g_get_monotonic_time();
+    card->unseen_error =
+        (cudaError_t)checks_run(&card->checks, launch, record, footprints, &outcome);
+    if (card->link.deadline >= 0)
+        card->link.deadline += g_get_monotonic_time() - started;
+    card->budget -= MIN(card->budget, outcome.warp_instructions);
+    card->nanoseconds += outcome.warp_instructions;
+    card->is_stopped = outcome.status == EXEC_OUT_OF_BUDGET || outcome.status == EXEC_UNSUPPORTED ||
+                       outcome.status == EXEC_DEADLOCKED;
+
+    for (guint i = 0; i < footprints->len; i++) {
+        const Footprint *footprint = &g_array_index(footprints, Footprint, i);
+        Allocation *allocation = allocation_of(card, footprint->region);
+        if (allocation->place != PLACE_DEVICE && footprint->class >= PLAIN_WRITE)
+            deliver_to_host(call, allocation, footprint->ranges);
+        hazards_use(allocation, operation, footprint->class, footprint->ranges);
+    }
+    // A contract's function need not wait, and its author still wants to see what it printed.
+    if (card->is_graded)
+        card_show_printed(card);
+    if (outcome.status == EXEC_ASSERTION_FAILED) {
+        card_print(card, 2, outcome.message, strlen(outcome.message));
+        card_print(card, 2, "\n", 1);
+    }
+}
+
+static SimLaunch *add_record(Call *call, const ExecLaunch *launch)
+{
+    SimLaunch record = {.kernel = g_strdup(launch->kernel->name),
+                        .where = call->where,
+                        .shared_bytes = (uint32_t)launch->kernel->static_shared_bytes +
+                                        launch->dynamic_shared_bytes,
+                        .counts.of[SIM_COUNT_LAUNCHES] = 1};
+    memcpy(record.grid, launch->grid, sizeof record.grid);
+    memcpy(record.block, launch->block, sizeof record.block);
+    tally_counts(call->card->checks.tally, call->where)->of[SIM_COUNT_LAUNCHES]++;
+    GArray *launches = g_array_append_val(call->card->launches, record);
+    return &g_array_index(launches, SimLaunch, launches->len - 1);
+}
+
+cudaError_t launches_answer(Call *call)
+{
+    SimCard *card = call->card;
+    const uint64_t *arguments = call->arguments;
+    cudaError_t status;
+    const Registered *registered = call_kernel(call, arguments[ARGUMENT_KERNEL], &status);
+    if (!registered)
+        return status;
+    ExecLaunch launch = {.kernel = registered->kernel,
+                         .dynamic_shared_bytes = (uint32_t)arguments[ARGUMENT_SHARED_BYTES],
+                         .budget = card->budget,
+                         .multiprocessors = card->options.multiprocessors,
+                         .heap_bytes = card->limits[cudaLimitMallocHeapSize],
+                         .is_cooperative = arguments[ARGUMENT_IS_COOPERATIVE]};
+    for (int axis = 0; axis < 3; axis++) {
+        launch.grid[axis] = (uint32_t)arguments[ARGUMENT_GRID + axis];
+        launch.block[axis] = (uint32_t)arguments[ARGUMENT_BLOCK + axis];
+    }
+    status = check_launch(call, &launch, registered);
+    if (status != cudaSuccess)
+        return status;
+    Stream *stream = call_stream(call, arguments[ARGUMENT_STREAM]);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    launch.max_resident_blocks =
+        (uint32_t)MAX(resident_blocks(&launch), (uint64_t)USUAL_RESIDENT_BLOCKS);
+
+    const Operation operation = hazards_issue(call, stream, launch.kernel->name);
+    SimLaunch *record = add_record(call, &launch);
+    if (card->options.shapes_only || card->unseen_error)
+        return cudaSuccess;
+    g_autofree uint8_t *parameters = fetch_parameters(call, launch.kernel);
+    launch.parameters = parameters;
+    mirror_registered_memory(card, &launch);
+    if (card->link.state == LINK_OPEN)
+        run(call, &launch, &operation, record);
+    return cudaSuccess;
+}

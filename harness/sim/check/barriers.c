@@ -1,0 +1,54 @@
+// Words the barriers, shuffles and votes at which threads failed to meet.
+#include "sim/check/watch.h"
+
+static void word_divergence(SimFinding *finding, const ExecDivergence *divergence,
+                            const char *kernel)
+{
+    const Phrase block = phrase_index(divergence->first.block->index);
+    switch (divergence->kind) {
+    case EXEC_DIVERGENT_BARRIERS:
+        finding_headline(finding, "threads wait at different barriers in `%s`", kernel);
+        finding_detail(finding, "the threads of block %s do not all reach the same __syncthreads.",
+                       block.text);
+        break;
+    case EXEC_DIVERGENT_WARP_SYNC:
+        finding_headline(finding, "a warp operation waits for lanes that never come in `%s`",
+                         kernel);
+        finding_detail(
+            finding, "the mask is 0x%08x, but in warp %u of block %s only lanes 0x%08x take part.",
+            divergence->mask, divergence->first.warp, block.text, divergence->first.lanes);
+        break;
+    case EXEC_DIVERGENT_MASK:
+        finding_headline(finding, "a lane is missing from its own mask in `%s`", kernel);
+        finding_detail(finding, "the mask is 0x%08x, which leaves out the calling lanes 0x%08x.",
+                       divergence->mask, divergence->first.lanes & ~divergence->mask);
+        break;
+    case EXEC_DIVERGENT_DEADLOCK:
+        finding_headline(finding, "a barrier can never open in `%s`", kernel);
+        finding_detail(finding, "every thread of block %s that is left waits for another.",
+                       block.text);
+        break;
+    }
+}
+
+void barriers_divergence(Watch *watch, const ExecDivergence *divergence)
+{
+    const bool is_about_mask =
+        divergence->kind == EXEC_DIVERGENT_WARP_SYNC || divergence->kind == EXEC_DIVERGENT_MASK;
+    const bool has_second = divergence->kind != EXEC_DIVERGENT_MASK && divergence->second.lanes;
+    FindingKey key = {.kind = SIM_BARRIER_DIVERGENCE,
+                      .variety = is_about_mask ? "mask" : NULL,
+                      .where = watch_line(watch, divergence->first.site)->where};
+    if (has_second)
+        key.other = watch_line(watch, divergence->second.site)->where;
+    SimFinding *finding = log_add(watch->checks->log, key);
+    if (!finding)
+        return;
+
+    word_divergence(finding, divergence, watch->record->kernel);
+    finding_site(finding, key.where, "%s %s here",
+                 watch_lowest_thread(watch, &divergence->first).text, has_second ? "waits" : "is");
+    if (has_second)
+        finding_site(finding, key.other, "%s waits here",
+                     watch_lowest_thread(watch, &divergence->second).text);
+}

@@ -1,0 +1,227 @@
+// Stamps every access into the shadow, and notices the earlier ones that nothing orders with it.
+#include "sim/check/races.h"
+
+enum {
+    WORD_BYTES = 4,
+    READS = 1 << PLAIN_READ | 1 << STRONG_READ,
+    WRITES = 1 << PLAIN_WRITE | 1 << STRONG_WRITE,
+    PLAIN = 1 << PLAIN_READ | 1 << PLAIN_WRITE,
+};
+
+void races_start(Watch *watch)
+{
+    watch->races = g_new(Races, 1);
+    *watch->races = (Races){.shadows = g_ptr_array_new_with_free_func(shadow_destroy),
+                            .site_facts = g_array_new(false, true, sizeof(SiteFacts)),
+                            .found = g_ptr_array_new_with_free_func(g_free),
+                            .by_sites = g_hash_table_new(NULL, NULL)};
+}
+
+void races_block_begin(Watch *watch, const ExecBlock *block)
+{
+    (void)watch;
+    for (size_t i = 0; i < block->shared_count; i++) {
+        const Buffer *buffer = block->shared[i].checker;
+        if (buffer && buffer->shadow)
+            shadow_forget(buffer->shadow);
+    }
+}
+
+SiteFacts *races_site_facts(const Races *races, ExecSite site)
+{
+    if (site >= races->site_facts->len)
+        g_array_set_size(races->site_facts, site + 1);
+    return &g_array_index(races->site_facts, SiteFacts, site);
+}
+
+// NULL for an input: nothing may write it, so nothing can race on it.
+static Shadow *shadow_of(Races *races, ExecRegion *region)
+{
+    Buffer *buffer = buffer_of(region);
+    if (!buffer->shadow && !buffer->is_read_only)
+        g_ptr_array_add(races->shadows, shadow_create(region));
+    return buffer->shadow;
+}
+
+static inline bool has_unordered(const Order *order, const ShadowPage *page, uint32_t cell,
+                                 uint32_t classes, uint32_t thread, bool strong)
+{
+    for (uint32_t rest = classes & page->classes; rest; rest &= rest - 1) {
+        Stamp *const *planes = page->planes[lowest_lane(rest)];
+        for (int slot = 0; slot < SHADOW_SLOTS && planes[slot]; slot++)
+            if (planes[slot][cell] && !order_precedes(order, planes[slot][cell], thread, strong))
+                return true;
+    }
+    return false;
+}
+
+// The newest access takes the first slot. The one that it displaces is dropped if it came before,
+// and otherwise competes for the second slot, where the more distant access is the more useful.
+static inline void record(const Order *order, ShadowPage *page, uint32_t cell, AccessClass class,
+                          Stamp stamp)
+{
+    const uint32_t thread = stamp_thread(stamp);
+    Stamp *first = &shadow_plane(page, class, 0)[cell];
+    const Stamp displaced = *first;
+    *first = stamp;
+    if (!displaced || order_precedes(order, displaced, thread, false))
+        return;
+    Stamp *second = &shadow_plane(page, class, 1)[cell];
+    if (!*second || order_precedes(order, *second, thread, false) ||
+        distance_from(order, displaced, thread) > distance_from(order, *second, thread))
+        *second = displaced;
+}
+
+static inline void visit_lane(Visit *visit, uint32_t conflicts, Stamp stamp)
+{
+    const Order *order = &visit->watch->order;
+    const AccessClass class = visit->class;
+    const uint32_t size = visit->access->size;
+    uint64_t offset = visit->access->offsets[visit->lane];
+    for (const uint64_t end = offset + size; offset < end;) {
+        ShadowPage *page = shadow_page(visit->shadow, offset, size);
+        const uint32_t cell = (uint32_t)(offset % SHADOW_PAGE_BYTES) >> page->cell_shift;
+        Stamp kept = stamp;
+        if (has_unordered(order, page, cell, conflicts, stamp_thread(stamp), is_strong(class))) {
+            visit->stamp = stamp;
+            visit->page = page;
+            visit->cell = cell;
+            visit->offset = offset;
+            conflicts_judge(visit, conflicts);
+            kept = visit->stamp;
+        }
+        record(order, page, cell, class, kept);
+        offset += 1U << page->cell_shift;
+    }
+}
+
+// A thread that looks at what its atomic returned has seen all the updates before it. So the one
+// that draws the last ticket may reset the counter with a plain store.
+static void absorb_earlier_updates(const Visit *visit)
+{
+    const uint64_t begin = visit->access->offsets[visit->lane];
+    for (uint64_t offset = begin; offset < begin + visit->access->size;) {
+        ShadowPage *page = shadow_page(visit->shadow, offset, visit->access->size);
+        Stamp *older = page->planes[STRONG_WRITE][1];
+        if (older)
+            older[offset % SHADOW_PAGE_BYTES >> page->cell_shift] = 0;
+        offset += 1U << page->cell_shift;
+    }
+}
+
+// Passes knowledge between a thread and the words that it accesses as flags.
+static void exchange_knowledge(const Visit *visit, uint32_t thread)
+{
+    const ExecAccess *access = visit->access;
+    Order *order = &visit->watch->order;
+    Shadow *shadow = visit->shadow;
+    const bool releases = is_write(visit->class) &&
+                          (access->order >= PTX_ORDER_RELEASE || order_has_fenced(order, thread));
+    if (releases && !shadow->released)
+        shadow->released = g_hash_table_new_full(NULL, NULL, NULL, released_destroy);
+
+    const uint64_t offset = access->offsets[visit->lane];
+    for (uint64_t number = offset / WORD_BYTES;
+         shadow->released && number * WORD_BYTES < offset + access->size; number++) {
+        // A store starts afresh, where an atomic update adds to what the word held.
+        if (access->kind == EXEC_STORE && access->size >= WORD_BYTES)
+            g_hash_table_remove(shadow->released, (void *)number);
+        Released *word = g_hash_table_lookup(shadow->released, (void *)number);
+        if (word && access->kind != EXEC_STORE)
+            order_acquire(order, thread, access, word);
+        if (releases && !word) {
+            word = g_new0(Released, 1);
+            g_hash_table_insert(shadow->released, (void *)number, word);
+        }
+        if (releases)
+            order_release(order, thread, access, word);
+    }
+}
+
+static void learn_site(Races *races, const ExecAccess *access)
+{
+    SiteFacts *facts = races_site_facts(races, access->by.site);
+    facts->is_volatile = access->order == PTX_ORDER_VOLATILE;
+    facts->is_block_scoped = !facts->is_volatile && access->scope == PTX_SCOPE_BLOCK &&
+                             access->space == PTX_SPACE_GLOBAL;
+    facts->is_atomic_update = access->kind == EXEC_ATOMIC;
+    races->has_frail_accesses |= facts->is_volatile || facts->is_block_scoped;
+    const uint64_t first = access->offsets[lowest_lane(access->by.lanes)];
+    for (uint32_t rest = access->by.lanes; access->kind == EXEC_STORE && rest; rest &= rest - 1)
+        facts->scatters |= access->offsets[lowest_lane(rest)] != first;
+}
+
+static void visit_strong_lane(Visit *visit, uint32_t thread)
+{
+    const ExecAccess *access = visit->access;
+    Races *races = visit->watch->races;
+    const Order *order = &visit->watch->order;
+    const bool only_reads = access->kind == EXEC_LOAD || (access->kind == EXEC_ATOMIC &&
+                                                          access->failed_lanes >> visit->lane & 1);
+    visit->class = only_reads ? STRONG_READ : STRONG_WRITE;
+
+    const Stamp guess = visit->shadow->last_plain_read;
+    if (access->is_compare_and_swap && guess && distance_from(order, guess, thread) == APART_LANES)
+        races_site_facts(races, stamp_site(guess))->seeds_swap = true;
+
+    Stamp stamp = stamp_make(order->now, access->by.site, thread);
+    if (access->order == PTX_ORDER_VOLATILE && !order_has_fenced(order, thread))
+        stamp |= STAMP_MARK;
+    exchange_knowledge(visit, thread);
+
+    const uint32_t conflicts = only_reads ? WRITES : READS | WRITES;
+    visit_lane(visit, races->has_frail_accesses ? conflicts : conflicts & PLAIN, stamp);
+    if (access->kind == EXEC_ATOMIC && !only_reads && !access->result_is_unused)
+        absorb_earlier_updates(visit);
+}
+
+void races_access(Watch *watch, const ExecAccess *access)
+{
+    order_enter(&watch->order, access->by.block);
+    const bool strong = access->kind == EXEC_ATOMIC || access->order != PTX_ORDER_WEAK;
+    const bool is_load = access->kind == EXEC_LOAD;
+    Visit visit = {.watch = watch, .access = access, .class = is_load ? PLAIN_READ : PLAIN_WRITE};
+    if (order_is_exhausted(&watch->order))
+        return;
+    if (access->region && !(visit.shadow = shadow_of(watch->races, access->region)))
+        return;
+    if (strong)
+        learn_site(watch->races, access);
+
+    const uint32_t first_thread = access->by.warp * SIM_WARP_LANES;
+    const Stamp first_stamp = stamp_make(watch->order.now, access->by.site, first_thread);
+    for (uint32_t rest = access->by.lanes; rest; rest &= rest - 1) {
+        visit.lane = lowest_lane(rest);
+        if (!access->region &&
+            !(visit.shadow = shadow_of(watch->races, access->regions[visit.lane])))
+            continue;
+        if (strong)
+            visit_strong_lane(&visit, first_thread + visit.lane);
+        else
+            visit_lane(&visit, is_load ? WRITES : READS | WRITES, first_stamp + visit.lane);
+    }
+    if (!strong && is_load && visit.shadow)
+        visit.shadow->last_plain_read = first_stamp;
+}
+
+void races_finish(Watch *watch, GArray *footprints)
+{
+    Races *races = watch->races;
+    race_report_all(watch);
+    for (guint i = 0; i < races->shadows->len; i++) {
+        const Shadow *shadow = g_ptr_array_index(races->shadows, i);
+        if (!shadow->region || shadow->region->space != PTX_SPACE_GLOBAL)
+            continue;
+        for (AccessClass class = PLAIN_READ; class < ACCESS_CLASSES; class++) {
+            const Footprint footprint = {shadow->region, class, shadow_ranges(shadow, class)};
+            if (footprint.ranges)
+                g_array_append_val(footprints, footprint);
+        }
+    }
+    g_ptr_array_unref(races->shadows);
+    g_array_unref(races->site_facts);
+    g_ptr_array_unref(races->found);
+    g_hash_table_unref(races->by_sites);
+    g_free(races);
+    watch->races = NULL;
+}

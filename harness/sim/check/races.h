@@ -1,0 +1,77 @@
+// What the three parts of the race checker share. races.c finds pairs of unordered accesses,
+// conflicts.c decides which pairs are races, and race_report.c words them.
+#pragma once
+
+#include "sim/check/watch.h"
+
+// What is known of the accesses that one site makes.
+typedef struct {
+    bool is_volatile;
+    bool is_block_scoped; // an atomic that other blocks do not see as one
+    bool is_atomic_update;
+    bool scatters;   // its lanes store to several addresses, as with data and unlike a flag
+    bool seeds_swap; // its value is only the first guess of a compare-and-swap loop
+} SiteFacts;
+
+typedef enum { APART_LANES, APART_WARPS, APART_BLOCKS } Distance;
+
+// The widest example of the races between two sites.
+typedef struct {
+    Stamp stamps[2]; // the earlier and the later, as they ran
+    AccessClass classes[2];
+    Distance distance;
+    bool is_same_value;
+    PtxSpace space;
+    Phrase region;
+    uint64_t offset;
+    uint32_t size;
+    uint64_t count;
+} Race;
+
+struct Races {
+    GPtrArray *shadows;
+    GArray *site_facts;      // SiteFacts
+    GPtrArray *found;        // Race, in the order found
+    GHashTable *by_sites;    // the same
+    bool has_frail_accesses; // volatile or block-scoped ones, which can race with strong ones
+};
+
+// One lane's access to one cell.
+typedef struct {
+    Watch *watch;
+    const ExecAccess *access;
+    AccessClass class;
+    uint32_t lane;
+    Stamp stamp; // a write is marked if it is plain and repeats a value, or volatile and unfenced
+    Shadow *shadow;
+    ShadowPage *page;
+    uint32_t cell;
+    uint64_t offset; // of the cell
+} Visit;
+
+static inline bool is_strong(AccessClass class)
+{
+    return class == STRONG_READ || class == STRONG_WRITE;
+}
+
+static inline bool is_write(AccessClass class)
+{
+    return class >= PLAIN_WRITE;
+}
+
+// How far an earlier access is from a thread of the running block.
+static inline Distance distance_from(const Order *order, Stamp earlier, uint32_t thread)
+{
+    if (!order_in_running_block(order, earlier))
+        return APART_BLOCKS;
+    return (stamp_thread(earlier) ^ thread) < SIM_WARP_LANES ? APART_LANES : APART_WARPS;
+}
+
+SiteFacts *races_site_facts(const Races *races, ExecSite site);
+
+// Looks at the cell's accesses of these classes (a bit for each), of which some are unordered with
+// the visit. May mark the visit's stamp.
+void conflicts_judge(Visit *visit, uint32_t classes);
+
+void race_report_add(const Visit *visit, Stamp earlier, AccessClass class, bool is_same_value);
+void race_report_all(Watch *watch);

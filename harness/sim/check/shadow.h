@@ -1,0 +1,70 @@
+// The latest accesses to each word of a region during one launch. Pages, and the planes within
+// them, appear on first use, so an array that is only read, once, costs twice its size.
+#pragma once
+
+#include "sim/check/buffer.h"
+#include "sim/check/order.h"
+
+// A strong access is volatile or atomic.
+typedef enum { PLAIN_READ, STRONG_READ, PLAIN_WRITE, STRONG_WRITE, ACCESS_CLASSES } AccessClass;
+
+enum {
+    SHADOW_PAGE_BYTES = 1024,
+    // Two unordered accesses of a class are enough: a third that follows both of them, if they are
+    // as far apart as any, has passed a barrier that covers the others too.
+    SHADOW_SLOTS = 2,
+};
+
+typedef struct {
+    Stamp *planes[ACCESS_CLASSES][SHADOW_SLOTS]; // a stamp for each cell, or NULL
+    uint32_t classes;                            // a bit for each that has a plane
+    uint32_t cell_shift; // a cell is a word, until a narrower access splits the page's cells
+} ShadowPage;
+
+struct Shadow {
+    ExecRegion *region; // NULL once it has been freed
+    ShadowPage **pages;
+    uint64_t first_page; // the pages in use lie in [first_page, end_page)
+    uint64_t end_page;
+    GHashTable *released; // word number -> Released; NULL while there is none
+    GHashTable *agreed;   // for the race checker: who stored the same value as another; or NULL
+    Stamp last_plain_read;
+};
+
+// A run of bytes: [begin, end).
+typedef struct {
+    uint64_t begin;
+    uint64_t end;
+} ByteRange;
+
+Shadow *shadow_create(ExecRegion *region);
+void shadow_destroy(void *shadow);
+void shadow_forget(Shadow *shadow);
+
+ShadowPage *shadow_prepare_page(Shadow *shadow, uint64_t offset, uint32_t size);
+Stamp *shadow_add_plane(ShadowPage *page, AccessClass class, int slot);
+
+// The page of this access, with cells no larger than it.
+static inline ShadowPage *shadow_page(Shadow *shadow, uint64_t offset, uint32_t size)
+{
+    ShadowPage *page = shadow->pages[offset / SHADOW_PAGE_BYTES];
+    return page && size >> page->cell_shift ? page : shadow_prepare_page(shadow, offset, size);
+}
+
+static inline Stamp *shadow_plane(ShadowPage *page, AccessClass class, int slot)
+{
+    Stamp *plane = page->planes[class][slot];
+    return plane ? plane : shadow_add_plane(page, class, slot);
+}
+
+static inline Stamp shadow_stamp(const ShadowPage *page, AccessClass class, int slot, uint32_t cell)
+{
+    const Stamp *plane = page->planes[class][slot];
+    return plane ? plane[cell] : 0;
+}
+
+// The bytes that accesses of a class touched, as ascending ByteRanges; NULL if there are none.
+GArray *shadow_ranges(const Shadow *shadow, AccessClass class);
+
+// Extends the last range if this one adjoins it.
+void ranges_append(GArray *ranges, uint64_t begin, uint64_t end);

@@ -1,0 +1,61 @@
+// What passes between the stand-in, in the child, and the card, in the grader.
+//
+// The child sends a request that names a runtime function. The card answers with orders, which the
+// child carries out one by one; the last is LINK_RETURN. So all decisions are the card's, and the
+// child only lends it its memory. Both ends come from one build, so the format has no version.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    LINK_NAME_BYTES = 64,
+    LINK_ARGUMENTS = 16,
+    LINK_CALLERS = 64,
+    LINK_CHUNK_BYTES = 1 << 16, // the most that follows one request or order
+};
+
+// The first four bytes of all that the child sends.
+typedef enum {
+    LINK_TAG_REQUEST = 0x51455257, // then a LinkRequest, then its text
+    LINK_TAG_DATA = 0x54414457,    // then the bytes that an order asked for
+} LinkTag;
+
+typedef struct {
+    uint64_t addresses[LINK_CALLERS]; // each within a call instruction; innermost first; 0 ends it
+} LinkTrace;
+
+typedef struct {
+    char function[LINK_NAME_BYTES];
+    uint64_t arguments[LINK_ARGUMENTS];
+    LinkTrace callers;
+    uint32_t thread;     // numbered from 1 by the stand-in
+    uint32_t text_bytes; // registrations: the module's id, a NUL and the device's name for the item
+} LinkRequest;
+
+// The request that a signal handler makes, and its arguments. A nonzero answer means "die".
+#define LINK_SIGNAL_FUNCTION "signal"
+enum { LINK_SIGNAL_NUMBER, LINK_SIGNAL_ADDRESS, LINK_SIGNAL_CAUSE };
+
+typedef enum {
+    LINK_CAUSE_PLAIN,
+    LINK_CAUSE_STACK_OVERFLOW,
+    LINK_CAUSE_EXCEPTION,
+    LINK_CAUSE_ARGUMENT, // the stand-in followed a bad pointer that a call was given
+} LinkCause;
+
+typedef enum {
+    LINK_RETURN,     // the call is over; `value` is its status
+    LINK_READ,       // send `size` bytes from `address`
+    LINK_WRITE,      // `size` bytes follow, for `address`
+    LINK_PRINT,      // `size` bytes follow, for stdout, or stderr if `value` is 2
+    LINK_MAP,        // map the attached descriptor; if `value` is set, send one byte: did it work?
+    LINK_UNMAP,      // undo that
+    LINK_SET_ACCESS, // `value` is for mprotect
+} LinkOrderKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t value;
+    uint64_t address;
+    uint64_t size;
+} LinkOrder;

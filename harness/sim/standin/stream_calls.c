@@ -1,0 +1,246 @@
+// The runtime's functions that can use the default stream. This file is compiled twice: the second
+// time, the toolkit's header gives each function the name that it has under
+// --default-stream per-thread. Parameters have the toolkit's names.
+#include "sim/standin/forward.h"
+#include "sim/standin/generated_code.h"
+
+#include <stdio.h>
+
+static cudaError_t launch(const char *function, const void *kernel, dim3 grid, dim3 block,
+                          void **arguments, size_t shared_bytes, cudaStream_t stream,
+                          bool is_cooperative)
+{
+    // The run ends here if the kernel never does, and what was printed so far should be seen.
+    (void)fflush(stdout);
+    const uint64_t words[LINK_ARGUMENTS] = {
+        WORD(kernel), grid.x,          grid.y,       grid.z,       block.x,       block.y,
+        block.z,      WORD(arguments), shared_bytes, WORD(stream), is_cooperative};
+    return workbook_standin_forward(function, words, workbook_standin_take_launch_site());
+}
+
+cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                             size_t sharedMem, cudaStream_t stream)
+{
+    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, false);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                                        size_t sharedMem, cudaStream_t stream)
+{
+    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, true);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    // The other attributes are hints, or need a newer card than this one says that it is.
+    bool is_cooperative = false;
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        if (config->attrs[i].id == cudaLaunchAttributeCooperative)
+            is_cooperative = config->attrs[i].val.cooperative;
+    return launch(__func__, func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes,
+                  config->stream, is_cooperative);
+}
+
+// The card does all work as it is issued, so a callback's turn has come at once.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
+{
+    const cudaError_t status = FORWARD(WORD(stream), WORD(fn));
+    if (status == cudaSuccess)
+        fn(userData);
+    return status;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void *userData, unsigned flags)
+{
+    const cudaError_t status = FORWARD(WORD(stream), WORD(callback), flags);
+    if (status == cudaSuccess)
+        callback(stream, cudaSuccess, userData);
+    return status;
+}
+
+cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+{
+    return FORWARD(WORD(dst), WORD(src), WORD(count), WORD(kind));
+}
+
+cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                            cudaStream_t stream)
+{
+    return FORWARD(WORD(dst), WORD(src), WORD(count), WORD(kind), WORD(stream));
+}
+
+cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                         size_t height, enum cudaMemcpyKind kind)
+{
+    return FORWARD(WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height),
+                   WORD(kind));
+}
+
+cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream)
+{
+    return FORWARD(WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height),
+                   WORD(kind), WORD(stream));
+}
+
+cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
+{
+    return FORWARD(WORD(p));
+}
+
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
+{
+    return FORWARD(WORD(p), WORD(stream));
+}
+
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
+                               enum cudaMemcpyKind kind)
+{
+    return FORWARD(WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind));
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count,
+                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return FORWARD(WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind), WORD(stream));
+}
+
+cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset,
+                                 enum cudaMemcpyKind kind)
+{
+    return FORWARD(WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind));
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
+                                      enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return FORWARD(WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind), WORD(stream));
+}
+
+cudaError_t cudaMemset(void *devPtr, int value, size_t count)
+{
+    return FORWARD(WORD(devPtr), WORD(value), WORD(count));
+}
+
+cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+{
+    return FORWARD(WORD(devPtr), WORD(value), WORD(count), WORD(stream));
+}
+
+cudaError_t cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height)
+{
+    return FORWARD(WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height));
+}
+
+cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream)
+{
+    return FORWARD(WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height), WORD(stream));
+}
+
+cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
+{
+    return FORWARD(WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
+                   WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth));
+}
+
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value,
+                              struct cudaExtent extent, cudaStream_t stream)
+{
+    return FORWARD(WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
+                   WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth),
+                   WORD(stream));
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream)
+{
+    return FORWARD(WORD(devPtr), WORD(size), WORD(hStream));
+}
+
+cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool,
+                                    cudaStream_t stream)
+{
+    return FORWARD(WORD(ptr), WORD(size), WORD(stream), WORD(memPool));
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
+{
+    return FORWARD(WORD(devPtr), WORD(hStream));
+}
+
+#if CUDART_VERSION >= 13000
+
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream)
+{
+    return FORWARD(WORD(devPtr), WORD(count), WORD(stream), WORD(location.id), WORD(flags));
+}
+
+#else
+
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
+                                 cudaStream_t stream)
+{
+    return FORWARD(WORD(devPtr), WORD(count), WORD(stream), WORD(dstDevice));
+}
+
+#endif
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                     unsigned flags)
+{
+    return FORWARD(WORD(devPtr), WORD(length), WORD(stream), WORD(flags));
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    return FORWARD(WORD(stream));
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    return FORWARD(WORD(stream));
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
+{
+    return FORWARD(WORD(stream), WORD(event), WORD(flags));
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned *flags)
+{
+    return FORWARD(WORD(hStream), WORD(flags));
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority)
+{
+    return FORWARD(WORD(hStream), WORD(priority));
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
+{
+    return FORWARD(WORD(hStream), WORD(streamId));
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
+{
+    return FORWARD(WORD(stream), WORD(pCaptureStatus));
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    return FORWARD(WORD(event), WORD(stream));
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
+{
+    return FORWARD(WORD(event), WORD(stream), WORD(flags));
+}
