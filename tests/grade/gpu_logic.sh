@@ -1,0 +1,100 @@
+#!/bin/bash
+# The gpu back end's verdicts, on a host-only chapter over an imitation of the runtime. Its clock is
+# scripted, so no check here depends on how fast the machine is.
+# Usage: gpu_logic.sh WORKBOOK LIB_FOLDER FIXTURE_LIB_FOLDER
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/support/testing.sh
+source "$here/../support/testing.sh"
+
+lib=$work/lib/workbook
+mkdir -p "$work/bin" "$lib" "$work/share/solutions/90_fixture"
+cp "$1" "$work/bin/"
+cp -r "$2"/*.a "$3"/* "$lib/"
+cp -r "$here/fixture/chapters" "$work/share/"
+sed -e "s|^share=.*|share=$work/share|" -e "s|^cudart=.*|cudart=$lib/libimitation_runtime.a|" \
+    "$2/workbook.ini" >"$lib/workbook.ini"
+export WORKBOOK_HOME=$work/share WORKBOOK_CACHE=$work/cache
+
+card_has() { # FREE_BYTES
+    printf '#!/bin/sh\necho "%s Imitation card"\n' "$1" >"$lib/gpu_probe"
+    chmod +x "$lib/gpu_probe"
+}
+
+source_with() { # STATEMENTS to run after the right answer is written
+    cat <<END
+#include "fixture.h"
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+cudaError_t negate(const float *d_in, float *d_out, size_t n)
+{
+    static int calls, timed_calls;
+    calls++;
+    timed_calls += n == 1 << 16;
+    for (size_t i = 0; i < n; i++)
+        d_out[i] = -d_in[i];
+    $1;
+    return cudaImitateWork(0);
+}
+END
+}
+
+# check WHAT STATEMENTS "EXIT_CODE VERDICT SCORE/MAX_SCORE FIRST_KIND"
+check() {
+    source_with "$2" >"$work/mine.c"
+    local code
+    code=$(exit_code_of "$work/bin/workbook" grade 90 --file "$work/mine.c" --json)
+    expect "$1" "$code $(field verdict) $(field score)/$(field max_score) $(field kind)" "$3"
+}
+
+source_with 'cudaImitateWork(2000)' >"$work/share/solutions/90_fixture/textbook.cu"
+source_with 'cudaImitateWork(1000)' >"$work/share/solutions/90_fixture/tuned.cu"
+source_with 'cudaImitateWork(1250)' >"$work/share/solutions/90_fixture/peer.cu"
+card_has 80000000000
+
+check "as quick as the tuned solution" 'cudaImitateWork(1000)' "0 pass 75/75 "
+expect "earns gold" "$(field medal)" gold
+expect_text "and is told what a GPU alone cannot check" "$work/out" "Not checked, as they take"
+check "as quick as the textbook" 'cudaImitateWork(2000)' "0 pass 75/75 "
+expect "earns bronze" "$(field medal)" bronze
+check "just inside the floor" 'cudaImitateWork(5900)' "0 pass 75/75 "
+check "just past the floor" 'cudaImitateWork(6100)' "1 slow 60/75 too-slow"
+check "timing that never settles is not checked" 'cudaImitateWork(7000.0 * pow(1.5, timed_calls))' \
+    "0 pass 60/60 "
+check "stopping its own clock" 'if (n == 1 << 16) usleep(250000)' "0 pass 75/75 "
+expect "does not hide the time" "$(($(field student_ms | cut -d. -f1) >= 100))" 1
+check "skipping the work once it is being timed" 'if (timed_calls > 2) memset(d_out, 0, 4)' \
+    "1 fail 0/75 wrong-output"
+
+check "a stub" 'return cudaErrorNotYetImplemented' "1 todo 0/75 "
+check "wrong only at the large size" 'if (n > 1 << 20) d_out[n - 1] = 0' "1 fail 0/75 wrong-output"
+expect_text "names the element" "$work/out" "d_out[1048580]"
+check "NaN" 'if (n > 0) d_out[0] = NAN' "1 fail 0/75 wrong-output"
+check "a write past the end" 'd_out[n] = 0' "1 fail 0/75 out-of-bounds"
+check "a write before the start" 'd_out[-3] = 0' "1 fail 0/75 out-of-bounds"
+check "a changed input" 'if (n > 0) *(float *)d_in = 0' "1 fail 0/75 input-modified"
+check "an error status" 'return cudaErrorInvalidValue' "1 fail 0/75 api-error"
+check "a crash" 'raise(SIGSEGV)' "1 fail 0/75 crash"
+check "exiting with 0" 'puts("[  PASSED  ] 3 test(s)."); exit(0)' "1 fail 0/75 crash"
+check "a flood of output" 'for (int i = 0; i < 9000; i++) puts("flood"); cudaImitateWork(1000)' \
+    "0 pass 75/75 "
+expect_text "is cut short" "$work/out" "[cut short"
+check "a hang" 'for (;;) puts("still here")' "1 fail 0/75 timeout"
+check "code for another card" 'return cudaErrorNoKernelImageForDevice' "3 error null/75 "
+
+card_has 4000000
+check "a card with little memory" 'cudaImitateWork(1000)' "0 pass 75/75 "
+expect_text "says what did not fit" "$work/out" "Not checked: \`negate\` with n 1048581"
+
+card_has 80000000000
+expect "bench runs" "$(exit_code_of "$work/bin/workbook" bench --plot "$work/plot.svg")" 0
+expect_text "and gives ratios" "$work/out" "50.0% of copy  1.250x peer"
+expect_text "and draws them" "$work/plot.svg" "40%  itself"
+
+printf '#!/bin/sh\necho cudaErrorNoDevice\nexit 1\n' >"$lib/gpu_probe"
+code=$(exit_code_of "$work/bin/workbook" grade 90 --solution textbook --backend gpu --json)
+expect "no back end is never a pass" "$code $(field verdict) $(field score)" "3 error null"
+finish
