@@ -10,8 +10,8 @@
 #include <glib/gstdio.h>
 
 // A cache entry: the source folder, the program's bytes, and each module's id and two texts.
-#define ENTRY_TYPE "(^ay@aya(^ay^ay^ay))"
-#define ENTRY_SIGNATURE "(ayaya(ayayay))"
+#define ENTRY_FORMAT "(^ay@aya(ayayay))"
+#define ENTRY_TYPE "(ayaya(ayayay))"
 
 static void destroy_module(void *pointer)
 {
@@ -56,11 +56,11 @@ static bool restore(Build *build, const char *path)
     if (!g_file_get_contents(path, &bytes, &length, NULL))
         return false;
     g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new_from_data(G_VARIANT_TYPE(ENTRY_SIGNATURE), bytes, length, 0, g_free, bytes));
+        g_variant_new_from_data(G_VARIANT_TYPE(ENTRY_TYPE), bytes, length, 0, g_free, bytes));
     g_autofree char *source_folder = NULL;
     g_autoptr(GVariant) program = NULL;
     g_autoptr(GVariantIter) modules = NULL;
-    g_variant_get(entry, ENTRY_TYPE, &source_folder, &program, &modules);
+    g_variant_get(entry, ENTRY_FORMAT, &source_folder, &program, &modules);
     // A damaged entry reads as an empty one.
     if (*source_folder == '\0' || g_variant_get_size(program) == 0 ||
         !write_file(build->program, g_variant_get_data(program),
@@ -87,7 +87,7 @@ static void keep(const Build *build, const char *path)
                               module->unoptimised_ptx != NULL ? module->unoptimised_ptx : "");
     }
     g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new(ENTRY_TYPE, build->source_folder,
+        g_variant_new(ENTRY_FORMAT, build->source_folder,
                       g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, length, 1), modules));
     g_file_set_contents(path, g_variant_get_data(entry), (gssize)g_variant_get_size(entry), NULL);
 }

@@ -28,7 +28,7 @@ static double believable_ms(const Contestant *student, const Contestant *textboo
 {
     const double slack_ms = 0.15;
     const double by_grader =
-        student->milliseconds + student->overhead_ms - textbook->overhead_ms - slack_ms;
+        student->milliseconds + student->overhead_ms - MAX(0, textbook->overhead_ms) - slack_ms;
     return by_grader > student->milliseconds ? by_grader + slack_ms : student->milliseconds;
 }
 

@@ -31,13 +31,13 @@ source_with() { # STATEMENTS to run after the right answer is written
 #include <unistd.h>
 cudaError_t negate(const float *d_in, float *d_out, size_t n)
 {
-    static int calls, timed_calls;
-    calls++;
+    static int timed_calls;
+    cudaImitateWork(0); // which the simulator lacks, so the GPU runs this alone
     timed_calls += n == 1 << 16;
     for (size_t i = 0; i < n; i++)
         d_out[i] = -d_in[i];
     $1;
-    return cudaImitateWork(0);
+    return cudaSuccess;
 }
 END
 }
