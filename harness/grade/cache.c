@@ -5,6 +5,7 @@
 #include "report/result.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 enum { MAX_ENTRIES = 400 };
 

@@ -3,7 +3,7 @@
 
 #include "grade/median.h"
 
-enum { TURNS = 2, CHANGED_BYTES = 64 * 1024, LONG_CALL_MS = 200 };
+enum { TURNS = 2, WARM_UP_CALLS = 2, CHANGED_BYTES = 64 * 1024, LONG_CALL_MS = 200 };
 
 Judge judge_for_gpu(const GradeRequest *request, const Build *build, const Gpu *gpu, uint64_t seed,
                     Evidence *evidence)
@@ -84,12 +84,12 @@ static bool take_turn(Contestant *contestant, const Workload *workload, size_t c
     session_write_inputs(judge->session);
     // Not from the seed, which a submission may know.
     Random random = {g_random_int()};
-    if (!make_call(contestant, workload, false, &random, times) ||
-        !make_call(contestant, workload, false, &random, times))
-        return false;
-    if (g_array_index(times->wall, double, 1) > LONG_CALL_MS)
+    for (size_t call = 0; call < WARM_UP_CALLS; call++)
+        if (!make_call(contestant, workload, false, &random, times))
+            return false;
+    if (g_array_index(times->wall, double, WARM_UP_CALLS - 1) > LONG_CALL_MS)
         calls = 1;
-    g_array_set_size(times->own, 0); // those were the warm-up
+    g_array_set_size(times->own, 0);
     g_array_set_size(times->wall, 0);
 
     const size_t checked = contestant->output_is_ignored ? calls : random_next(&random) % calls;

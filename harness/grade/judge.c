@@ -32,7 +32,9 @@ bool judge_prepare(Judge *judge, const Workload *workload)
     if (judge->has_stopped)
         return false;
     g_autoptr(GError) error = NULL;
-    if (judge->session == NULL && (judge->session = session_open(&judge->spec, &error)) == NULL)
+    if (judge->session == NULL)
+        judge->session = session_open(&judge->spec, &error);
+    if (judge->session == NULL)
         return stop(judge, error->message);
     // With a child that has gone, the call that follows fails and says how.
     if (!session_allocate(judge->session, workload) && session_status(judge->session) == WAIT_READY)

@@ -92,10 +92,11 @@ void speed_judge(Grading *grading, const Build *build)
     g_auto(Evidence) ours = evidence_empty();
     const Gpu *gpu = &grading->gpu;
     Contestant contestants[CONTESTANTS] = {
-        [TEXTBOOK] = {judge_for_gpu(request, textbook, gpu, seed, &ours),
+        [TEXTBOOK] = {.judge = judge_for_gpu(request, textbook, gpu, seed, &ours),
                       .output_is_ignored = true},
-        [STUDENT] = {judge_for_gpu(request, build, gpu, seed, grading->evidence)},
-        [TUNED] = {judge_for_gpu(request, tuned, gpu, seed, &ours), .output_is_ignored = true},
+        [STUDENT] = {.judge = judge_for_gpu(request, build, gpu, seed, grading->evidence)},
+        [TUNED] = {.judge = judge_for_gpu(request, tuned, gpu, seed, &ours),
+                   .output_is_ignored = true},
     };
     const char *why_not = compete(grading, contestants, &workload);
     if (why_not != NULL)

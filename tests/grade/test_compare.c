@@ -192,8 +192,8 @@ static void random_numbers_fill_their_range(G_GNUC_UNUSED void **state)
     random_ints(&(Random){3}, values, COUNT, -2, 2);
     unsigned seen = 0;
     for (size_t i = 0; i < COUNT; i++) {
-        assert_true(values[i] >= -2 && values[i] <= 2);
-        seen |= 1u << (values[i] + 2);
+        const uint32_t place = (uint32_t)values[i] + 2;
+        seen |= place < 5 ? 1u << place : 0x100;
     }
     assert_int_equal(seen, 0x1F);
     // SplitMix64's first output for seed 0: a seed must give the same data in every release.

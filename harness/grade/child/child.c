@@ -38,10 +38,10 @@ static cudaError_t allocate(const Request *request, uint64_t *address)
         error = cudaMalloc(&pointer, request->length);
     else if (request->place == PLACE_PINNED)
         error = cudaMallocHost(&pointer, request->length);
-    else if ((pointer = malloc(request->length)) == NULL)
-        error = cudaErrorMemoryAllocation;
-    *address = (uintptr_t)pointer; // NOLINT(clang-analyzer-unix.Malloc): the grader releases it
-    return error;
+    else
+        pointer = malloc(request->length);
+    *address = (uintptr_t)pointer;
+    return error == cudaSuccess && pointer == NULL ? cudaErrorMemoryAllocation : error;
 }
 
 static cudaError_t release(BufferPlace place, void *pointer)
