@@ -77,6 +77,8 @@ static void begin_call(void *card, uint64_t budget)
 static void end_call(void *card, const uint64_t *outputs, CallReport *report)
 {
     sim_card_end_call(card, report->has_returned);
+    for (const uint64_t *output = outputs; *output != 0; output++)
+        sim_card_check_output(card, *output);
     simulated_card_report(card, report);
     for (; *outputs != 0; outputs++)
         report->profile->output_bytes_from_host += sim_card_bytes_from_host(card, *outputs);
