@@ -32,6 +32,8 @@ if(WORKBOOK_SIMULATOR)
     add_test(NAME grade_command COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh"
                                         "${WORKBOOK_BIN_DIR}/workbook" "${PROJECT_SOURCE_DIR}")
     set_tests_properties(grade_command PROPERTIES ENVIRONMENT "${cache}")
+    add_test(NAME grade_by_ctest COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/ctest.sh"
+                                         "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}")
 endif()
 
 # The gpu back end's own logic, on a chapter and a runtime that need no card.
