@@ -111,6 +111,17 @@ static void fill(Session *session, size_t index, int64_t offset, uint64_t length
     order(session, request, NULL);
 }
 
+// Ordinary host memory has a page that cannot be touched in place of the second band.
+static size_t trailing_guard_bytes(const Buffer *buffer)
+{
+    return buffer->place == PLACE_HOST ? 0 : GUARD_BYTES;
+}
+
+static uint64_t guarded_bytes(const Buffer *buffer)
+{
+    return GUARD_BYTES + buffer_bytes(buffer) + trailing_guard_bytes(buffer);
+}
+
 static bool allocate(Session *session, size_t index)
 {
     const Buffer *buffer = &session->workload->buffers[index];
@@ -118,15 +129,13 @@ static bool allocate(Session *session, size_t index)
         session->addresses[index] = session->spec.hooks->allocate(session->card, buffer);
         return session->addresses[index] != 0;
     }
-    const size_t bytes = buffer_bytes(buffer);
     Reply reply;
-    if (!order(session,
-               request_for(session, REQUEST_ALLOCATE, index, 0, GUARD_BYTES + bytes + GUARD_BYTES),
+    if (!order(session, request_for(session, REQUEST_ALLOCATE, index, 0, guarded_bytes(buffer)),
                &reply))
         return false;
     session->addresses[index] = reply.address + GUARD_BYTES;
     fill(session, index, -GUARD_BYTES, GUARD_BYTES, GUARD_BYTE);
-    fill(session, index, (int64_t)bytes, GUARD_BYTES, GUARD_BYTE);
+    fill(session, index, (int64_t)buffer_bytes(buffer), trailing_guard_bytes(buffer), GUARD_BYTE);
     return true;
 }
 
@@ -142,10 +151,11 @@ bool session_allocate(Session *session, const Workload *workload)
 void session_release(Session *session)
 {
     for (size_t i = 0; i < MAX_BUFFERS && session->addresses[i] != 0; i++) {
+        const uint64_t length = guarded_bytes(&session->workload->buffers[i]);
         if (card_holds(session, i))
             session->spec.hooks->release(session->card, session->addresses[i]);
         else
-            order(session, request_for(session, REQUEST_RELEASE, i, -GUARD_BYTES, 0), NULL);
+            order(session, request_for(session, REQUEST_RELEASE, i, -GUARD_BYTES, length), NULL);
         session->addresses[i] = 0;
     }
     session->workload = NULL;
@@ -263,11 +273,12 @@ bool session_find_overrun(Session *session, size_t index, int64_t *offset)
 {
     if (card_holds(session, index))
         return false;
-    const int64_t end = (int64_t)buffer_bytes(&session->workload->buffers[index]);
+    const Buffer *buffer = &session->workload->buffers[index];
+    const int64_t end = (int64_t)buffer_bytes(buffer);
     g_autofree uint8_t *before = g_malloc(GUARD_BYTES);
-    g_autofree uint8_t *after = g_malloc(GUARD_BYTES);
+    g_autofree uint8_t *after = memset(g_malloc(GUARD_BYTES), GUARD_BYTE, GUARD_BYTES);
     if (!read_part(session, index, -GUARD_BYTES, before, GUARD_BYTES) ||
-        !read_part(session, index, end, after, GUARD_BYTES))
+        !read_part(session, index, end, after, trailing_guard_bytes(buffer)))
         return false;
     for (int64_t distance = 0; distance < GUARD_BYTES; distance++) {
         *offset = after[distance] != GUARD_BYTE ? end + distance : -1 - distance;

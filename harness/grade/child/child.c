@@ -30,6 +30,22 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+// Host memory ends where a page that cannot be touched begins, so that even a read past it stops.
+static size_t lead_bytes(size_t length)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (page - length % page) % page;
+}
+
+static void *allocate_fenced(size_t length)
+{
+    const size_t usable = lead_bytes(length) + length;
+    char *pages = mmap(NULL, usable + 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages, usable, PROT_READ | PROT_WRITE) != 0)
+        return NULL;
+    return pages + lead_bytes(length);
+}
+
 static cudaError_t allocate(const Request *request, uint64_t *address)
 {
     void *pointer = NULL;
@@ -39,18 +55,19 @@ static cudaError_t allocate(const Request *request, uint64_t *address)
     else if (request->place == PLACE_PINNED)
         error = cudaMallocHost(&pointer, request->length);
     else
-        pointer = malloc(request->length);
+        pointer = allocate_fenced(request->length);
     *address = (uintptr_t)pointer;
     return error == cudaSuccess && pointer == NULL ? cudaErrorMemoryAllocation : error;
 }
 
-static cudaError_t release(BufferPlace place, void *pointer)
+static cudaError_t release(const Request *request, char *pointer)
 {
-    if (place == PLACE_DEVICE)
+    if (request->place == PLACE_DEVICE)
         return cudaFree(pointer);
-    if (place == PLACE_PINNED)
+    if (request->place == PLACE_PINNED)
         return cudaFreeHost(pointer);
-    free(pointer);
+    const size_t lead = lead_bytes(request->length);
+    munmap(pointer - lead, lead + request->length + 1);
     return cudaSuccess;
 }
 
@@ -106,7 +123,7 @@ static cudaError_t obey(Child *child, const Request *request, Reply *reply)
     case REQUEST_ALLOCATE:
         return allocate(request, &reply->address);
     case REQUEST_RELEASE:
-        return release(request->place, target);
+        return release(request, target);
     case REQUEST_WRITE:
         return copy(request, target, child->window);
     case REQUEST_READ:
