@@ -4,6 +4,8 @@
 #include "grade/progress.h"
 #include "report/wording.h"
 
+#include <glib/gstdio.h>
+
 extern const Command ctest_summary_command;
 
 // A student who skipped ahead wants to hear about the chapter that they are working on.
@@ -46,6 +48,10 @@ static int run(const Context *context, int argc, char **argv)
     g_auto(GStrv) arguments = command_parse(&ctest_summary_command, NULL, argc, argv, 0, 0);
     if (!arguments)
         return EXIT_USAGE;
+    // ctest has moved to the build folder, but paths should make sense where the student typed.
+    const char *typed_in = g_getenv("PWD");
+    if (typed_in)
+        g_chdir(typed_in);
     const Chapter *next = progress_first_unfinished(context->workspace, context->chapters);
     g_autoptr(Result) attempt = first_unfinished_attempt(context);
 

@@ -1,5 +1,6 @@
 // `workbook grade`: grades one chapter and prints the result.
 #include "cli/choices.h"
+#include "cli/standing.h"
 #include "grade/progress.h"
 #include "report/html.h"
 #include "report/json.h"
@@ -61,7 +62,7 @@ static void print_result(const Context *context, const Result *result, bool as_j
     g_autofree char *text = result_to_text(result, text_style_for(stdout));
     fputs(text, stdout);
     const Chapter *next = is_own && result->verdict == VERDICT_PASS
-                              ? progress_first_unfinished(context->workspace, context->chapters)
+                              ? standing_next_unfinished(context, result->chapter)
                               : NULL;
     if (next != NULL)
         printf("\nNext: %s, in chapters/%s/README.md\n", next->title, next->name);

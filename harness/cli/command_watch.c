@@ -1,9 +1,9 @@
 // workbook watch: grades on every save, and moves on when a chapter passes. Each run is a child,
 // `workbook grade`, so that a newer save can cancel it.
+#include "cli/choices.h"
 #include "cli/hints.h"
 #include "cli/saves.h"
 #include "cli/standing.h"
-#include "grade/progress.h"
 
 #include <gio/gio.h>
 #include <glib-unix.h>
@@ -43,21 +43,6 @@ static void print_footer(const Watch *watch)
     writer_print(&writer, stdout);
 }
 
-// The nearest chapter after the current one that has not passed, going round to the first.
-static const Chapter *next_unfinished(const Watch *watch)
-{
-    const GPtrArray *chapters = watch->context->chapters;
-    guint current = 0;
-    while (chapters->pdata[current] != watch->chapter)
-        current++;
-    for (guint step = 1; step < chapters->len; step++) {
-        const Chapter *chapter = chapters->pdata[(current + step) % chapters->len];
-        if (!standing_has_passed(watch->context, chapter))
-            return chapter;
-    }
-    return NULL;
-}
-
 static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
 {
     Watch *watch = data;
@@ -75,7 +60,8 @@ static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
         return;
     }
 
-    const Chapter *next = has_passed ? next_unfinished(watch) : NULL;
+    const Chapter *next =
+        has_passed ? standing_next_unfinished(watch->context, watch->chapter->name) : NULL;
     if (next) {
         watch->chapter = next;
         start_run(watch, false); // the pass stays in view
@@ -211,10 +197,9 @@ static int run(const Context *context, int argc, char **argv)
     };
     g_auto(GStrv) arguments = command_parse(&watch_command, options, argc, argv, 0, 1);
     const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
-    if (!chapter)
+    Backend known = BACKEND_AUTO;
+    if (!chapter || !choose_backend(backend, &known))
         return EXIT_USAGE;
-    if (backend && !g_str_equal(backend, "sim") && !g_str_equal(backend, "gpu"))
-        return command_fail(EXIT_USAGE, "--backend takes sim or gpu, not \"%s\"", backend);
     Watch watch = {.context = context, .backend = backend, .chapter = chapter};
     return watch_until_stopped(&watch);
 }

@@ -20,6 +20,20 @@ bool standing_has_passed(const Context *context, const Chapter *chapter)
     return result && result->verdict == VERDICT_PASS;
 }
 
+const Chapter *standing_next_unfinished(const Context *context, const char *name)
+{
+    const GPtrArray *chapters = context->chapters;
+    guint current = 0;
+    while (current < chapters->len && chapters->pdata[current] != chapters_find(chapters, name))
+        current++;
+    for (guint step = 1; step < chapters->len; step++) {
+        const Chapter *chapter = chapters->pdata[(current + step) % chapters->len];
+        if (!standing_has_passed(context, chapter))
+            return chapter;
+    }
+    return NULL;
+}
+
 static void write_result(Writer *writer, const Result *result)
 {
     g_autofree char *score = score_summary(result);

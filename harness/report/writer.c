@@ -211,7 +211,12 @@ void writer_quote(Writer *writer, size_t indent, const char *text, size_t most_r
 
 const char *workbook_command(void)
 {
-    return g_file_test("workbook", G_FILE_TEST_IS_REGULAR) ? "./workbook" : "workbook";
+    // From a checkout's top, from its build folder, and from a chapter's.
+    static const char *const launchers[] = {"./workbook", "../workbook", "../../workbook"};
+    for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++)
+        if (g_file_test(launchers[i], G_FILE_TEST_IS_REGULAR))
+            return launchers[i];
+    return "workbook";
 }
 
 char *path_for_display(const char *path)

@@ -38,7 +38,7 @@ void writer_wrap(Writer *writer, size_t indent, Ink ink, const char *format, ...
 // The first row goes on the current line.
 void writer_quote(Writer *writer, size_t indent, const char *text, size_t most_rows);
 
-// How a student in the current folder runs the workbook: "./workbook" or "workbook".
+// How a student in the current folder runs the workbook: "./workbook", or "workbook" if installed.
 const char *workbook_command(void);
 
 // `path`, relative to the current folder if it is under it. The caller frees it.
