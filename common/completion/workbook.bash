@@ -1,0 +1,79 @@
+# Tab completion for `workbook` and `./workbook`. To use it: source common/completion/workbook.bash
+#
+# It runs nothing, since the launcher may start a build. tests/loop checks that its commands and
+# options are those of --help.
+
+_workbook_commands='grade watch list hint solution reset run sim bench pack
+    class handout gradescope doctor book init selftest'
+
+_workbook_options() {
+    case $1 in
+    grade) echo --file --solution --backend --seed --json --html ;;
+    watch) echo --backend ;;
+    hint) echo --review ;;
+    solution) echo --yes ;;
+    run) echo --solution --backend --debug --budget --memory ;;
+    sim) echo --json --debug --budget --memory ;;
+    bench) echo --json --plot ;;
+    book) echo --out --strict ;;
+    class) echo --out --chapters --gradebook --jobs --slurm ;;
+    handout) echo --chapters ;;
+    esac
+    echo --help
+}
+
+# The chapters of the workbook that the command would use: $WORKBOOK_HOME, or the nearest one from
+# here upwards, or the one beside the launcher, whose path is $1.
+_workbook_chapters() {
+    local home=${WORKBOOK_HOME:-$PWD} folder
+    while [[ $home == */* && ! -d $home/chapters ]]; do
+        home=${home%/*}
+    done
+    [[ -d $home/chapters ]] || home=${1%/*}
+    for folder in "$home"/chapters/[0-9]*/; do
+        folder=${folder%/}
+        [[ -d $folder ]] && printf '%s\n' "${folder##*/}"
+    done
+}
+
+_workbook() {
+    local word=$2 before=$3 command='' choices='' i
+    COMPREPLY=()
+    # Bash splits --backend=sim into three words.
+    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
+    for ((i = 1; i < COMP_CWORD; i++)); do
+        [[ ${COMP_WORDS[i]} == -- ]] && before=--file # the program's own arguments follow
+        [[ -z $command && $_workbook_commands =~ (^|[[:space:]])"${COMP_WORDS[i]}"( |$|$'\n') ]] &&
+            command=${COMP_WORDS[i]}
+    done
+
+    case $command:$before:$word in
+    *:--solution:*) choices='textbook tuned' ;;
+    *:--backend:*) choices='sim gpu' ;;
+    *:--seed:* | *:--budget:* | *:--memory:* | *:--jobs:* | *:--chapters:*) return ;;
+    *:--file:* | *:--html:* | *:--out:* | *:--gradebook:* | *:--course:* | *:--plot:* | \
+        sim:--json:* | bench:--json:*) ;;
+    :*:-*) choices='--help --version' ;;
+    :*) choices=$_workbook_commands ;;
+    *:*:-*) choices=$(_workbook_options "$command") ;;
+    grade:* | watch:* | hint:* | solution:* | reset:* | run:* | bench:* | pack:*)
+        choices=$(_workbook_chapters "$1")
+        [[ $word == [1-9] ]] && [[ $choices != *$'\n'$word* ]] && word=0$word
+        ;;
+    list:* | doctor:* | book:* | selftest:*) return ;;
+    esac
+
+    if [[ -z $choices ]]; then
+        compopt -o default 2>/dev/null # file names
+        return 0
+    fi
+    # Not compgen -W, which would expand whatever a folder's name holds.
+    local -a candidates
+    read -r -d '' -a candidates <<<"$choices"
+    for i in "${candidates[@]}"; do
+        [[ $i == "$word"* ]] && COMPREPLY+=("$i")
+    done
+    return 0
+}
+
+complete -F _workbook workbook ./workbook

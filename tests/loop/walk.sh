@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# A student's whole path with no GPU: start, wrong attempt, hint, fix, next chapter, reset.
+# shellcheck source=tests/loop/student.sh
+source "$(dirname "$0")/student.sh"
+
+samples=$root/tests/submissions/01_vector_double
+mine=chapters/01_vector_double/vector_double.cu
+
+echo "The start says where to write."
+workbook 1
+says '> 00_first_launch not started'
+says '00_first_launch: todo'
+says 'chapters/00_first_launch/first_launch.cu:[0-9]+:'
+cp "$root/solutions/00_first_launch/textbook.cu" chapters/00_first_launch/first_launch.cu
+workbook 0
+says '00_first_launch: pass, 85 of 85'
+
+echo "A wrong attempt gets its line, a reason and a question."
+cp "$samples/wrong_no_bounds_check.cu" "$mine"
+workbook 1
+says "error\[out-of-bounds\].* $mine:[0-9]+:.* why: .* next: .*\?"
+workbook 0 list
+says '00_first_launch pass 85 of 85 > 01_vector_double fail 0 of 85 out-of-bounds'
+workbook 0 ctest-summary
+says "02_grayscale not started.*error\[out-of-bounds\].* $mine:[0-9]+:"
+
+echo "The hint answers that finding."
+workbook 0 hint
+says '01_vector_double.* About your last finding.* Hint 1:'
+
+echo "The solution is shown only to one who asks twice."
+workbook 1 solution </dev/null
+does_not_say '__global__'
+workbook 1 solution <<<n
+does_not_say '__global__'
+workbook 0 solution <<<y
+says 'textbook.cu.*__global__.*tuned.cu.*__global__'
+
+echo "The fix passes, and then there is no question."
+cp "$samples/ok_textbook.cu" "$mine"
+workbook 0 list
+says '> 01_vector_double edited'
+workbook 0 grade
+says '01_vector_double: pass, 85 of 85'
+workbook 0 solution 1 </dev/null
+says 'yours textbook tuned.* sectors per load 4.0 4.0 [0-9]'
+
+echo "The next chapter follows."
+workbook 1
+says '> 02_grayscale not started.* 2 of [0-9]+ chapters passed.* 02_grayscale: todo'
+
+echo "A reset goes back, and loses nothing."
+workbook 0 reset 1
+cmp "$mine" "$root/chapters/01_vector_double/grading/stub/vector_double.cu"
+cmp .workbook/saved/01_vector_double/1/vector_double.cu "$samples/ok_textbook.cu"
+workbook 0 list
+says '> 01_vector_double not started'
