@@ -19,7 +19,7 @@ void judge_clear(Judge *judge)
         g_free(close_session(judge).output);
 }
 
-static bool stop(Judge *judge, const char *fault)
+static bool give_up(Judge *judge, const char *fault)
 {
     evidence_set_fault(judge->evidence, "%s", fault);
     judge->has_stopped = true;
@@ -35,10 +35,10 @@ bool judge_prepare(Judge *judge, const Workload *workload)
     if (judge->session == NULL)
         judge->session = session_open(&judge->spec, &error);
     if (judge->session == NULL)
-        return stop(judge, error->message);
+        return give_up(judge, error->message);
     // With a child that has gone, the call that follows fails and says how.
     if (!session_allocate(judge->session, workload) && session_status(judge->session) == WAIT_READY)
-        return stop(judge, "the card had no room for the grader's own buffers");
+        return give_up(judge, "the card had no room for the grader's own buffers");
     return true;
 }
 
@@ -57,9 +57,9 @@ static void explain_lost_child(Judge *judge, const Function *function, GPtrArray
     const bool is_explained = status == WAIT_STOPPED || findings_have(findings, FINDING_CRASH) ||
                               findings_have(findings, FINDING_UNSUPPORTED);
     if (never_started(&end))
-        stop(judge, g_strchomp(end.output));
+        give_up(judge, g_strchomp(end.output));
     else if (status == WAIT_STOPPED && findings->len == 0)
-        stop(judge, "the simulator stopped without saying why");
+        give_up(judge, "the simulator stopped without saying why");
     else if (!is_explained)
         g_ptr_array_add(findings,
                         finding_for_lost_child(subject, status, &end, judge->spec.seconds));
@@ -84,7 +84,7 @@ static bool examine_ending(Judge *judge, const Function *function, CallReport *r
         if (status_blames_machine(statuses[i])) {
             g_autofree char *fault = g_strdup_printf(
                 "the GPU answered %s; `workbook doctor` says why", statuses[i]->name);
-            return stop(judge, fault);
+            return give_up(judge, fault);
         }
     }
     Finding *failure = finding_for_status(function, reply);

@@ -95,7 +95,7 @@ GArray *shadow_ranges(const Shadow *shadow, AccessClass class)
     for (uint64_t number = shadow->first_page; number < shadow->end_page; number++) {
         const ShadowPage *page = shadow->pages[number];
         const Stamp *plane = page ? page->planes[class][0] : NULL;
-        const uint64_t cells = plane ? SHADOW_PAGE_BYTES >> page->cell_shift : 0;
+        const uint64_t cells = plane ? (uint64_t)SHADOW_PAGE_BYTES >> page->cell_shift : 0;
         for (uint64_t cell = 0; cell < cells; cell++) {
             if (!plane[cell])
                 continue;
