@@ -1,0 +1,25 @@
+// Chooses, among a student's candidates, the files to grade for one chapter.
+#pragma once
+
+#include "class/roster.h"
+
+typedef enum {
+    CHOICE_NO_FILE, // the mark is 0
+    CHOICE_UNCLEAR, // rival files, or one that was refused: the mark is the instructor's to give
+    CHOICE_MADE,
+} ChoiceState;
+
+typedef struct {
+    ChoiceState state;
+    GPtrArray *files; // a Candidate for each of the chapter's files; NULL where the stub serves
+    bool is_started;  // some file is not the stub
+    GPtrArray *notes; // of char
+} Choice;
+
+// `preferred` is the path of a file that the instructor chose, or NULL.
+Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred);
+void choice_clear(Choice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
+
+// A source file's hash, as a Candidate's; NULL if there is no such file. The caller frees it.
+char *source_hash(const char *path);

@@ -1,0 +1,30 @@
+// An instructor's export from Canvas, Moodle, Blackboard or Brightspace, to be filled with marks.
+#pragma once
+
+#include "class/roster.h"
+
+typedef struct Gradebook Gradebook;
+
+// `columns` (may be NULL) names one column for the total, or one for each chapter. Without it the
+// column is the only assignment, or those whose titles name the chapters.
+Gradebook *gradebook_read(const char *path, const GPtrArray *chapters, char *const *columns,
+                          GError **error);
+void gradebook_destroy(Gradebook *gradebook);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_destroy)
+
+// Pairs rows with students. Notes each student who has no row, and adds one for each row that has
+// no student. Refuses a gradebook that has none of the roster.
+bool gradebook_match(Gradebook *gradebook, GPtrArray *roster, GError **error);
+
+// A mark and the most it could be, bonus aside. NAN leaves a cell as it is.
+typedef struct {
+    double earned;
+    double out_of;
+} Marks;
+
+// Enters a student's marks: `chapters` has one for each chapter.
+void gradebook_enter(Gradebook *gradebook, Student *student, const Marks *chapters, Marks total);
+
+// Says which columns are filled, and out of what. The caller frees it.
+char *gradebook_describe(const Gradebook *gradebook);
+bool gradebook_write(const Gradebook *gradebook, const char *path, GError **error);

@@ -1,0 +1,31 @@
+// Finds the chapters' files in one student's work, however it is packed and named.
+#pragma once
+
+#include "class/roster.h"
+#include "class/walk.h"
+
+// For each student.
+enum {
+    INTAKE_MAX_ENTRIES = 20000,
+    INTAKE_MAX_CANDIDATES = 200,
+    INTAKE_MAX_NESTING = 3,
+    INTAKE_MAX_ARCHIVE_BYTES = 256 << 20,
+    INTAKE_MAX_UNPACKED_BYTES = 1 << 30,
+};
+
+typedef struct Intake Intake;
+
+// Keeps each cleaned text in the folder `texts`, under its hash.
+Intake *intake_create(const GPtrArray *chapters, const char *texts);
+void intake_destroy(Intake *intake);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_destroy)
+
+// Adds to the student's candidates. `path` is the entry's, within the student's work.
+WalkStep intake_take(Intake *intake, Student *student, const char *attempt, const char *path,
+                     const Entry *entry);
+
+// False if a text could not be stored, which is no student's fault.
+bool intake_finish(Intake *intake, GError **error);
+
+// True for what a computer or a build made, and no student wrote: __MACOSX, .git and the like.
+bool path_is_litter(const char *path);

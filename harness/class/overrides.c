@@ -1,0 +1,129 @@
+// Reads overrides.csv.
+#include "class/overrides.h"
+
+#include "class/store.h"
+#include "class/table.h"
+#include "grade/course.h"
+
+#include <math.h>
+
+static void override_destroy(void *pointer)
+{
+    Override *override = pointer;
+    g_free(override->id);
+    g_free(override->file);
+    g_free(override->reason);
+    g_free(override);
+}
+
+static bool is_header(char *const *cells)
+{
+    return cells_find(cells, "id") != NO_COLUMN && cells_find(cells, "chapter") != NO_COLUMN &&
+           cells_find(cells, "mark") != NO_COLUMN && cells_find(cells, "reason") != NO_COLUMN;
+}
+
+static const char *cell(const Table *table, size_t row, const char *header)
+{
+    return table_cell(table, row, cells_find(table_row(table, 0), header));
+}
+
+static const Override *find(const GPtrArray *overrides, const char *id, const Chapter *chapter)
+{
+    for (guint i = 0; i < overrides->len; i++) {
+        const Override *override = overrides->pdata[i];
+        if (override->chapter == chapter && g_str_equal(override->id, id))
+            return override;
+    }
+    return NULL;
+}
+
+// Returns what is wrong with the row, or NULL.
+static char *read_override(const Table *table, size_t row, const GPtrArray *chapters,
+                           GPtrArray *overrides)
+{
+    const char *id = cell(table, row, "id");
+    id += *id == '\''; // as grades.csv guards it
+    const char *chapter = cell(table, row, "chapter");
+    const char *mark = cell(table, row, "mark");
+    const char *file = cell(table, row, "file");
+    const char *reason = cell(table, row, "reason");
+    Override override = {
+        .chapter = chapters_find(chapters, chapter), .mark = NAN, .line = table_line(table, row)};
+    const guint columns = g_strv_length((char **)table_row(table, 0));
+    if (*table_cell(table, row, (int)columns) != '\0')
+        return g_strdup("it has more cells than the header: put quotes around a cell with a comma");
+    if (override.chapter == NULL)
+        return g_strdup_printf("there is no chapter \"%s\"", chapter);
+    if (*mark != '\0' && !decimal_parse(mark, &override.mark))
+        return g_strdup_printf("the mark \"%s\" is not a plain number, such as 42.5", mark);
+    if (*mark == '\0' && *file == '\0')
+        return g_strdup("it gives neither a mark nor a file");
+    if (*reason == '\0')
+        return g_strdup("it gives no reason");
+    const Override *earlier = find(overrides, id, override.chapter);
+    if (earlier != NULL)
+        return g_strdup_printf("line %zu is for the same student and chapter", earlier->line);
+    override.id = g_strdup(id);
+    override.file = *file != '\0' ? g_strdup(file) : NULL;
+    override.reason = g_strdup(reason);
+    g_ptr_array_add(overrides, g_memdup2(&override, sizeof override));
+    return NULL;
+}
+
+GPtrArray *overrides_read(const char *path, const GPtrArray *chapters, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !store_bytes(path, "id,chapter,mark,reason,file\n", -1, error))
+        return NULL;
+    g_autoptr(Table) table = table_read(path, is_header, "id, chapter, mark and reason", error);
+    if (table == NULL)
+        return NULL;
+    g_autoptr(GPtrArray) overrides = g_ptr_array_new_with_free_func(override_destroy);
+    for (size_t row = 1; row < table_rows(table); row++) {
+        char *const *cells = table_row(table, row);
+        if (cells_find(cells, ".+") == NO_COLUMN || is_header(cells))
+            continue;
+        g_autofree char *problem = read_override(table, row, chapters, overrides);
+        if (problem != NULL) {
+            g_set_error(error, WORKBOOK_ERROR, 0, "%s:%zu: %s", path, table_line(table, row),
+                        problem);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&overrides);
+}
+
+const Override *overrides_find(const GPtrArray *overrides, const Student *student,
+                               const Chapter *chapter)
+{
+    return find(overrides, student->id, chapter);
+}
+
+static bool has_file(const Student *student, const Override *override)
+{
+    for (guint i = 0; i < student->candidates->len; i++) {
+        const Candidate *candidate = student->candidates->pdata[i];
+        if (g_str_equal(candidate->path, override->file) &&
+            g_str_equal(candidate->chapter, override->chapter->name))
+            return true;
+    }
+    return false;
+}
+
+bool overrides_check(const GPtrArray *overrides, const GPtrArray *roster, GError **error)
+{
+    for (guint i = 0; i < overrides->len; i++) {
+        const Override *override = overrides->pdata[i];
+        const Student *student = roster_find(roster, override->id);
+        if (student == NULL)
+            g_set_error(error, WORKBOOK_ERROR, 0, "overrides.csv:%zu: no student has the id \"%s\"",
+                        override->line, override->id);
+        else if (override->file != NULL && !has_file(student, override))
+            g_set_error(error, WORKBOOK_ERROR, 0, "overrides.csv:%zu: %s has no file \"%s\" for %s",
+                        override->line, override->id, override->file, override->chapter->name);
+        else
+            continue;
+        return false;
+    }
+    return true;
+}

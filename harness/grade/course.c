@@ -1,0 +1,290 @@
+// Reads the course file. A key that is misspelt would change marks unseen, so it is an error.
+#include "grade/course.h"
+
+#include <string.h>
+
+enum { COURSE_FORMAT = 1, MOST_MARKS = 1000000 };
+
+static const char *const CHAPTER_WEIGHTS = "chapter_weights";
+
+bool decimal_parse(const char *text, double *value)
+{
+    g_autofree char *number = g_strstrip(g_strdup(text));
+    if (!g_regex_match_simple("^([0-9]+([.,][0-9]*)?|[.,][0-9]+)$", number, 0, 0) ||
+        g_regex_match_simple("^[1-9][0-9]{0,2},[0-9]{3}$", number, 0, 0))
+        return false;
+    *value = g_ascii_strtod(g_strdelimit(number, ",", '.'), NULL);
+    return *value <= MOST_MARKS;
+}
+
+static const Chapter *find_chapter(const GPtrArray *chapters, const char *word, GError **error)
+{
+    const Chapter *chapter = chapters_find(chapters, word);
+    if (chapter == NULL)
+        g_set_error(error, WORKBOOK_ERROR, 0, "there is no chapter \"%s\"", word);
+    return chapter;
+}
+
+GPtrArray *chapters_select(const GPtrArray *chapters, const char *list, GError **error)
+{
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) words = g_strsplit_set(list, ",; \t", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (**word == '\0')
+            continue;
+        const bool is_range = g_regex_match_simple("^[0-9]+-[0-9]+$", *word, 0, 0);
+        g_auto(GStrv) ends = g_strsplit(*word, "-", is_range ? 2 : 1);
+        const Chapter *first = find_chapter(chapters, ends[0], error);
+        const Chapter *last = first && is_range ? find_chapter(chapters, ends[1], error) : first;
+        if (first == NULL || last == NULL)
+            return NULL;
+        for (guint i = 0; i < chapters->len; i++) {
+            const unsigned number = ((const Chapter *)chapters->pdata[i])->number;
+            if (number >= MIN(first->number, last->number) &&
+                number <= MAX(first->number, last->number))
+                g_hash_table_add(named, chapters->pdata[i]);
+        }
+    }
+    if (g_hash_table_size(named) == 0) {
+        g_set_error(error, WORKBOOK_ERROR, 0, "the list of chapters is empty");
+        return NULL;
+    }
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < chapters->len; i++)
+        if (g_hash_table_contains(named, chapters->pdata[i]))
+            g_ptr_array_add(selected, chapters->pdata[i]);
+    return selected;
+}
+
+// One line of the file, on its way into the course.
+typedef struct {
+    Course *course;
+    GPtrArray *chapters;
+    const char *key;
+    const char *value;
+} Setting;
+
+static bool refuse(const char *reason, GError **error)
+{
+    g_set_error_literal(error, WORKBOOK_ERROR, 0, reason);
+    return false;
+}
+
+static bool read_marks(const Setting *setting, double *marks, GError **error)
+{
+    return decimal_parse(setting->value, marks) ||
+           refuse("expected a number from 0 up, such as 2.5", error);
+}
+
+static bool keep_chapters(const Setting *setting, GError **error)
+{
+    g_autoptr(GPtrArray) kept = chapters_select(setting->chapters, setting->value, error);
+    if (kept == NULL)
+        return false;
+    for (guint i = setting->chapters->len; i-- > 0;)
+        if (!g_ptr_array_find(kept, setting->chapters->pdata[i], NULL))
+            g_ptr_array_remove_index(setting->chapters, i);
+    setting->course->lists_chapters = true;
+    return true;
+}
+
+static bool read_course(const Setting *setting, GError **error)
+{
+    if (g_str_equal(setting->key, "format"))
+        return true;
+    if (g_str_equal(setting->key, "chapters"))
+        return keep_chapters(setting, error);
+    if (!g_str_equal(setting->key, "backend"))
+        return refuse("the keys here are format, chapters and backend", error);
+    const bool is_gpu = g_ascii_strcasecmp(setting->value, "gpu") == 0;
+    setting->course->policy.backend = is_gpu ? BACKEND_GPU : BACKEND_SIM;
+    return is_gpu || g_ascii_strcasecmp(setting->value, "sim") == 0 ||
+           refuse("expected sim or gpu", error);
+}
+
+static bool read_weight(const Setting *setting, GError **error)
+{
+    for (PartKind part = 0; part < PART_KINDS; part++)
+        if (g_str_equal(setting->key, part_name(part)))
+            return read_marks(setting, &setting->course->policy.weights[part], error);
+    return refuse("the keys here are correctness, technique and speed", error);
+}
+
+static bool read_chapter_weight(const Setting *setting, GError **error)
+{
+    const Chapter *chapter = find_chapter(setting->chapters, setting->key, error);
+    double weight = 0;
+    if (chapter == NULL || !read_marks(setting, &weight, error))
+        return false;
+    g_hash_table_insert(setting->course->chapter_weights, g_strdup(chapter->name),
+                        g_memdup2(&weight, sizeof weight));
+    return true;
+}
+
+static bool read_partial_credit(const Setting *setting, GError **error)
+{
+    FindingKind kind = 0;
+    if (!finding_kind_from_name(setting->key, &kind) || finding_kind_is_slow(kind) ||
+        kind == FINDING_UNSUPPORTED)
+        return refuse("expected a kind of finding that makes a `fail`, such as leak", error);
+    const bool is_percentage = g_str_has_suffix(setting->value, "%");
+    g_autofree char *number = g_strndup(setting->value, strlen(setting->value) - is_percentage);
+    double share = 0;
+    if (!decimal_parse(number, &share) || share > (is_percentage ? 100 : 1))
+        return refuse("expected a share from 0 to 1, or from 0% to 100%", error);
+    setting->course->policy.partial_credit[kind] = is_percentage ? share / 100 : share;
+    return true;
+}
+
+static bool read_medal_bonus(const Setting *setting, GError **error)
+{
+    for (Medal medal = MEDAL_BRONZE; medal <= MEDAL_GOLD; medal++)
+        if (g_str_equal(setting->key, medal_name(medal)))
+            return read_marks(setting, &setting->course->policy.medal_bonus[medal], error);
+    return refuse("the keys here are bronze, silver and gold", error);
+}
+
+static bool read_limit(const Setting *setting, GError **error)
+{
+    enum { MOST = 1000000 };
+    Course *course = setting->course;
+    const struct {
+        const char *key;
+        uint32_t *limit;
+    } limits[] = {
+        {"compile_seconds", &course->policy.compile_seconds},
+        {"call_seconds", &course->policy.call_seconds},
+        {"card_megabytes", &course->policy.card_megabytes},
+        {"submission_seconds", &course->allowance.seconds},
+        {"memory_megabytes", &course->allowance.memory_megabytes},
+        {"disk_megabytes", &course->allowance.disk_megabytes},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        guint64 number = 0;
+        if (!g_str_equal(setting->key, limits[i].key))
+            continue;
+        if (!g_ascii_string_to_unsigned(setting->value, 10, 1, MOST, &number, NULL))
+            return refuse("expected a whole number from 1 to 1000000", error);
+        *limits[i].limit = (uint32_t)number;
+        return true;
+    }
+    return refuse("the keys here are compile_seconds, call_seconds, card_megabytes, "
+                  "submission_seconds, memory_megabytes and disk_megabytes",
+                  error);
+}
+
+// Without the quotes and the trailing comment that other INI dialects allow.
+static char *plain_value(GKeyFile *settings, const char *group, const char *key)
+{
+    g_autofree char *value = g_key_file_get_value(settings, group, key, NULL);
+    if (value == NULL)
+        return NULL;
+    value[strcspn(value, "#")] = '\0';
+    return g_strdup(g_strstrip(g_strdelimit(value, "\"'", ' ')));
+}
+
+static bool read_group(Course *course, GPtrArray *chapters, const char *group,
+                       bool (*read)(const Setting *, GError **), GError **error)
+{
+    g_auto(GStrv) keys = g_key_file_get_keys(course->settings, group, NULL, NULL);
+    for (size_t i = 0; keys != NULL && keys[i] != NULL; i++) {
+        g_autofree char *value = plain_value(course->settings, group, keys[i]);
+        const Setting setting = {course, chapters, keys[i], value};
+        const bool is_repeated = g_strv_contains((const char *const *)&keys[i + 1], keys[i]);
+        if (is_repeated ? !refuse("the key is given twice", error) : !read(&setting, error)) {
+            g_prefix_error(error, "[%s] %s = %s: ", group, keys[i], value);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_settings(Course *course, GPtrArray *chapters, GError **error)
+{
+    // The chapters' weights come before the list, which may leave some of them out.
+    const char *const groups[] = {CHAPTER_WEIGHTS, "course", "weights", "partial_credit",
+                                  "medal_bonus",   "limits", NULL};
+    bool (*const readers[])(const Setting *, GError **) = {
+        read_chapter_weight, read_course,      read_weight,
+        read_partial_credit, read_medal_bonus, read_limit};
+    g_autofree char *format = plain_value(course->settings, "course", "format");
+    if (g_strcmp0(format, "1") != 0)
+        return refuse("this workbook reads files that have `format = 1` under [course]", error);
+    g_auto(GStrv) present = g_key_file_get_groups(course->settings, NULL);
+    for (char **group = present; *group != NULL; group++) {
+        if (!g_strv_contains(groups, *group)) {
+            g_autofree char *known = g_strjoinv(", ", (char **)groups);
+            g_set_error(error, WORKBOOK_ERROR, 0, "[%s] is none of %s", *group, known);
+            return false;
+        }
+    }
+    for (size_t i = 0; groups[i] != NULL; i++)
+        if (!read_group(course, chapters, groups[i], readers[i], error))
+            return false;
+    return course->policy.weights[PART_CORRECTNESS] > 0 ||
+           refuse("[weights] correctness must be above 0", error);
+}
+
+Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
+                    GError **error)
+{
+    g_autoptr(Course) course = g_new0(Course, 1);
+    course->policy = policy_default();
+    course->allowance =
+        (Allowance){.seconds = 900, .memory_megabytes = 4096, .disk_megabytes = 512};
+    course->chapter_weights = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *file =
+        path != NULL ? g_strdup(path) : g_build_filename(workspace->home, COURSE_FILE, NULL);
+    if (path == NULL && !g_file_test(file, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&course);
+
+    g_autofree char *text = source_read(file, error);
+    if (text == NULL)
+        return NULL;
+    course->policy.backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU;
+    course->settings = g_key_file_new();
+    // Without the flag for translations, GLib drops a key such as `leak[x]` unseen.
+    if (!g_key_file_load_from_data(course->settings, text, strlen(text),
+                                   G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
+                                   error) ||
+        !read_settings(course, chapters, error)) {
+        g_prefix_error(error, "%s: ", file);
+        return NULL;
+    }
+    return g_steal_pointer(&course);
+}
+
+void course_destroy(Course *course)
+{
+    if (course == NULL)
+        return;
+    g_clear_pointer(&course->settings, g_key_file_unref);
+    g_hash_table_unref(course->chapter_weights);
+    g_free(course);
+}
+
+double course_chapter_weight(const Course *course, const Chapter *chapter)
+{
+    const double *weight = g_hash_table_lookup(course->chapter_weights, chapter->name);
+    return weight != NULL ? *weight : 1;
+}
+
+char *course_to_text(const Course *course, const GPtrArray *chapters)
+{
+    g_autoptr(GKeyFile) copy = g_key_file_new();
+    if (course->settings != NULL) {
+        g_autofree char *text = g_key_file_to_data(course->settings, NULL, NULL);
+        g_key_file_load_from_data(copy, text, strlen(text), G_KEY_FILE_KEEP_COMMENTS, NULL);
+    }
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < chapters->len; i++)
+        g_string_append_printf(list, "%s%u", i > 0 ? ", " : "",
+                               ((const Chapter *)chapters->pdata[i])->number);
+    g_key_file_set_integer(copy, "course", "format", COURSE_FORMAT);
+    g_key_file_set_value(copy, "course", "chapters", list->str);
+    g_auto(GStrv) weighted = g_key_file_get_keys(copy, CHAPTER_WEIGHTS, NULL, NULL);
+    for (size_t i = 0; weighted != NULL && weighted[i] != NULL; i++)
+        if (chapters_find(chapters, weighted[i]) == NULL)
+            g_key_file_remove_key(copy, CHAPTER_WEIGHTS, weighted[i], NULL);
+    return g_key_file_to_data(copy, NULL, NULL);
+}

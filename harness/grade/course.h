@@ -1,0 +1,42 @@
+// The course file, course.ini: an instructor's chapters, marks and limits. It applies to a
+// student's own grading as it does to a class's. docs/instructors.md lists its keys.
+#pragma once
+
+#include "grade/grade.h"
+
+#define COURSE_FILE "course.ini"
+
+// What one submission may use in a class, over all of its processes.
+typedef struct {
+    uint32_t seconds;
+    uint32_t memory_megabytes;
+    uint32_t disk_megabytes;
+} Allowance;
+
+typedef struct {
+    GKeyFile *settings; // NULL when there is no course file
+    bool lists_chapters;
+    Policy policy;
+    Allowance allowance;
+    GHashTable *chapter_weights; // a chapter's name to its double
+} Course;
+
+// Reads `path` or, for NULL, the home's course.ini; with neither, the course is the default one.
+// Removes from `chapters` those that the course leaves out.
+Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
+                    GError **error);
+void course_destroy(Course *course);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_destroy)
+
+// How many times a chapter's mark counts in a total.
+double course_chapter_weight(const Course *course, const Chapter *chapter);
+
+// The course file for just these chapters. The caller frees it.
+char *course_to_text(const Course *course, const GPtrArray *chapters);
+
+// Those of `chapters` that a list such as "0-2, 04_transpose_coalesced" names, in the book's order.
+// The array borrows them.
+GPtrArray *chapters_select(const GPtrArray *chapters, const char *list, GError **error);
+
+// Reads "8.5" or "8,5". Refuses a sign, and "1,000", which could be one or a thousand.
+bool decimal_parse(const char *text, double *value);
