@@ -104,6 +104,7 @@ static const Candidate *settle(Choice *choice, const GPtrArray *rivals)
     if (agree && *first->refusal == '\0')
         return first;
     choice->state = CHOICE_UNCLEAR;
+    choice->has_rivals |= !agree;
     if (agree)
         add_note(choice, "%s was refused: %s", first->path, first->refusal);
     else
@@ -169,7 +170,7 @@ static const char *note_refusals(Choice *choice, const Student *student)
 
 Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred)
 {
-    Choice choice = {CHOICE_MADE, g_ptr_array_new(), false, g_ptr_array_new_with_free_func(g_free)};
+    Choice choice = {.state = CHOICE_MADE, .files = g_ptr_array_new(), .notes = g_ptr_array_new_with_free_func(g_free)};
     const char *attempt = NULL; // of the files that were found
     for (size_t index = 0; chapter->files[index] != NULL; index++) {
         const Candidate *chosen = choose_file(&choice, student, chapter, index, preferred);

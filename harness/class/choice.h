@@ -13,6 +13,7 @@ typedef struct {
     ChoiceState state;
     GPtrArray *files; // a Candidate for each of the chapter's files; NULL where the stub serves
     bool is_started;  // some file is not the stub
+    bool has_rivals;
     GPtrArray *notes; // of char
 } Choice;
 

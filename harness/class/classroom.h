@@ -1,0 +1,57 @@
+// One run over a class: who handed in what, and the results. All of it is kept under one folder,
+// so that the same command finishes a run that was stopped.
+#pragma once
+
+#include "class/gradebook.h"
+#include "class/job.h"
+#include "class/overrides.h"
+
+// Only the first five are needed.
+typedef struct {
+    const Workspace *workspace;
+    const Course *course;
+    const GPtrArray *chapters; // all of the course's
+    const char *upload;
+    const char *out;
+    const char *chapter_list;
+    const char *gradebook;
+    char *const *columns;
+    const char *sole_id; // the upload is this one student's work
+    const char *student; // takes only this one from the upload, and the rest from the last run
+    const char *due;     // "2025-03-04 23:59:00"
+    Backend backend;
+    bool has_seed;
+    uint64_t seed;
+    Isolation isolation;
+    unsigned at_once;
+    bool uses_slurm;
+    char *const *slurm_options;
+} ClassOptions;
+
+typedef struct {
+    ClassOptions options;
+    char *out; // absolute
+    char *upload;
+    const char *secrets[4];
+    int lock_fd;
+    JobRules rules;
+    GPtrArray *chapters;     // those that are graded
+    GPtrArray *fingerprints; // of char: one for each
+    GPtrArray *roster;
+    GPtrArray *overrides;
+    Gradebook *gradebook;
+    GPtrArray *warnings; // of char: about no one student
+    guint distinct;      // submissions
+    guint graded;        // of those, in this run
+} Classroom;
+
+// Reads and checks every input, and grades nothing.
+Classroom *classroom_open(const ClassOptions *options, GError **error);
+void classroom_destroy(Classroom *classroom);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Classroom, classroom_destroy)
+
+// Grades each distinct submission that has no result yet, or only an `error`.
+bool classroom_grade(Classroom *classroom, GError **error);
+
+// A path under the output folder. The caller frees it.
+char *classroom_path(const Classroom *classroom, const char *format, ...) G_GNUC_PRINTF(2, 3);

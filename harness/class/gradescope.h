@@ -1,0 +1,12 @@
+// Gradescope's autograder: the bundle, and what runs inside it.
+#pragma once
+
+#include "grade/course.h"
+
+// The bundle holds a handout, so not even a student who reads all of it finds a solution.
+bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+                       const char *zip_path, GError **error);
+
+// Grades ROOT/submission, and writes ROOT/results/results.json.
+bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+                    const char *root, GError **error);

@@ -1,0 +1,49 @@
+// A job's folder.
+#include "class/job.h"
+
+#include "report/json.h"
+
+static void job_destroy(void *pointer)
+{
+    Job *job = pointer;
+    g_free(job->folder);
+    g_free(job);
+}
+
+GPtrArray *jobs_create(void)
+{
+    return g_ptr_array_new_with_free_func(job_destroy);
+}
+
+void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter)
+{
+    Job *job = g_new(Job, 1);
+    *job = (Job){g_strdup(folder), chapter};
+    g_ptr_array_add(jobs, job);
+}
+
+char *job_result_path(const char *folder)
+{
+    return g_build_filename(folder, "result.json", NULL);
+}
+
+Result *job_load_result(const char *folder)
+{
+    g_autofree char *path = job_result_path(folder);
+    return result_load(path, NULL);
+}
+
+const char *job_backend_name(const JobRules *rules)
+{
+    return rules->policy.backend == BACKEND_GPU ? "gpu" : "sim";
+}
+
+bool job_give_up(const JobRules *rules, const Job *job, const char *reason, GError **error)
+{
+    g_autoptr(Result) result =
+        result_create(job->chapter->name, job_backend_name(rules), rules->seed);
+    result->verdict = VERDICT_ERROR;
+    result->reason = g_strdup(reason);
+    g_autofree char *path = job_result_path(job->folder);
+    return result_save(result, path, error);
+}

@@ -1,0 +1,33 @@
+// One distinct submission for one chapter: a folder with its files and, once graded, its result.
+#pragma once
+
+#include "class/sandbox.h"
+
+// All that a machine needs to know to grade jobs.
+typedef struct {
+    const Workspace *workspace;
+    Policy policy;
+    Allowance allowance;
+    uint64_t seed;
+    Isolation isolation;
+    const char *const *secrets;
+} JobRules;
+
+typedef struct {
+    char *folder;
+    const Chapter *chapter;
+} Job;
+
+GPtrArray *jobs_create(void);
+void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter);
+
+// The caller frees the path.
+char *job_result_path(const char *folder);
+
+// NULL if the job has no whole result.
+Result *job_load_result(const char *folder);
+
+// Gives the job the verdict `error`.
+bool job_give_up(const JobRules *rules, const Job *job, const char *reason, GError **error);
+
+const char *job_backend_name(const JobRules *rules);

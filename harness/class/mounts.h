@@ -1,0 +1,16 @@
+// What of the machine a sandbox shows: the system and the toolchain, less all that is secret.
+#pragma once
+
+#include "grade/workspace.h"
+
+typedef struct {
+    char **arguments;  // bubblewrap's
+    char *search_path; // for PATH
+    bool anyone_can_reach;
+} Mounts;
+
+Mounts mounts_plan(const Workspace *workspace, const char *const *secrets);
+void mounts_clear(Mounts *mounts);
+
+// True if a user who owns nothing may enter the folder, and each one above it.
+bool anyone_can_reach(const char *folder);

@@ -1,0 +1,161 @@
+// Turns a student's choice of files into a job, and its result into a mark.
+#include "class/outcome.h"
+
+#include "class/store.h"
+#include "class/table.h"
+#include "grade/files.h"
+
+#include <math.h>
+
+static char *file_path(const Classroom *classroom, const Outcome *outcome, guint index)
+{
+    const Candidate *file = outcome->choice.files->pdata[index];
+    return file != NULL ? classroom_path(classroom, "work/texts/%s", file->hash)
+                        : chapter_stub_path(outcome->chapter, index);
+}
+
+// Named by all that decides the verdict, so that a change to any of it finds no old result.
+// Weights are left out: they are applied anew each time.
+static char *job_folder(const Classroom *classroom, const Outcome *outcome, const char *fingerprint)
+{
+    enum { KEY_DIGITS = 32 };
+    const JobRules *rules = &classroom->rules;
+    g_autofree char *settings = g_strdup_printf(
+        "%s %s %" G_GUINT64_FORMAT " %u %u %u %u", outcome->chapter->name, job_backend_name(rules),
+        rules->seed, rules->policy.call_seconds, rules->policy.card_megabytes,
+        rules->allowance.memory_megabytes, rules->allowance.disk_megabytes);
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_add_text(hash, settings);
+    hash_add_text(hash, fingerprint);
+    for (guint i = 0; i < outcome->choice.files->len; i++) {
+        g_autofree char *path = file_path(classroom, outcome, i);
+        hash_add_file(hash, path);
+    }
+    return classroom_path(classroom, "work/jobs/%.*s", KEY_DIGITS, g_checksum_get_string(hash));
+}
+
+Outcome outcome_plan(const Classroom *classroom, const Student *student, guint index)
+{
+    Outcome outcome = {.chapter = classroom->chapters->pdata[index]};
+    outcome.override = overrides_find(classroom->overrides, student, outcome.chapter);
+    outcome.choice =
+        choice_make(student, outcome.chapter, outcome.override ? outcome.override->file : NULL);
+    if (outcome.choice.state == CHOICE_MADE)
+        outcome.job = job_folder(classroom, &outcome, classroom->fingerprints->pdata[index]);
+    return outcome;
+}
+
+void outcome_clear(Outcome *outcome)
+{
+    choice_clear(&outcome->choice);
+    g_free(outcome->job);
+    result_destroy(outcome->result);
+}
+
+bool outcome_copy_files(const Classroom *classroom, const Outcome *outcome, const char *folder,
+                        GError **error)
+{
+    for (guint i = 0; i < outcome->choice.files->len; i++) {
+        g_autofree char *from = file_path(classroom, outcome, i);
+        g_autofree char *to = g_build_filename(folder, outcome->chapter->files[i], NULL);
+        if (!store_copy(from, to, error))
+            return false;
+    }
+    return true;
+}
+
+double full_marks(const Policy *policy)
+{
+    return policy->weights[PART_CORRECTNESS] +
+           (WORKBOOK_SIMULATOR ? policy->weights[PART_TECHNIQUE] : 0) +
+           (policy->backend == BACKEND_GPU ? policy->weights[PART_SPEED] : 0);
+}
+
+static double mark_result(const Policy *policy, Outcome *outcome)
+{
+    Result *result = outcome->result;
+    GPtrArray *notes = outcome->choice.notes;
+    if (result == NULL || result->verdict == VERDICT_ERROR) {
+        const char *reason = result != NULL && result->reason ? result->reason : "it was not judged";
+        g_ptr_array_add(notes, g_strconcat("error: ", reason, NULL));
+        return NAN;
+    }
+    policy_score(policy, result);
+    for (guint i = 0; i < result->sources->len; i++) {
+        Source *source = result->sources->pdata[i];
+        g_free(source->path); // the job's folder means nothing to a student
+        source->path = g_strdup(source->name);
+    }
+    // What the grader could not check, such as speed on a noisy card, costs the student nothing.
+    const bool is_right = result->verdict == VERDICT_PASS || result->verdict == VERDICT_SLOW;
+    if (!is_right || result->max_score <= 0 || result->max_score >= full_marks(policy))
+        return result->score;
+    g_ptr_array_add(notes, g_strdup_printf("%g of the %g marks that were checked, scaled to %g",
+                                           result->score, result->max_score, full_marks(policy)));
+    return result->score * full_marks(policy) / result->max_score;
+}
+
+static void add_marks(const Policy *policy, Outcome *outcome)
+{
+    outcome->marks = (Marks){outcome->choice.state == CHOICE_NO_FILE ? 0 : NAN, full_marks(policy)};
+    if (outcome->job != NULL) {
+        outcome->result = job_load_result(outcome->job);
+        outcome->marks.earned = mark_result(policy, outcome);
+    }
+    const Override *override = outcome->override;
+    if (override == NULL)
+        return;
+    g_autofree char *before = mark_text(outcome->marks.earned);
+    g_ptr_array_add(outcome->choice.notes,
+                    isnan(override->mark)
+                        ? g_strdup_printf("the instructor chose the file: %s", override->reason)
+                        : g_strdup_printf("override from %s to %g: %s",
+                                          *before != '\0' ? before : "no mark", override->mark,
+                                          override->reason));
+    if (!isnan(override->mark))
+        outcome->marks.earned = override->mark;
+}
+
+static void clear_element(void *outcome)
+{
+    outcome_clear(outcome);
+}
+
+GArray *outcomes_load(const Classroom *classroom, const Student *student)
+{
+    GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+    g_array_set_clear_func(outcomes, clear_element);
+    for (guint index = 0; index < classroom->chapters->len; index++) {
+        Outcome outcome = outcome_plan(classroom, student, index);
+        add_marks(&classroom->rules.policy, &outcome);
+        g_array_append_val(outcomes, outcome);
+    }
+    return outcomes;
+}
+
+Marks outcomes_total(const Classroom *classroom, const GArray *outcomes)
+{
+    Marks total = {0, 0};
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        const double weight = course_chapter_weight(classroom->options.course, outcome->chapter);
+        total.earned += weight > 0 ? weight * outcome->marks.earned : 0;
+        total.out_of += weight * outcome->marks.out_of;
+    }
+    return total;
+}
+
+char *outcome_replay(const Classroom *classroom, const Outcome *outcome, const char *folder)
+{
+    GString *command = g_string_new(NULL);
+    g_string_printf(command, "./workbook grade %s --backend %s --seed %" G_GUINT64_FORMAT,
+                    outcome->chapter->name, job_backend_name(&classroom->rules),
+                    classroom->rules.seed);
+    for (char **file = outcome->chapter->files; folder != NULL && *file != NULL; file++) {
+        g_autofree char *path = g_build_filename(folder, *file, NULL);
+        g_autofree char *word =
+            g_regex_match_simple("[^-\\w./@]", path, 0, 0) ? g_shell_quote(path) : g_strdup(path);
+        g_string_append_printf(command, " --file %s", word);
+    }
+    return g_string_free(command, FALSE);
+}

@@ -1,0 +1,92 @@
+// Adds up a submission's memory, processes and disk, which resource limits cap only one by one.
+#include "class/usage.h"
+
+#include "class/sandbox.h"
+#include "class/walk.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    pid_t id;
+    pid_t parent;
+    uint64_t resident_bytes;
+} Task;
+
+GArray *census_take(void)
+{
+    // The fields of /proc/PID/stat, counted from the one after the command's name.
+    enum { PARENT = 1, RESIDENT_PAGES = 21, FIELDS };
+    GArray *census = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    for (const char *name; processes != NULL && (name = g_dir_read_name(processes)) != NULL;) {
+        g_autofree char *path = g_strconcat("/proc/", name, "/stat", NULL);
+        g_autofree char *text = NULL;
+        if (!g_ascii_isdigit(*name) || !g_file_get_contents(path, &text, NULL, NULL) ||
+            strrchr(text, ')') == NULL)
+            continue;
+        g_auto(GStrv) fields = g_strsplit(strrchr(text, ')') + 2, " ", FIELDS + 1);
+        if (g_strv_length(fields) <= FIELDS)
+            continue;
+        const Task task = {(pid_t)g_ascii_strtoll(name, NULL, 10),
+                           (pid_t)g_ascii_strtoll(fields[PARENT], NULL, 10),
+                           g_ascii_strtoull(fields[RESIDENT_PAGES], NULL, 10) *
+                               (uint64_t)sysconf(_SC_PAGESIZE)};
+        g_array_append_val(census, task);
+    }
+    return census;
+}
+
+static GArray *family_of(const GArray *census, pid_t worker)
+{
+    GArray *family = g_array_new(FALSE, FALSE, sizeof(Task));
+    for (guint i = 0; i < census->len; i++)
+        if (g_array_index(census, Task, i).id == worker)
+            g_array_append_val(family, g_array_index(census, Task, i));
+    for (guint member = 0; member < family->len && family->len < census->len; member++)
+        for (guint i = 0; i < census->len; i++)
+            if (g_array_index(census, Task, i).parent == g_array_index(family, Task, member).id)
+                g_array_append_val(family, g_array_index(census, Task, i));
+    return family;
+}
+
+typedef struct {
+    uint64_t bytes;
+    uint64_t most;
+} Disk;
+
+static WalkStep add_size(const Entry *entry, void *context)
+{
+    enum { LEAST_BYTES = 16 * 1024 }; // so that empty files count too
+    Disk *disk = context;
+    disk->bytes += MAX(entry->size, LEAST_BYTES);
+    // A folder that cannot be looked into could hold anything.
+    if (entry->kind == ENTRY_UNREADABLE && g_file_test(entry->disk_path, G_FILE_TEST_EXISTS))
+        disk->bytes += disk->most;
+    return disk->bytes > disk->most ? WALK_STOP : WALK_ON;
+}
+
+char *census_excess(const GArray *census, pid_t worker, const char *folder, Allowance allowance)
+{
+    g_autoptr(GArray) family = family_of(census, worker);
+    uint64_t memory = 0;
+    for (guint i = 0; i < family->len; i++)
+        memory += g_array_index(family, Task, i).resident_bytes;
+    if (memory >> 20 > allowance.memory_megabytes)
+        return g_strdup_printf("%u MB of memory", allowance.memory_megabytes);
+    if (family->len > 2 * SANDBOX_MAX_PROCESSES)
+        return g_strdup_printf("%d processes", SANDBOX_MAX_PROCESSES);
+    Disk disk = {0, (uint64_t)allowance.disk_megabytes << 20};
+    walk_folder(folder, add_size, &disk, NULL);
+    return disk.bytes > disk.most ? g_strdup_printf("%u MB of disk", allowance.disk_megabytes)
+                                  : NULL;
+}
+
+void census_kill_family(const GArray *census, pid_t worker)
+{
+    kill(worker, SIGKILL); // first, so that it cannot take the others' deaths for a verdict
+    g_autoptr(GArray) family = family_of(census, worker);
+    for (guint i = 1; i < family->len; i++)
+        kill(g_array_index(family, Task, i).id, SIGKILL);
+}

@@ -1,0 +1,211 @@
+// `workbook class`: from an LMS's download to marks and feedback.
+#include "cli/command.h"
+
+#include "class/pool.h"
+#include "class/publish.h"
+#include "class/slurm.h"
+#include "report/wording.h"
+#include "report/writer.h"
+
+#include <string.h>
+
+extern const Command class_command;
+extern const Command class_task_command;
+
+enum { MOST_JOBS = 1024 };
+
+// The options as they were typed.
+typedef struct {
+    char *out;
+    char *chapters;
+    char *gradebook;
+    char **columns;
+    char *student;
+    char *due;
+    char *backend;
+    char *seed;
+    char *jobs;
+    gboolean slurm;
+    char **slurm_options;
+    gboolean no_sandbox;
+} Flags;
+
+static void flags_clear(Flags *flags)
+{
+    char *const texts[] = {flags->out, flags->chapters, flags->gradebook, flags->student,
+                           flags->due, flags->backend,  flags->seed,      flags->jobs};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(flags->columns);
+    g_strfreev(flags->slurm_options);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+static char **parse_flags(Flags *flags, int argc, char **argv)
+{
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags->out, "The folder for the results", "DIR"},
+        {"chapters", 0, 0, G_OPTION_ARG_STRING, &flags->chapters,
+         "Which to grade (default: the course's, or those handed in)", "1,2"},
+        {"gradebook", 0, 0, G_OPTION_ARG_FILENAME, &flags->gradebook,
+         "Your LMS's export, to be filled in", "CSV"},
+        {"column", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->columns,
+         "Its column for the total; or give one for each chapter", "TITLE"},
+        {"student", 0, 0, G_OPTION_ARG_STRING, &flags->student, "Regrade only this student", "ID"},
+        {"due", 0, 0, G_OPTION_ARG_STRING, &flags->due,
+         "Show later Blackboard and Brightspace attempts as late", "'YYYY-MM-DD HH:MM'"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &flags->backend,
+         "In place of the course's (default: sim)", "sim|gpu"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &flags->seed,
+         "For the inputs (default: the last run's, or a new one)", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_STRING, &flags->jobs,
+         "How many to grade at once (default: one for each core)", "N"},
+        {"slurm", 0, 0, G_OPTION_ARG_NONE, &flags->slurm, "Grade as a Slurm job array", NULL},
+        {"sbatch", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->slurm_options,
+         "An option for sbatch, as in --sbatch=--partition=short", "OPTION"},
+        {"no-sandbox", 0, 0, G_OPTION_ARG_NONE, &flags->no_sandbox,
+         "Run students' code with all of your own rights", NULL},
+        {0}};
+    return command_parse(&class_command, entries, argc, argv, 1, 1);
+}
+
+// As the downloads' times are written, so that the two compare as text. A day lasts to its end.
+static char *due_time(const char *text)
+{
+    if (!g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d)?)?$", text, 0, 0))
+        return NULL;
+    const char *latest = "0000-00-00 23:59:59";
+    g_autofree char *whole = g_strconcat(text, latest + strlen(text), NULL);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
+    return time != NULL ? g_strdelimit(g_steal_pointer(&whole), "T", ' ') : NULL;
+}
+
+// Returns what is wrong with the flags, or NULL.
+static const char *read_flags(const Flags *flags, ClassOptions *options)
+{
+    guint64 jobs = 0;
+    if (flags->out == NULL || *flags->out == '\0')
+        return "name the folder for the results with --out DIR";
+    if (flags->jobs && !g_ascii_string_to_unsigned(flags->jobs, 10, 1, MOST_JOBS, &jobs, NULL))
+        return "--jobs takes a number from 1 to 1024";
+    if (flags->seed &&
+        !g_ascii_string_to_unsigned(flags->seed, 10, 0, G_MAXUINT32, &options->seed, NULL))
+        return "--seed takes a number from 0 to 4294967295";
+    if (flags->backend && !g_strv_contains((const char *[]){"sim", "gpu", NULL}, flags->backend))
+        return "--backend takes sim or gpu";
+    if (flags->due != NULL && options->due == NULL)
+        return "--due takes a time such as '2025-03-04 23:59'";
+    if (flags->columns != NULL && flags->gradebook == NULL)
+        return "--column needs --gradebook";
+    if (flags->slurm_options != NULL && !flags->slurm)
+        return "--sbatch needs --slurm";
+    if (flags->backend != NULL)
+        options->backend = g_str_equal(flags->backend, "gpu") ? BACKEND_GPU : BACKEND_SIM;
+    options->at_once = (unsigned)jobs;
+    options->has_seed = flags->seed != NULL;
+    return NULL;
+}
+
+static void print_summary(const Summary *summary)
+{
+    enum { MOST_LINES = 40 };
+    const Classroom *classroom = summary->classroom;
+    Writer writer = writer_start(text_style_for(stdout));
+    writer_wrap(&writer, 0, INK_BOLD, "%u student%s, %u distinct submission%s, %u graded now",
+                classroom->roster->len, plural(classroom->roster->len), classroom->distinct,
+                plural(classroom->distinct), classroom->graded);
+    for (guint i = 0; i < classroom->chapters->len; i++) {
+        g_autofree char *line = summary_chapter_line(summary, i);
+        writer_wrap(&writer, 2, INK_PLAIN, "%s: %s",
+                    ((const Chapter *)classroom->chapters->pdata[i])->name, line);
+    }
+    for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
+        const GPtrArray *lines = summary->lists[kind];
+        if (lines->len == 0)
+            continue;
+        writer_gap(&writer);
+        writer_wrap(&writer, 0, INK_YELLOW, "%s:", summary_list_title(kind));
+        for (guint i = 0; i < MIN(lines->len, MOST_LINES); i++) {
+            writer_put(&writer, INK_PLAIN, "  %s", (const char *)lines->pdata[i]);
+            writer_end_line(&writer);
+        }
+        if (lines->len > MOST_LINES)
+            writer_wrap(&writer, 0, INK_DIM, "and %u more in summary.html", lines->len - MOST_LINES);
+    }
+    writer_gap(&writer);
+    writer_put(&writer, INK_PLAIN, "grades.csv, summary.html and feedback/ are in %s",
+               classroom->options.out);
+    writer_end_line(&writer);
+    if (summary->gradebook != NULL) {
+        g_autofree char *path = path_for_display(summary->gradebook);
+        g_autofree char *columns = gradebook_describe(classroom->gradebook);
+        writer_put(&writer, INK_PLAIN, "Import %s: it has %s", path, columns);
+        writer_end_line(&writer);
+    }
+    writer_print(&writer, stdout);
+}
+
+static int fail_with(int exit_code, const GError *error)
+{
+    g_autofree char *message = printable_text(error->message); // it may quote a student
+    const bool lacks_sandbox = g_error_matches(error, WORKBOOK_ERROR, POOL_NO_SANDBOX);
+    return command_fail(exit_code, "%s%s", message,
+                        lacks_sandbox ? "\nIt needs bubblewrap and user namespaces: see "
+                                        "docs/instructors.md. --no-sandbox goes on without them, "
+                                        "and lets students' code do all that you can."
+                                      : "");
+}
+
+static int run_class(const Context *context, int argc, char **argv)
+{
+    g_auto(Flags) flags = {0};
+    g_auto(GStrv) arguments = parse_flags(&flags, argc, argv);
+    if (arguments == NULL)
+        return EXIT_USAGE;
+    g_autofree char *due = flags.due != NULL ? due_time(flags.due) : NULL;
+    ClassOptions options = {.workspace = context->workspace,
+                            .course = context->course,
+                            .chapters = context->chapters,
+                            .upload = arguments[0],
+                            .out = flags.out,
+                            .chapter_list = flags.chapters,
+                            .gradebook = flags.gradebook,
+                            .columns = flags.columns,
+                            .student = flags.student,
+                            .due = due,
+                            .isolation = flags.no_sandbox ? ISOLATION_NONE : ISOLATION_BUBBLEWRAP,
+                            .uses_slurm = flags.slurm,
+                            .slurm_options = flags.slurm_options};
+    const char *problem = read_flags(&flags, &options);
+    if (problem != NULL)
+        return command_fail(EXIT_USAGE, "%s", problem);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Classroom) classroom = classroom_open(&options, &error);
+    if (classroom == NULL)
+        return fail_with(EXIT_USAGE, error);
+    g_autoptr(Summary) summary =
+        classroom_grade(classroom, &error) ? classroom_publish(classroom, &error) : NULL;
+    if (summary == NULL)
+        return fail_with(EXIT_NO_VERDICT, error);
+    print_summary(summary);
+    return 0;
+}
+
+static int run_task(const Context *context, int argc, char **argv)
+{
+    g_auto(GStrv) arguments = command_parse(&class_task_command, NULL, argc, argv, 2, 2);
+    if (arguments == NULL)
+        return EXIT_USAGE;
+    g_autoptr(GError) error = NULL;
+    guint64 task = 0;
+    if (!g_ascii_string_to_unsigned(arguments[1], 10, 0, G_MAXINT, &task, &error) ||
+        !slurm_task(context->workspace, context->course, context->chapters, arguments[0],
+                    (unsigned)task, &error))
+        return fail_with(EXIT_NO_VERDICT, error);
+    return 0;
+}
+
+const Command class_command = {"class", "UPLOAD --out DIR",
+                               "Grade a class, from an LMS's download or a folder", run_class};
+const Command class_task_command = {"class-task", "FOLDER TASK", NULL, run_task};

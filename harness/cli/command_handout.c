@@ -1,0 +1,88 @@
+// `workbook handout` and `workbook gradescope`: the workbook without its answers.
+#include "cli/command.h"
+
+#include "class/gradescope.h"
+#include "class/handout.h"
+#include "class/outcome.h"
+
+#include <stdio.h>
+
+extern const Command handout_command;
+extern const Command gradescope_command;
+extern const Command gradescope_run_command;
+
+// Reads `TARGET [--chapters LIST]`. Returns NULL, having said why, if that is wrong.
+static GPtrArray *parse(const Command *command, const Context *context, int argc, char **argv,
+                        char **target)
+{
+    g_autofree char *list = NULL;
+    const GOptionEntry entries[] = {{"chapters", 0, 0, G_OPTION_ARG_STRING, &list,
+                                     "Which to include (default: all of the course's)", "1,2"},
+                                    {0}};
+    g_auto(GStrv) arguments = command_parse(command, entries, argc, argv, 1, 1);
+    if (arguments == NULL)
+        return NULL;
+    *target = g_strdup(arguments[0]);
+    if (list == NULL)
+        return g_ptr_array_ref((GPtrArray *)context->chapters);
+    g_autoptr(GError) error = NULL;
+    GPtrArray *chapters = chapters_select(context->chapters, list, &error);
+    if (chapters == NULL)
+        command_fail(EXIT_USAGE, "%s%s", error->message,
+                     context->course->lists_chapters ? " in the course file" : "");
+    return chapters;
+}
+
+static int run_handout(const Context *context, int argc, char **argv)
+{
+    g_autofree char *folder = NULL;
+    g_autoptr(GPtrArray) chapters = parse(&handout_command, context, argc, argv, &folder);
+    if (chapters == NULL)
+        return EXIT_USAGE;
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *report = handout_release(context->workspace, context->course,
+                                              context->chapters, chapters, absolute, &error);
+    if (report == NULL)
+        return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+    printf("%s: %s\n", folder, report);
+    return 0;
+}
+
+static int run_gradescope(const Context *context, int argc, char **argv)
+{
+    g_autofree char *zip = NULL;
+    g_autoptr(GPtrArray) chapters = parse(&gradescope_command, context, argc, argv, &zip);
+    if (chapters == NULL)
+        return EXIT_USAGE;
+    if (!WORKBOOK_SIMULATOR)
+        return command_fail(EXIT_USAGE, "Gradescope has no GPU, and this build has no simulator");
+    g_autoptr(GError) error = NULL;
+    if (!gradescope_bundle(context->workspace, context->course, chapters, zip, &error))
+        return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+    Policy policy = context->policy;
+    policy.backend = BACKEND_SIM;
+    double points = 0;
+    for (guint i = 0; i < chapters->len; i++)
+        points += course_chapter_weight(context->course, chapters->pdata[i]) * full_marks(&policy);
+    printf("Upload %s as the autograder, and set the assignment's points to %g.\n", zip, points);
+    return 0;
+}
+
+static int run_autograder(const Context *context, int argc, char **argv)
+{
+    g_auto(GStrv) arguments = command_parse(&gradescope_run_command, NULL, argc, argv, 1, 1);
+    if (arguments == NULL)
+        return EXIT_USAGE;
+    g_autoptr(GError) error = NULL;
+    if (!gradescope_run(context->workspace, context->course, context->chapters, arguments[0],
+                        &error))
+        return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+    return 0;
+}
+
+const Command handout_command = {"handout", "DIR", "Make or update the students' repository",
+                                 run_handout};
+const Command gradescope_command = {"gradescope", "OUT.zip", "Make a Gradescope autograder",
+                                    run_gradescope};
+const Command gradescope_run_command = {"gradescope-run", "ROOT", NULL, run_autograder};

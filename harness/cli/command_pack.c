@@ -1,0 +1,87 @@
+// `workbook pack`: writes the zip to hand in, and grades that zip as a class would.
+#include "cli/command.h"
+
+#include "class/solo.h"
+#include "class/store.h"
+#include "class/walk.h"
+#include "report/text.h"
+
+#include <stdio.h>
+
+extern const Command pack_command;
+
+static bool write_zip(const GPtrArray *chapters, const char *zip, GError **error)
+{
+    Scratch *scratch = scratch_create(error);
+    bool written = scratch != NULL;
+    for (guint i = 0; written && i < chapters->len; i++) {
+        const Chapter *chapter = chapters->pdata[i];
+        for (size_t index = 0; written && chapter->files[index] != NULL; index++) {
+            g_autofree char *from = chapter_student_path(chapter, index);
+            g_autofree char *to = g_build_filename(scratch->path, "chapters", chapter->name,
+                                                   chapter->files[index], NULL);
+            written = store_copy(from, to, error);
+        }
+    }
+    written = written && zip_folder(scratch->path, zip, error);
+    scratch_destroy(scratch);
+    return written;
+}
+
+// Returns the worst exit code.
+static int print_outcomes(const GArray *outcomes)
+{
+    int exit_code = 0;
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        const Result *result = outcome->result;
+        if (result != NULL) {
+            g_autofree char *text = result_to_text(result, text_style_for(stdout));
+            printf("%s\n", text);
+        }
+        for (guint j = 0; result == NULL && j < outcome->choice.notes->len; j++)
+            printf("%s: %s\n", outcome->chapter->name, (char *)outcome->choice.notes->pdata[j]);
+        const int code = verdict_exit_code(result != NULL ? result->verdict : VERDICT_ERROR);
+        exit_code = MAX(exit_code, code);
+    }
+    return exit_code;
+}
+
+static int run_pack(const Context *context, int argc, char **argv)
+{
+    g_autofree char *out = NULL;
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "In place of submission.zip", "ZIP"}, {0}};
+    g_auto(GStrv) arguments = command_parse(&pack_command, entries, argc, argv, 0, 1);
+    const Chapter *named = arguments && arguments[0] ? command_chapter(context, arguments[0]) : NULL;
+    if (arguments == NULL || (arguments[0] != NULL && named == NULL))
+        return EXIT_USAGE;
+    g_autoptr(GPtrArray) chapters = g_ptr_array_new();
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < context->chapters->len; i++) {
+        Chapter *chapter = context->chapters->pdata[i];
+        if (named != NULL ? chapter == named
+                          : g_file_test(chapter->student_folder, G_FILE_TEST_IS_DIR) &&
+                                !chapter_is_untouched(chapter)) {
+            g_ptr_array_add(chapters, chapter);
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", chapter->name);
+        }
+    }
+    if (chapters->len == 0)
+        return command_fail(EXIT_UNFINISHED, "there is nothing to pack: no chapter is started");
+    g_autofree char *zip =
+        out ? g_strdup(out) : g_build_filename(context->workspace->home, "submission.zip", NULL);
+    const ClassOptions options = {context->workspace, context->course, context->chapters, zip,
+                                  .chapter_list = list->str};
+    g_autoptr(GError) error = NULL;
+    g_auto(Solo) solo = {0};
+    // The code is the student's own, so it can do without a sandbox.
+    if (!write_zip(chapters, zip, &error) || !solo_grade(&solo, options, ISOLATION_NONE, &error))
+        return command_fail(EXIT_NO_VERDICT, "%s", error->message);
+    const int exit_code = print_outcomes(solo.outcomes);
+    printf("Hand in %s. It holds %s.\n", zip, list->str);
+    return exit_code;
+}
+
+const Command pack_command = {"pack", "[CHAPTER]", "Write the zip to hand in, and grade it",
+                              run_pack};
