@@ -27,6 +27,7 @@ function(workbook_grade_chapter folder)
         # The grader compiles the student's files itself, so ctest sees an edit with no build.
         add_test(NAME ${name} COMMAND workbook grade ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu
+                             SKIP_REGULAR_EXPRESSION "^workbook: there is no chapter" # in the course
                              ENVIRONMENT "WORKBOOK_HOME=${PROJECT_SOURCE_DIR}")
     endif()
 endfunction()

@@ -170,7 +170,9 @@ static const char *note_refusals(Choice *choice, const Student *student)
 
 Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred)
 {
-    Choice choice = {.state = CHOICE_MADE, .files = g_ptr_array_new(), .notes = g_ptr_array_new_with_free_func(g_free)};
+    Choice choice = {.state = CHOICE_MADE,
+                     .files = g_ptr_array_new(),
+                     .notes = g_ptr_array_new_with_free_func(g_free)};
     const char *attempt = NULL; // of the files that were found
     for (size_t index = 0; chapter->files[index] != NULL; index++) {
         const Candidate *chosen = choose_file(&choice, student, chapter, index, preferred);

@@ -73,9 +73,8 @@ char *export_id(const Export *export, size_t row)
         return NULL; // the header, or a repeat of it
     // Moodle's "Participant 301" is translated. Brightspace writes "#sone", and a spreadsheet may
     // have made 1001.0 of 1001.
-    g_autofree char *id = capture(export->lms == LMS_MOODLE ? "(\\d+)$"
-                                                            : "^[#']?((?:\\d+(?=[.,]0+$))|.*)",
-                                  cell);
+    g_autofree char *id =
+        capture(export->lms == LMS_MOODLE ? "(\\d+)$" : "^[#']?((?:\\d+(?=[.,]0+$))|.*)", cell);
     return *id != '\0' ? g_steal_pointer(&id) : NULL;
 }
 
@@ -90,8 +89,12 @@ char *export_name(const Export *export, size_t row)
 
 char **export_aliases(const Export *export, size_t row)
 {
-    const char *const headers[] = {"SIS User ID", "SIS Login ID", "Student ID",
-                                   "Username",    "OrgDefinedId", "ID number",
+    const char *const headers[] = {"SIS User ID",
+                                   "SIS Login ID",
+                                   "Student ID",
+                                   "Username",
+                                   "OrgDefinedId",
+                                   "ID number",
                                    "E-?mail.*|Adresse de courriel|Dirección de correo"};
     g_autoptr(GStrvBuilder) aliases = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {

@@ -206,10 +206,12 @@ static bool match_student(Gradebook *gradebook, const GArray *rows, Student *stu
 {
     // An LMS's own ids are exact: a namesake with another id is another person. Brightspace's
     // download has no id that its export has.
-    const bool has_own_id = student->lms == gradebook->export.lms && student->lms != LMS_BRIGHTSPACE;
-    const bool may_match = kind == BY_GROUP  ? student->lms == LMS_MOODLE
-                           : kind == BY_NAME ? !has_own_id
-                                             : student->lms == LMS_NONE || (has_own_id && kind == BY_ID);
+    const bool has_own_id =
+        student->lms == gradebook->export.lms && student->lms != LMS_BRIGHTSPACE;
+    const bool may_match = kind == BY_GROUP ? student->lms == LMS_MOODLE
+                           : kind == BY_NAME
+                               ? !has_own_id
+                               : student->lms == LMS_NONE || (has_own_id && kind == BY_ID);
     if (!may_match)
         return false;
     g_autofree char *words = sorted_words(student->name);
@@ -241,9 +243,10 @@ static void learn_from_row(Gradebook *gradebook, size_t row, GPtrArray *roster)
     g_autofree char *name = export_name(export, row);
     Student *student = gradebook->students[row];
     if (student == NULL) {
-        g_autofree char *unique = roster_find(roster, id) == NULL
-                                      ? g_strdup(id)
-                                      : g_strdup_printf("%s-line%zu", id, table_line(export->table, row));
+        g_autofree char *unique =
+            roster_find(roster, id) == NULL
+                ? g_strdup(id)
+                : g_strdup_printf("%s-line%zu", id, table_line(export->table, row));
         student = gradebook->students[row] = roster_add(roster, unique, name, export->lms);
         student->is_absent = true;
         student_add_note(student, "in the gradebook, but not in the upload");

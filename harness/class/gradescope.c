@@ -20,11 +20,12 @@ bool gradescope_bundle(const Workspace *workspace, const Course *course, const G
     const char *root = scratch->path;
     g_autofree char *workbook = g_build_filename(root, "workbook", NULL);
     g_autofree char *version = g_build_filename(root, "cuda-version", NULL);
-    const bool made = handout_stage(workspace, course, chapters, workbook, error) &&
-                      handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
-                      handout_template(workspace, "run_autograder", root, "run_autograder", error) &&
-                      store_bytes(version, workspace->toolchain.cuda_version, -1, error) &&
-                      zip_folder(root, zip_path, error);
+    const bool made =
+        handout_stage(workspace, course, chapters, workbook, error) &&
+        handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
+        handout_template(workspace, "run_autograder", root, "run_autograder", error) &&
+        store_bytes(version, workspace->toolchain.cuda_version, -1, error) &&
+        zip_folder(root, zip_path, error);
     scratch_destroy(scratch);
     return made;
 }
@@ -62,9 +63,12 @@ bool gradescope_run(const Workspace *workspace, const Course *course, const GPtr
     for (guint i = 0; i < chapters->len; i++)
         g_string_append_printf(list, "%s,", ((const Chapter *)chapters->pdata[i])->name);
     // One at a time: nvcc alone can take most of the container's memory.
-    const ClassOptions options = {workspace,  course,
-                                  chapters,   submission,
-                                  .chapter_list = list->str, .backend = BACKEND_SIM,
+    const ClassOptions options = {workspace,
+                                  course,
+                                  chapters,
+                                  submission,
+                                  .chapter_list = list->str,
+                                  .backend = BACKEND_SIM,
                                   .at_once = 1};
     g_auto(Solo) solo = {0};
     // Only root can keep a student from the results without bubblewrap.
@@ -80,13 +84,13 @@ bool gradescope_run(const Workspace *workspace, const Course *course, const GPtr
         is_whole &= json_object_get(test, "score") != NULL;
         json_array_append_new(tests, test);
     }
-    g_autoptr(json_t) results = json_pack(
-        "{sf sI ss ss so s{sb sI ss ss}}", "score", score, "execution_time",
-        (json_int_t)((g_get_monotonic_time() - start) / G_USEC_PER_SEC), "output",
-        is_whole ? "" : "A chapter could not be judged, so this score is not final.",
-        "output_format", "text", "tests", tests, "extra_data", "needs_review", !is_whole, "seed",
-        (json_int_t)solo.classroom->rules.seed, "workbook", workspace->version, "cuda",
-        workspace->toolchain.cuda_version);
+    g_autoptr(json_t) results =
+        json_pack("{sf sI ss ss so s{sb sI ss ss}}", "score", score, "execution_time",
+                  (json_int_t)((g_get_monotonic_time() - start) / G_USEC_PER_SEC), "output",
+                  is_whole ? "" : "A chapter could not be judged, so this score is not final.",
+                  "output_format", "text", "tests", tests, "extra_data", "needs_review", !is_whole,
+                  "seed", (json_int_t)solo.classroom->rules.seed, "workbook", workspace->version,
+                  "cuda", workspace->toolchain.cuda_version);
     g_autofree char *path = g_build_filename(root, "results/results.json", NULL);
     char *text = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
     const bool stored = store_bytes(path, text, -1, error);

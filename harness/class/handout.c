@@ -11,7 +11,7 @@ typedef struct {
     const char *target;
     const Chapter *chapter; // NULL outside a chapter
     GRegex *unwanted;
-    const char *recipe; // the chapter's CMakeLists.txt
+    const char *recipe;    // the chapter's CMakeLists.txt
     GHashTable *solutions; // their hashes
     GError *error;
 } Copying;
@@ -88,7 +88,8 @@ static bool copy_chapter(const Workspace *workspace, Copying copying, const char
 
 static WalkStep add_hash(const Entry *entry, void *hashes)
 {
-    char *hash = entry->kind == ENTRY_FILE && entry->size > 0 ? source_hash(entry->disk_path) : NULL;
+    char *hash =
+        entry->kind == ENTRY_FILE && entry->size > 0 ? source_hash(entry->disk_path) : NULL;
     if (hash != NULL)
         g_hash_table_add(hashes, hash);
     return WALK_ON;
@@ -97,7 +98,8 @@ static WalkStep add_hash(const Entry *entry, void *hashes)
 bool handout_template(const Workspace *workspace, const char *name, const char *folder,
                       const char *path, GError **error)
 {
-    g_autofree char *from = g_build_filename(workspace->share, "harness/class/templates", name, NULL);
+    g_autofree char *from =
+        g_build_filename(workspace->share, "harness/class/templates", name, NULL);
     g_autofree char *to = g_build_filename(folder, path, NULL);
     return store_copy(from, to, error);
 }
@@ -108,9 +110,9 @@ static bool copy_workbook(const Workspace *workspace, Copying copying, const cha
     static const struct {
         const char *name;
         bool is_needed;
-    } parts[] = {{"workbook", true},        {"CMakeLists.txt", true},     {"harness", true},
-                 {"common", true},          {"CMakePresets.json", false}, {"LICENSE", false},
-                 {"docs", false},           {".gitignore", false},        {".gitattributes", false},
+    } parts[] = {{"workbook", true},       {"CMakeLists.txt", true},     {"harness", true},
+                 {"common", true},         {"CMakePresets.json", false}, {"LICENSE", false},
+                 {"docs", false},          {".gitignore", false},        {".gitattributes", false},
                  {".clang-format", false}, {".devcontainer", false}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *from = g_build_filename(workspace->share, parts[i].name, NULL);

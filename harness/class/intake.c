@@ -72,8 +72,9 @@ static bool has_part(const char *path, const char *part)
 bool path_is_litter(const char *path)
 {
     static const char *const parts[] = {
-        "/__MACOSX/", "/._",     "/.DS_Store", "/.git/",       "/.workbook/",   "/.history/",
-        "/.vs/",      "/.cache/", "/.Trash",    "/CMakeFiles/", "/grading/stub/", "/.ipynb_checkpoints/"};
+        "/__MACOSX/",  "/._",          "/.DS_Store",     "/.git/",
+        "/.workbook/", "/.history/",   "/.vs/",          "/.cache/",
+        "/.Trash",     "/CMakeFiles/", "/grading/stub/", "/.ipynb_checkpoints/"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (has_part(path, parts[i]))
             return true;
@@ -123,7 +124,8 @@ static void contents_read(Contents *contents, const Entry *entry)
     if (bytes == NULL || contents->text == NULL)
         return;
     contents->hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents->text, -1);
-    contents->hash_as_sent = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes->data, bytes->len);
+    contents->hash_as_sent =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes->data, bytes->len);
 }
 
 static void add_candidate(const Place *place, const char *path, const Contents *contents,
@@ -210,8 +212,8 @@ static WalkStep take_from_archive(const Entry *entry, void *context)
 static void take_archive(const Place *place, const char *path, const Entry *entry)
 {
     if (place->nesting == INTAKE_MAX_NESTING) {
-        g_autofree char *reason = g_strdup_printf("archives are nested past the limit of %d deep",
-                                                  INTAKE_MAX_NESTING);
+        g_autofree char *reason =
+            g_strdup_printf("archives are nested past the limit of %d deep", INTAKE_MAX_NESTING);
         refuse(place, path, reason);
         return;
     }

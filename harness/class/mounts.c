@@ -61,8 +61,14 @@ static void show_prefix_of(GPtrArray *shown, const char *program)
 
 static GPtrArray *list_shown(const Toolchain *tools)
 {
-    static const char *const system[] = {"/usr",   "/bin",  "/sbin",           "/lib",
-                                         "/lib64", "/lib32", "/etc/ld.so.cache", "/etc/alternatives",
+    static const char *const system[] = {"/usr",
+                                         "/bin",
+                                         "/sbin",
+                                         "/lib",
+                                         "/lib64",
+                                         "/lib32",
+                                         "/etc/ld.so.cache",
+                                         "/etc/alternatives",
                                          "/etc/nvcc.profile"};
     GPtrArray *shown = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(system); i++)
@@ -82,7 +88,7 @@ static GPtrArray *list_shown(const Toolchain *tools)
 static GPtrArray *list_secrets(const Workspace *workspace, const GPtrArray *shown,
                                const char *const *others)
 {
-    const char *const own[] = {workspace->home, workspace->share,  workspace->lib,
+    const char *const own[] = {workspace->home, workspace->share, workspace->lib,
                                "/usr/src",      "/usr/local/src", g_getenv("WORKBOOK_CACHE")};
     GPtrArray *secrets = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)

@@ -76,7 +76,8 @@ static double mark_result(const Policy *policy, Outcome *outcome)
     Result *result = outcome->result;
     GPtrArray *notes = outcome->choice.notes;
     if (result == NULL || result->verdict == VERDICT_ERROR) {
-        const char *reason = result != NULL && result->reason ? result->reason : "it was not judged";
+        const char *reason =
+            result != NULL && result->reason ? result->reason : "it was not judged";
         g_ptr_array_add(notes, g_strconcat("error: ", reason, NULL));
         return NAN;
     }

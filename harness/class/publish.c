@@ -96,8 +96,7 @@ static void note_departures(const Publishing *publishing)
 {
     const char *id = NULL;
     const json_t *marks = NULL;
-    json_object_foreach((json_t *)publishing->old_marks, id, marks)
-    {
+    json_object_foreach ((json_t *)publishing->old_marks, id, marks) {
         if (json_object_get(publishing->new_marks, id) != NULL)
             continue;
         feedback_remove(publishing->classroom, id);

@@ -87,7 +87,8 @@ static bool stage_changes(const Release *release, json_t *old_files, GError **er
         g_remove(stale);
         g_strv_builder_add(command, path);
     }
-    json_object_foreach(release->files, path, is_ours) g_strv_builder_add(command, path);
+    json_object_foreach (release->files, path, is_ours)
+        g_strv_builder_add(command, path);
     g_auto(GStrv) argv = g_strv_builder_end(command);
     return git(release->folder, (const char *const *)argv, error);
 }
@@ -97,8 +98,7 @@ static bool write_manifest(const Release *release, const char *names, GError **e
     json_t *files = json_array();
     const char *path = NULL;
     const json_t *is_ours = NULL;
-    json_object_foreach(release->files, path, is_ours)
-    {
+    json_object_foreach (release->files, path, is_ours) {
         if (json_is_true(is_ours))
             json_array_append_new(files, json_string(path));
     }

@@ -98,16 +98,14 @@ bool roster_save(const GPtrArray *roster, const char *path, GError **error)
         json_t *files = json_array();
         for (guint j = 0; j < student->candidates->len; j++) {
             const Candidate *file = student->candidates->pdata[j];
-            json_array_append_new(files, json_pack("[sssssssb]", file->path, file->attempt,
-                                                   file->chapter, file->file, file->hash,
-                                                   file->hash_as_sent, file->refusal,
-                                                   file->is_named));
+            json_array_append_new(
+                files, json_pack("[sssssssb]", file->path, file->attempt, file->chapter, file->file,
+                                 file->hash, file->hash_as_sent, file->refusal, file->is_named));
         }
-        json_array_append_new(students,
-                              json_pack("{ss ss si ss? ss so}", "id", student->id, "name",
-                                        student->name, "lms", student->lms, "lateness",
-                                        student->lateness, "attempt", student->attempt, "files",
-                                        files));
+        json_array_append_new(students, json_pack("{ss ss si ss? ss so}", "id", student->id, "name",
+                                                  student->name, "lms", student->lms, "lateness",
+                                                  student->lateness, "attempt", student->attempt,
+                                                  "files", files));
     }
     g_autoptr(json_t) json = json_pack("{so}", "students", students);
     return store_json(path, json, error);

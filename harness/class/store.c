@@ -23,8 +23,9 @@ static bool store_with_mode(const char *path, const char *bytes, gssize length, 
 {
     g_autofree char *folder = g_path_get_dirname(path);
     return store_folder(folder, error) &&
-           g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode,
-                                    error);
+           g_file_set_contents_full(
+               path, bytes, length,
+               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, error);
 }
 
 bool store_bytes(const char *path, const char *bytes, gssize length, GError **error)

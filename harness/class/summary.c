@@ -148,7 +148,8 @@ char *summary_chapter_line(const Summary *summary, guint index)
     GString *line = g_string_new(NULL);
     for (Verdict verdict = 0; verdict <= VERDICT_ERROR; verdict++)
         if (tally->verdicts[verdict] > 0)
-            g_string_append_printf(line, "%u %s, ", tally->verdicts[verdict], verdict_name(verdict));
+            g_string_append_printf(line, "%u %s, ", tally->verdicts[verdict],
+                                   verdict_name(verdict));
     if (tally->no_file > 0)
         g_string_append_printf(line, "%u with no file, ", tally->no_file);
     if (tally->unclear > 0)
@@ -177,7 +178,8 @@ static void append_chapter(GString *page, const Summary *summary, guint index)
                                "<div class=\"bar good\"><span>%d%% to %d%%</span>"
                                "<span><i style=\"width:%u%%\"></i></span><span>%u</span></div>\n",
                                band * 100 / BANDS, (band + 1) * 100 / BANDS - (band < BANDS - 1),
-                               tally->bands[band] * 100 / MAX(tally->marked, 1), tally->bands[band]);
+                               tally->bands[band] * 100 / MAX(tally->marked, 1),
+                               tally->bands[band]);
     if (tally->troubles->len == 0)
         return;
     g_ptr_array_sort(tally->troubles, commonest_first);
@@ -199,10 +201,9 @@ char *summary_page(const Summary *summary)
     const Classroom *classroom = summary->classroom;
     GString *page = g_string_new(NULL);
     html_begin_page(page, "Class summary");
-    g_string_append_printf(page, "<p>%u students, on the %s back end, with seed %" G_GUINT64_FORMAT
-                           ".</p>\n",
-                           classroom->roster->len, job_backend_name(&classroom->rules),
-                           classroom->rules.seed);
+    g_string_append_printf(
+        page, "<p>%u students, on the %s back end, with seed %" G_GUINT64_FORMAT ".</p>\n",
+        classroom->roster->len, job_backend_name(&classroom->rules), classroom->rules.seed);
     for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
         const GPtrArray *lines = summary->lists[kind];
         if (lines->len == 0)

@@ -16,9 +16,9 @@ typedef struct {
     uint64_t archived_bytes;
 
     // From the first pass.
-    char *top;         // the folder that holds everything, with its slash; "" if none does
+    char *top;          // the folder that holds everything, with its slash; "" if none does
     bool has_lms_names; // inside `top`
-    bool holds_work;   // `top` is one student's: it has loose files or a workbook's folders
+    bool holds_work;    // `top` is one student's: it has loose files or a workbook's folders
 
     // The second pass.
     size_t top_length; // how much of each path to pass over
@@ -94,9 +94,9 @@ static bool owner_by_folder(const char *path, EntryKind kind, Owner *owner)
     const bool is_work = path_is_archive(path) || strstr(lower, ".cu") != NULL;
     if (*path == '.' || *path == '/' || (slash == NULL && !is_work && kind != ENTRY_LINK))
         return false;
-    g_autoptr(GRegex) ending = slash != NULL || !is_work
-                                   ? NULL
-                                   : g_regex_new("(\\.tar|\\.cu)?\\.[^.]*$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) ending = slash != NULL || !is_work ? NULL
+                                                         : g_regex_new("(\\.tar|\\.cu)?\\.[^.]*$",
+                                                                       G_REGEX_CASELESS, 0, NULL);
     owner->id = ending != NULL ? g_regex_replace_literal(ending, path, -1, 0, "", 0, NULL)
                                : g_strndup(path, strcspn(path, "/"));
     owner->name = g_strdup(owner->id);

@@ -18,7 +18,7 @@ enum { BLOCK_BYTES = 64 * 1024 };
 
 bool path_is_archive(const char *path)
 {
-    static const char *const endings[] = {".zip", ".tar", ".tgz", ".gz", ".bz2",
+    static const char *const endings[] = {".zip", ".tar", ".tgz", ".gz",  ".bz2",
                                           ".xz",  ".zst", ".7z",  ".rar", NULL};
     const char *dot = strrchr(path, '.');
     g_autofree char *ending = g_ascii_strdown(dot != NULL ? dot : "", -1);

@@ -1,7 +1,7 @@
 // What every subcommand of `workbook` has in common.
 #pragma once
 
-#include "grade/grade.h"
+#include "grade/course.h"
 
 enum { EXIT_UNFINISHED = 1, EXIT_USAGE = 2, EXIT_NO_VERDICT = 3 };
 
@@ -9,6 +9,7 @@ typedef struct {
     const Workspace *workspace;
     const GPtrArray *chapters; // of Chapter
     Policy policy;             // the course's, where there is a course file
+    const Course *course;
 } Context;
 
 typedef struct {

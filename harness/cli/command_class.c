@@ -131,7 +131,8 @@ static void print_summary(const Summary *summary)
             writer_end_line(&writer);
         }
         if (lines->len > MOST_LINES)
-            writer_wrap(&writer, 0, INK_DIM, "and %u more in summary.html", lines->len - MOST_LINES);
+            writer_wrap(&writer, 0, INK_DIM, "and %u more in summary.html",
+                        lines->len - MOST_LINES);
     }
     writer_gap(&writer);
     writer_put(&writer, INK_PLAIN, "grades.csv, summary.html and feedback/ are in %s",

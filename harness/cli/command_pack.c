@@ -53,7 +53,8 @@ static int run_pack(const Context *context, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "In place of submission.zip", "ZIP"}, {0}};
     g_auto(GStrv) arguments = command_parse(&pack_command, entries, argc, argv, 0, 1);
-    const Chapter *named = arguments && arguments[0] ? command_chapter(context, arguments[0]) : NULL;
+    const Chapter *named =
+        arguments && arguments[0] ? command_chapter(context, arguments[0]) : NULL;
     if (arguments == NULL || (arguments[0] != NULL && named == NULL))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) chapters = g_ptr_array_new();

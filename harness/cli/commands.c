@@ -10,9 +10,15 @@ extern const Command solution_command;
 extern const Command reset_command;
 extern const Command run_command;
 extern const Command sim_command;
+extern const Command pack_command;
 extern const Command ctest_summary_command;
 
 // For instructors.
+extern const Command class_command;
+extern const Command class_task_command;
+extern const Command handout_command;
+extern const Command gradescope_command;
+extern const Command gradescope_run_command;
 
 // For the machine and the book.
 extern const Command doctor_command;
@@ -31,9 +37,15 @@ const Command *const commands[] = {
     &reset_command,
     &run_command,
     &sim_command,
+    &pack_command,
     &ctest_summary_command,
 
     // For instructors.
+    &class_command,
+    &class_task_command,
+    &handout_command,
+    &gradescope_command,
+    &gradescope_run_command,
 
     // For the machine and the book.
     &doctor_command,

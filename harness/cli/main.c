@@ -23,7 +23,8 @@ static void print_help(void)
         if ((*command)->summary != NULL)
             printf("  %-11s%s\n", (*command)->name, (*command)->summary);
     puts("\n`workbook COMMAND --help` lists a command's options, and `workbook --version`\n"
-         "names the version and the toolchain.");
+         "names the version and the toolchain. Any command takes `--course FILE`, in place of\n"
+         "the workbook's own course.ini.");
 }
 
 static int run_named(const Context *context, char *name)
@@ -54,6 +55,22 @@ static int dispatch(const Context *context, int argc, char **argv)
     return command->run(context, argc, argv);
 }
 
+// Removes `--course FILE`, which every command takes, from the arguments, and returns FILE.
+static const char *take_course_option(int *argc, char **argv)
+{
+    for (int i = 1; i < *argc && strcmp(argv[i], "--") != 0; i++) {
+        const bool is_joined = g_str_has_prefix(argv[i], "--course=");
+        if (!is_joined && (strcmp(argv[i], "--course") != 0 || i + 1 == *argc))
+            continue;
+        const char *path = is_joined ? strchr(argv[i], '=') + 1 : argv[i + 1];
+        const int words = is_joined ? 1 : 2;
+        *argc -= words;
+        memmove(&argv[i], &argv[i + words], (size_t)(*argc - i + 1) * sizeof *argv);
+        return path;
+    }
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     // Only the character set follows the user's locale: numbers in files must read back anywhere.
@@ -63,6 +80,7 @@ int main(int argc, char **argv)
         setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN); // a child that dies mid-message must not take the grader with it
 
+    const char *course_path = take_course_option(&argc, argv);
     if (argc > 1 && g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
         print_help();
         return 0;
@@ -70,8 +88,10 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(Workspace) workspace = workspace_open(NULL, &error);
     g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace, &error) : NULL;
-    if (chapters == NULL)
+    g_autoptr(Course) course =
+        chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
+    if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-    const Context context = {workspace, chapters, policy_default()};
+    const Context context = {workspace, chapters, course->policy, course};
     return dispatch(&context, argc - 1, argv + 1);
 }

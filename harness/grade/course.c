@@ -204,9 +204,9 @@ static bool read_settings(Course *course, GPtrArray *chapters, GError **error)
     // The chapters' weights come before the list, which may leave some of them out.
     const char *const groups[] = {CHAPTER_WEIGHTS, "course", "weights", "partial_credit",
                                   "medal_bonus",   "limits", NULL};
-    bool (*const readers[])(const Setting *, GError **) = {
-        read_chapter_weight, read_course,      read_weight,
-        read_partial_credit, read_medal_bonus, read_limit};
+    bool (*const readers[])(const Setting *, GError **) = {read_chapter_weight, read_course,
+                                                           read_weight,         read_partial_credit,
+                                                           read_medal_bonus,    read_limit};
     g_autofree char *format = plain_value(course->settings, "course", "format");
     if (g_strcmp0(format, "1") != 0)
         return refuse("this workbook reads files that have `format = 1` under [course]", error);

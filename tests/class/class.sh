@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# What the class's end-to-end tests share. A suite is run as `SUITE.sh TEST BUILD_FOLDER`.
+# shellcheck disable=SC2034 # the suites use these
+
+source_folder=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=tests/support/testing.sh
+source "$source_folder/tests/support/testing.sh"
+
+test_name=$1
+build=$2
+workbook=$build/bin/workbook
+chapter=01_vector_double
+samples=$source_folder/tests/submissions/$chapter
+right=$samples/ok_textbook.cu
+leaky=$samples/wrong_leak.cu
+export WORKBOOK_HOME=$work/home WORKBOOK_CACHE=$build/test-cache
+mkdir "$WORKBOOK_HOME"
+cd "$work" || exit
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || skip "$program is not installed"
+    done
+}
+
+# hand_in FILE PATH
+hand_in() {
+    mkdir -p "$(dirname "$2")"
+    cp "$1" "$2"
+}
+
+# Zips the folder `in` as upload.zip.
+zip_upload() {
+    (cd in && zip -qr ../upload.zip .)
+}
+
+# class UPLOAD OPTION...: grades into the folder `marks`.
+class() {
+    local code
+    code=$(exit_code_of "$workbook" class "$1" --out marks "${@:2}")
+    expect "class $* succeeds" "$code" 0
+    [[ $code == 0 ]] || cat "$work/err"
+}
+
+row() {
+    grep "^$1," marks/grades.csv || true
+}
+
+# mark ID: the first chapter's, as the student's JSON has it.
+mark() {
+    jq -r '.chapters[0].mark' "marks/feedback/$1.json"
+}
+
+# Uses a copy of the workbook, in `copy`, whose chapters a test may change.
+use_a_copy() {
+    mkdir copy copy/lib
+    cp -r "$build/bin" copy/
+    cp -r "$build/lib/workbook" copy/lib/
+    tar -C "$source_folder" -c workbook CMakeLists.txt .gitignore .gitattributes harness common \
+        docs chapters solutions | tar -C copy -x
+    sed -i "s|^share *=.*|share=$work/copy|" copy/lib/workbook/workbook.ini
+    workbook=$work/copy/bin/workbook
+}
+
+run_test() {
+    needs zip unzip jq git bwrap
+    bwrap --unshare-all --ro-bind / / --proc /proc true || skip "bubblewrap cannot start here"
+    "test_$test_name"
+    finish
+}

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# The handout, a student's zip, and Gradescope's bundle.
+# shellcheck source=tests/class/class.sh
+source "$(dirname "$0")/class.sh"
+
+student_git() {
+    git -C student -c user.name='Student One' -c user.email=one@example.invalid "$@"
+}
+
+test_handout() {
+    use_a_copy
+    local own=chapters/$chapter/vector_double.cu
+    echo '// the answer' | tee -a "copy/$own" "copy/$own.bak" "copy/chapters/$chapter/mine.cu" \
+        >"copy/chapters/$chapter/vector_double.ptx"
+    printf '[course]\nformat = 1\nchapters = 1-4\n[chapter_weights]\n4 = 2\n' >home/course.ini
+    expect "a first release" "$(exit_code_of "$workbook" handout repo --chapters 1)" 0
+    expect "has one commit" "$(git -C repo rev-list --count HEAD)" 1
+    expect "with all in it" "$(git -C repo status --porcelain --ignored)" ""
+    expect "one chapter" "$(ls repo/chapters)" "$chapter"
+    expect "no answers" "$(grep -rl '// the answer' repo; ls -d repo/{solutions,tests} 2>/dev/null)" ""
+    expect_text "a workflow" repo/.github/workflows/grade.yml "./workbook grade"
+    expect "an unchanged release" "$(exit_code_of "$workbook" handout repo --chapters 1)" 0
+    expect "adds no commit" "$(git -C repo rev-list --count HEAD)" 1
+
+    git clone -q repo student
+    cp "$right" "student/$own"
+    student_git commit -qam "My answer"
+    sed -i '1i // A mended stub.' "copy/chapters/$chapter/grading/stub/vector_double.cu"
+    rm copy/docs/writing-a-chapter.md
+    expect "a second release" "$(exit_code_of "$workbook" handout repo --chapters 4)" 0
+    expect "is pulled with no conflict" "$(exit_code_of student_git pull --no-rebase --no-edit)" 0
+    expect "the student's work stays" "$(cmp "student/$own" "$right")" ""
+    expect_text "the fix arrives" "student/chapters/$chapter/grading/stub/vector_double.cu" mended
+    expect "so does the chapter" "$(cd student/chapters && echo *)" "$chapter 04_transpose_coalesced"
+    expect "what was removed goes" "$(find student/docs -name 'writing-*')" ""
+
+    # The same program over the handout's files, which have only the recorded counts.
+    sed -i "s|^share=.*|share=$work/student|" copy/lib/workbook/workbook.ini
+    export WORKBOOK_HOME=$work/student
+    expect "a slow file is slow there too" "$(exit_code_of "$workbook" grade 4 --json --file \
+        "$samples/../04_transpose_coalesced/slow_unpadded_tile.cu") $(field verdict)" "1 slow"
+    expect "pack passes" "$(exit_code_of "$workbook" pack)" 0
+    expect "and zips only what was started" "$(unzip -Z1 student/submission.zip)" "$own"
+    expect "a folder of other things is refused" "$(exit_code_of "$workbook" handout home)" 3
+}
+
+# This builds the whole handout, as Gradescope's image does.
+test_gradescope() {
+    expect "a bundle" "$(exit_code_of "$workbook" gradescope bundle.zip --chapters 1,2)" 0
+    expect_text "says what it is out of" out "points to 170"
+    expect "has no solution" "$(unzip -Z1 bundle.zip | grep -E 'solutions/|submissions/|\.ptx$')" ""
+    mkdir -p autograder/results
+    unzip -q bundle.zip -d autograder/source
+    cp autograder/source/run_autograder autograder/
+    hand_in "$right" autograder/submission/Vector_Double.cu
+    unset WORKBOOK_HOME WORKBOOK_CACHE
+    local results=autograder/results/results.json
+    autograder/run_autograder 2>/dev/null || true
+    expect "a grader that cannot run still leaves results" "$(jq .extra_data.needs_review $results)" true
+
+    CUDACXX=$(sed -n 's/^nvcc *= *//p' "$build/lib/workbook/workbook.ini")
+    export CUDACXX WORKBOOK_SETUP=none CFLAGS=-O0 CMAKE_BUILD_TYPE=Debug
+    expect "setup.sh" "$(exit_code_of bash autograder/source/setup.sh)" 0
+    expect "run_autograder" "$(exit_code_of autograder/run_autograder)" 0
+    expect "the score" "$(jq -c '[.score, [.tests[] | [.name, .score, .max_score, .status]]]' $results)" \
+        "[85,[[\"$chapter\",85,85,\"passed\"],[\"02_grayscale\",0,85,\"failed\"]]]"
+    expect "only documented keys" "$(jq -c '(keys - ["score", "execution_time", "output",
+        "output_format", "extra_data", "tests"]) + ([.tests[] | keys[]] - ["score", "max_score",
+        "status", "name", "output", "output_format", "visibility"])' $results)" "[]"
+
+    ((EUID == 0)) || return 0
+    mkdir broken
+    ln -s /bin/false broken/bwrap
+    chmod a+rx "$work" broken
+    expect "with no bubblewrap" "$(PATH=$work/broken:$PATH exit_code_of autograder/run_autograder)" 0
+    expect_text "it says so" err "going on without bubblewrap"
+    expect "and gives the same" "$(jq .score $results)" 85
+}
+
+run_test

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Running a class: reruns, kills, and submissions that run away.
+# shellcheck source=tests/class/class.sh
+source "$(dirname "$0")/class.sh"
+
+test_reruns() {
+    use_a_copy
+    hand_in "$right" in/one/vector_double.cu
+    hand_in "$samples/slow_chunk_per_thread.cu" in/two/vector_double.cu
+    "$workbook" class in --out marks --jobs 1 >/dev/null 2>&1 &
+    local first=$!
+    until compgen -G 'marks/work/jobs/*/result.json' >/dev/null || ! kill -0 "$first"; do
+        sleep 0.1
+    done
+    expect "one run at a time" "$(exit_code_of "$workbook" class in --out marks)" 2
+    kill -KILL "$first"
+    wait "$first" || true
+    class in
+    expect_text "after a kill, the rest is graded" out "2 distinct submissions, 1 graded now"
+    expect "to the right marks" "$(mark one) $(mark two)" "85 60"
+
+    echo 'one,01,70,"Two days late, as agreed"' >>marks/overrides.csv
+    printf '[course]\nformat = 1\n[chapter_weights]\n1 = 2\n' >weighted.ini
+    class in --course weighted.ini
+    expect_text "weights and overrides grade nothing again" out "0 graded now"
+    expect "the override and the weight" "$(row one)" \
+        'one,one,70,140,"override from 85 to 70: Two days late, as agreed"'
+
+    sed -i 's/^most_lines.*/most_lines = 32/' "copy/chapters/$chapter/grading/chapter.ini"
+    class in
+    expect_text "a changed chapter is graded again" out "2 graded now"
+    expect_text "and what moved is listed" out "two, $chapter: from 60 to 85"
+    expect "the override survives" "$(mark one)" 70
+
+    hand_in "$samples/../02_grayscale/wrong_syntax.cu" late/two/vector_double.cu
+    class late --student two
+    expect "one student alone, and the other stays" "$(mark one) $(mark two)" "70 0"
+}
+
+# with_host_code NAME STATEMENT: hands in a right answer that first runs the statement.
+with_host_code() {
+    mkdir -p "in/$1"
+    {
+        printf '#include <%s>\n' stdio.h stdlib.h string.h unistd.h
+        cat "$right"
+        echo "static int first = [] { $2; return 0; }();"
+    } >"in/$1/vector_double.cu"
+}
+
+test_runaways() {
+    printf '[course]\nformat = 1\n[limits]\n%s\n' $'call_seconds = 5\ndisk_megabytes = 100' \
+        >home/course.ini
+    hand_in "$right" in/sound/vector_double.cu
+    with_host_code loops 'for (;;) pause()'
+    with_host_code allocates '*(volatile char *)malloc(size_t(8) << 30) = 1'
+    with_host_code fills 'for (char name[] = "a"; *name < 110; ++*name) {
+        FILE *file = fopen(name, "w"); fseek(file, 20 << 20, SEEK_SET); fputc(0, file); fclose(file);
+    } pause()'
+    mkdir in/includes
+    echo "#include \"$source_folder/solutions/$chapter/textbook.cu\"" >in/includes/vector_double.cu
+    class in
+    kind() { jq -r '.chapters[0].result.findings[0].kind' "marks/feedback/$1.json"; }
+    expect "a sound submission is unharmed" "$(mark sound)" 85
+    expect "a loop" "$(kind loops)" timeout
+    expect "a runaway allocation" "$(kind allocates)" crash
+    expect "the solutions are out of sight" "$(kind includes)" compile-error
+    expect "an error is no zero" "$(row fills)" \
+        "fills,fills,,,error: grading was stopped at the limit of 100 MB of disk"
+    expect_text "and is listed" out "fills, $chapter: error"
+}
+
+test_refusals() {
+    hand_in "$right" in/one/vector_double.cu
+    mkdir broken
+    printf '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied"\nexit 1\n' >broken/bwrap
+    chmod a+rx "$work" broken broken/bwrap
+    PATH=$work/broken:$PATH
+    expect "no sandbox, no grading" "$(exit_code_of "$workbook" class in --out marks)" 3
+    expect_text "it says why" err "setting up uid map"
+    expect "and gives no marks" "$(find marks -name grades.csv -o -name result.json)" ""
+    class in --no-sandbox
+    expect "unless told to go on" "$(mark one)" 85
+
+    hand_in /dev/null mine/grades.csv
+    local words
+    for words in 'in' 'absent --out new' 'in --out mine' 'in --out new --jobs 0' \
+        'in --out new --chapters 99' 'in --out new --due 2025-13-01' 'in --out new --student one2' \
+        'mine/grades.csv --out new' 'in --out new --gradebook in'; do
+        read -ra words <<<"$words"
+        expect "class ${words[*]} is refused" "$(exit_code_of "$workbook" class "${words[@]}")" 2
+    done
+}
+
+run_test

@@ -1,0 +1,147 @@
+// Gradebooks come back with only their grade cells changed; overrides are read or refused.
+#include "class/fixture.h"
+
+#include "class/gradebook.h"
+#include "class/overrides.h"
+#include "class/table.h"
+
+#include <math.h>
+
+// One student, who has half of the marks for chapter 1 unless `earned` says otherwise.
+typedef struct {
+    Lms lms;
+    const char *id;
+    const char *name;
+    const char *before;
+    const char *after; // the file that is written, or a part of the error
+    const char *column;
+    double earned;
+} Example;
+
+static char *fill(Fixture *fixture, const Example *example)
+{
+    g_autoptr(GPtrArray) chapters = chapters_select(fixture->chapters, "1", NULL);
+    g_autoptr(GPtrArray) roster = roster_create();
+    roster_add(roster, example->id, example->name, example->lms);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Gradebook) gradebook =
+        gradebook_read(fixture_write(fixture, "in.csv", example->before), chapters,
+                       (char *[]){(char *)example->column, NULL}, &error);
+    if (gradebook == NULL || !gradebook_match(gradebook, roster, &error))
+        return g_strdup(error->message);
+    for (guint i = 0; i < roster->len; i++) {
+        Student *student = roster->pdata[i];
+        const double earned = example->earned != 0 ? example->earned : 42.5;
+        const Marks marks = {student->is_absent ? 0 : earned, 85};
+        gradebook_enter(gradebook, student, &marks, marks);
+    }
+    char *written = NULL;
+    assert_true(gradebook_write(gradebook, fixture_path(fixture, "out.csv"), NULL));
+    assert_true(g_file_get_contents(fixture_path(fixture, "out.csv"), &written, NULL, NULL));
+    return written;
+}
+
+#define CANVAS "Student,ID,Section,Lab 1 (77)\n    Points Possible,,,10.00\n"
+#define SEMICOLONS                                                                                 \
+    "\xEF\xBB\xBFMy course\r\n\r\nStudent;ID;Section;Lab (7)\r\nPoints Possible;;;1.000,00\r\n"
+#define TWO_LABS                                                                                   \
+    "Student,ID,Quiz (1),Vector double (2),Final Score\nPoints Possible,,4,20,(read only)\n"
+#define MOODLE "Identifier,Full name,Group,Grade,Maximum grade\n"
+#define GERMAN "ID,Vollständiger Name,Bewertung,Bestwertung\n"
+#define BLACKBOARD                                                                                 \
+    "\"Last Name\",\"First Name\",\"Username\",\"Total [Total Pts: up to 9 Score] |1\","           \
+    "\"Lab [Total Pts: 30 Score] |2\"\n"
+#define BRIGHTSPACE                                                                                \
+    "Username,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:8>,End-of-Line Indicator\n"
+
+static void only_grade_cells_change(void **state)
+{
+    const Example examples[] = {
+        {LMS_CANVAS, "1", "", CANVAS "\"One, \"\"S\"\"\n\",1,A,\n\nTwo,2,A,\nThree,3,A,7\nFour,4",
+         .after =
+             CANVAS "\"One, \"\"S\"\"\n\",1,A,5.00\n\nTwo,2,A,0.00\nThree,3,A,7\nFour,4,,0.00"},
+        {LMS_CANVAS, "1", "", CANVAS "One,1,A,EX\n", .after = CANVAS "One,1,A,EX\n"},
+        {LMS_CANVAS, "1", "", CANVAS "One,1,A,\n", CANVAS "One,1,A,\n", .earned = NAN},
+        {LMS_CANVAS, "1", "", CANVAS "Ren\xE9,1.0,A,3\n", .after = CANVAS "Ren\xE9,1.0,A,5.00\n"},
+        {LMS_CANVAS, "1", "", SEMICOLONS "One;1;A;\r\n", .after = SEMICOLONS "One;1;A;500,00\r\n"},
+        {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", .after = TWO_LABS "One,1,,10.00,\n"},
+        {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", TWO_LABS "One,1,2.00,,\n", .column = "quiz"},
+        {LMS_NONE, "student_one", "student_one", CANVAS "\"One, Student\",1,A,\n",
+         .after = CANVAS "\"One, Student\",1,A,5.00\n"},
+        {LMS_MOODLE, "301", "One", MOODLE "Participant 301,One,,,10.00\n",
+         MOODLE "Participant 301,One,,10.00,10.00\n", .earned = 90},
+        {LMS_MOODLE, "3", "Team", MOODLE "P 1,One,Team,,2\nP 2,Two,Team,,2\nP 3,Three,B,,2\n",
+         .after = MOODLE "P 1,One,Team,1.00,2\nP 2,Two,Team,1.00,2\nP 3,Three,B,0.00,2\n"},
+        {LMS_MOODLE, "301", "One", GERMAN "Teilnehmer/in301,One,,\"15,00\"\n",
+         .after = GERMAN "Teilnehmer/in301,One,\"7,50\",\"15,00\"\n"},
+        {LMS_BLACKBOARD, "s_one", "", BLACKBOARD "\"One\",\"S\",\"S_One\",\"1\",\"\"\n",
+         .after = BLACKBOARD "\"One\",\"S\",\"S_One\",\"1\",\"15.00\"\n"},
+        {LMS_BRIGHTSPACE, "1001", "Student One", BRIGHTSPACE "#sone,One,Student,,#\n",
+         .after = BRIGHTSPACE "#sone,One,Student,4.00,#\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        g_autofree char *written = fill(*state, &examples[i]);
+        assert_string_equal(written, examples[i].after);
+    }
+}
+
+static void doubt_is_refused_with_its_cause(void **state)
+{
+    const Example examples[] = {
+        {LMS_CANVAS, "1", "", "a,b\n1,2\n", .after = "no header row"},
+        {LMS_CANVAS, "1", "", CANVAS "\"One,1,A,\n", .after = "in.csv:3: a quote is never closed"},
+        {LMS_CANVAS, "1", "One", CANVAS "One,2,A,\n", .after = "no row for any student"},
+        {LMS_NONE, "one", "one", CANVAS "One,1,A,\nOne,2,A,\n", .after = "no row for any student"},
+        {LMS_CANVAS, "1", "", "Student,ID,A (1),B (2)\nOne,1,,\n", .after = "--column"},
+        {LMS_CANVAS, "1", "", CANVAS "One,1,A,\n", "called \"Lab 2\"", .column = "Lab 2"},
+        {LMS_CANVAS, "1", "", "Student,ID,A (1)\nPoints Possible,,\"1,000\"\n", .after = "1,000"},
+    };
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        g_autofree char *message = fill(*state, &examples[i]);
+        assert_contains(message, examples[i].after);
+    }
+}
+
+static void students_text_is_no_formula(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) csv = g_string_new(NULL);
+    const char *const cells[] = {"=1+1", "@a,\"b\"", " -2", "\tx", "a=b", ""};
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        csv_append(csv, cells[i], ',');
+    assert_string_equal(csv->str, "'=1+1,\"'@a,\"\"b\"\"\",' -2,\"'\tx\",a=b,,");
+}
+
+static void overrides_are_read_or_refused_by_line(void **state)
+{
+    Fixture *fixture = *state;
+    const char *path =
+        fixture_write(fixture, "o.csv", "ID;Chapter;Mark;Reason\n;;;\n7;01;8,5;Ill\n");
+    g_autoptr(GPtrArray) overrides = overrides_read(path, fixture->chapters, NULL);
+    assert_int_equal(overrides->len, 1);
+    assert_true(((const Override *)overrides->pdata[0])->mark == 8.5);
+    static const char *const cases[][2] = {
+        {"7,1,5,\n", ":2: it gives no reason"},
+        {"7,1,high,Ill\n", "not a plain number"},
+        {"7,1,8,5,Ill\n", "more cells"},
+        {"7,99,5,Ill\n", "no chapter"},
+        {"7,1,5,Ill\n7,01,6,Ill\n", ":3: line 2 is for the same"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autofree char *text = g_strconcat("id,chapter,mark,reason\n", cases[i][0], NULL);
+        g_autoptr(GError) error = NULL;
+        assert_null(
+            overrides_read(fixture_write(fixture, "o.csv", text), fixture->chapters, &error));
+        assert_contains(error->message, cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(only_grade_cells_change),
+        FIXTURE_TEST(doubt_is_refused_with_its_cause),
+        cmocka_unit_test(students_text_is_no_formula),
+        FIXTURE_TEST(overrides_are_read_or_refused_by_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
