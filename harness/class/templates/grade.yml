@@ -9,7 +9,7 @@ permissions:
 jobs:
   grade:
     runs-on: ubuntu-latest
-    container: nvidia/cuda:12.9.1-devel-ubuntu22.04
+    container: nvidia/cuda:13.0.0-devel-ubuntu24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
