@@ -71,11 +71,15 @@ char *export_id(const Export *export, size_t row)
     const char *cell = table_cell(export->table, row, export->key);
     if (g_str_equal(cell, table_cell(export->table, 0, export->key)))
         return NULL; // the header, or a repeat of it
+    const char *first = table_cell(export->table, row, 0);
+    if (g_regex_match_simple("^(total|sum|average|mean):?$", first, G_REGEX_CASELESS, 0) &&
+        *cell_under(export, row, "First ?Name") == '\0')
+        return NULL; // the instructor's own sums
     // Moodle's "Participant 301" is translated. Brightspace writes "#sone", and a spreadsheet may
     // have made 1001.0 of 1001.
     g_autofree char *id =
         capture(export->lms == LMS_MOODLE ? "(\\d+)$" : "^[#']?((?:\\d+(?=[.,]0+$))|.*)", cell);
-    return *id != '\0' ? g_steal_pointer(&id) : NULL;
+    return g_regex_match_simple("\\w", id, 0, 0) ? g_steal_pointer(&id) : NULL;
 }
 
 char *export_name(const Export *export, size_t row)
@@ -134,13 +138,17 @@ char *export_maximum(const Export *export, int column)
     const Table *table = export->table;
     if (export->lms == LMS_BLACKBOARD || export->lms == LMS_BRIGHTSPACE)
         return capture("(?:\\[[^]:]*|MaxPoints): *([0-9][0-9.,]*)", table_cell(table, 0, column));
+    bool is_above_students = export->lms == LMS_CANVAS;
     for (size_t row = 1; row < table_rows(table); row++) {
         g_autofree char *id = export_id(export, row);
         const char *maximum =
             cell_under(export, row, "Maximum grade|Bestwertung|Note maximale|Calificación máxima");
         if (id != NULL && *maximum != '\0')
             return g_strdup(maximum);
-        if (id == NULL && cells_find(table_row(table, row), "Points Possible") != NO_COLUMN)
+        // Canvas's is in a row above the students', whose label may be translated.
+        is_above_students &= id == NULL;
+        if ((is_above_students && g_ascii_isdigit(*table_cell(table, row, column))) ||
+            (id == NULL && cells_find(table_row(table, row), "Points Possible") != NO_COLUMN))
             return g_strdup(table_cell(table, row, column));
     }
     return g_strdup("");

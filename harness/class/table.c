@@ -52,7 +52,12 @@ static char *trimmed(const char *text)
             end = g_utf8_next_char(at);
         }
     }
-    return first != NULL ? g_utf8_normalize(first, end - first, G_NORMALIZE_NFC) : g_strdup("");
+    if (first == NULL)
+        return g_strdup("");
+    g_autofree char *composed = g_utf8_normalize(first, end - first, G_NORMALIZE_NFC);
+    GString *plain = g_string_new(composed);
+    g_string_replace(plain, "\xC2\xA0", " ", 0);
+    return g_string_free(plain, FALSE);
 }
 
 // cell = spaces [ '"' { character | '""' } '"' ] { character }

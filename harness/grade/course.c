@@ -10,7 +10,8 @@ static const char *const CHAPTER_WEIGHTS = "chapter_weights";
 bool decimal_parse(const char *text, double *value)
 {
     g_autofree char *number = g_strstrip(g_strdup(text));
-    if (!g_regex_match_simple("^([0-9]+([.,][0-9]*)?|[.,][0-9]+)$", number, 0, 0) ||
+    if (!g_regex_match_simple("^([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?$", number, 0,
+                              0) ||
         g_regex_match_simple("^[1-9][0-9]{0,2},[0-9]{3}$", number, 0, 0))
         return false;
     *value = g_ascii_strtod(g_strdelimit(number, ",", '.'), NULL);
@@ -96,10 +97,9 @@ static bool read_course(const Setting *setting, GError **error)
         return keep_chapters(setting, error);
     if (!g_str_equal(setting->key, "backend"))
         return refuse("the keys here are format, chapters and backend", error);
-    const bool is_gpu = g_ascii_strcasecmp(setting->value, "gpu") == 0;
+    const bool is_gpu = g_str_equal(setting->value, "gpu");
     setting->course->policy.backend = is_gpu ? BACKEND_GPU : BACKEND_SIM;
-    return is_gpu || g_ascii_strcasecmp(setting->value, "sim") == 0 ||
-           refuse("expected sim or gpu", error);
+    return is_gpu || g_str_equal(setting->value, "sim") || refuse("expected sim or gpu", error);
 }
 
 static bool read_weight(const Setting *setting, GError **error)
@@ -225,6 +225,20 @@ static bool read_settings(Course *course, GPtrArray *chapters, GError **error)
            refuse("[weights] correctness must be above 0", error);
 }
 
+// Letter case means nothing in the file, and a no-break space, pasted from a web page, is a space.
+static GString *plain_text(const char *text)
+{
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "\xC2\xA0", " ", 0);
+    bool in_comment = false;
+    for (char *at = plain->str; *at != '\0'; at++) {
+        in_comment = *at == '#' || (in_comment && *at != '\n');
+        if (!in_comment)
+            *at = g_ascii_tolower(*at);
+    }
+    return plain;
+}
+
 Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
                     GError **error)
 {
@@ -243,8 +257,9 @@ Course *course_load(const Workspace *workspace, const char *path, GPtrArray *cha
         return NULL;
     course->policy.backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU;
     course->settings = g_key_file_new();
+    g_autoptr(GString) plain = plain_text(text);
     // Without the flag for translations, GLib drops a key such as `leak[x]` unseen.
-    if (!g_key_file_load_from_data(course->settings, text, strlen(text),
+    if (!g_key_file_load_from_data(course->settings, plain->str, plain->len,
                                    G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
                                    error) ||
         !read_settings(course, chapters, error)) {

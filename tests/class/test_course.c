@@ -15,7 +15,7 @@ static void every_setting_is_read_as_notepad_saves_it(void **state)
     g_autoptr(Course) course =
         load(fixture,
              "\xEF\xBB\xBF[course]\r\nformat = 1\r\nchapters = 04_transpose_coalesced, 1-2\r\n"
-             "[weights]\r\ncorrectness = 70 # most\r\n[chapter_weights]\r\n04 = 2,5\r\n"
+             "[Weights]\r\nCorrectness\xC2\xA0= 70 # most\r\n[chapter_weights]\r\n04 = 2,5\r\n"
              "[partial_credit]\r\nleak = 50%\r\nrace = 0.25\r\n[medal_bonus]\r\ngold = 5\r\n"
              "[limits]\r\ncall_seconds = 3\r\nmemory_megabytes = 900\r\n",
              NULL);

@@ -46,6 +46,7 @@ static char *fill(Fixture *fixture, const Example *example)
     "\xEF\xBB\xBFMy course\r\n\r\nStudent;ID;Section;Lab (7)\r\nPoints Possible;;;1.000,00\r\n"
 #define TWO_LABS                                                                                   \
     "Student,ID,Quiz (1),Vector double (2),Final Score\nPoints Possible,,4,20,(read only)\n"
+#define GERMAN_CANVAS "Student,ID,Lab\xC2\xA0(7)\n,,Manuell\nPunkte,,1.25E+01\n"
 #define MOODLE "Identifier,Full name,Group,Grade,Maximum grade\n"
 #define GERMAN "ID,Vollständiger Name,Bewertung,Bestwertung\n"
 #define BLACKBOARD                                                                                 \
@@ -66,6 +67,8 @@ static void only_grade_cells_change(void **state)
         {LMS_CANVAS, "1", "", SEMICOLONS "One;1;A;\r\n", .after = SEMICOLONS "One;1;A;500,00\r\n"},
         {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", .after = TWO_LABS "One,1,,10.00,\n"},
         {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", TWO_LABS "One,1,2.00,,\n", .column = "quiz"},
+        {LMS_CANVAS, "1", "", GERMAN_CANVAS "One,1,\nTotal,1,\n",
+         .after = GERMAN_CANVAS "One,1,6.25\nTotal,1,\n"},
         {LMS_NONE, "student_one", "student_one", CANVAS "\"One, Student\",1,A,\n",
          .after = CANVAS "\"One, Student\",1,A,5.00\n"},
         {LMS_MOODLE, "301", "One", MOODLE "Participant 301,One,,,10.00\n",
