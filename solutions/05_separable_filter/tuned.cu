@@ -6,9 +6,9 @@
 #include "separable_filter.h"
 
 constexpr int MAX_RADIUS = 16;
-constexpr int THREADS = 256; // and so the columns that a block reads
-constexpr int TILE_HEIGHT = 32;
-constexpr int BLOCKS_PER_MULTIPROCESSOR = 4;
+constexpr int THREADS = 256;    // and so the columns that a block reads
+constexpr int TILE_HEIGHT = 40; // as many rows of THREADS floats as shared memory comfortably holds
+constexpr int BLOCKS_PER_MULTIPROCESSOR = 3;
 constexpr int VECTOR = 4; // floats in a float4
 constexpr int SECTOR = 8; // floats in the 32 bytes that memory moves at a time
 

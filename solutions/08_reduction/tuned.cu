@@ -1,7 +1,8 @@
 // Chapter 8, tuned: each block sums one unbroken tile, and each thread issues its loads together.
 //
 // A sum reads each element once and does almost nothing with it, so it can go as fast as memory.
-// That takes many bytes on their way at once, which a loop that tests every index does not give.
+// That takes many bytes on their way at once. A loop of unknown length and stride asks for one
+// element a thread at a time; a fixed tile lets it ask for all of them.
 #include "reduction.h"
 
 constexpr int THREADS = 512;
