@@ -112,11 +112,11 @@ static bool read_roster(Classroom *classroom, GError **error)
     return roster_save(classroom->roster, saved, error);
 }
 
-static bool anyone_started(const GPtrArray *roster, const Chapter *chapter)
+static bool anyone_handed_in(const GPtrArray *roster, const Chapter *chapter, bool stubs_count)
 {
     for (guint i = 0; i < roster->len; i++) {
         g_auto(Choice) choice = choice_make(roster->pdata[i], chapter, NULL);
-        if (choice.is_started || choice.has_rivals)
+        if (choice.is_started || choice.has_rivals || (stubs_count && choice.state == CHOICE_MADE))
             return true;
     }
     return false;
@@ -130,15 +130,23 @@ static GPtrArray *choose_chapters(const Classroom *classroom, const json_t *last
         list = store_text(last, "chapters");
     if (list != NULL)
         return chapters_select(options->chapters, list, error);
+    if (options->course->lists_chapters)
+        return g_ptr_array_ref((GPtrArray *)options->chapters);
+    // A whole checkout brings the stub of every chapter, so stubs count only if there is no more.
     g_autoptr(GPtrArray) chapters = g_ptr_array_new();
-    for (guint i = 0; i < options->chapters->len; i++)
-        if (options->course->lists_chapters ||
-            anyone_started(classroom->roster, options->chapters->pdata[i]))
-            g_ptr_array_add(chapters, options->chapters->pdata[i]);
+    for (int stubs_count = 0; stubs_count <= 1 && chapters->len == 0; stubs_count++)
+        for (guint i = 0; i < options->chapters->len; i++)
+            if (anyone_handed_in(classroom->roster, options->chapters->pdata[i], stubs_count))
+                g_ptr_array_add(chapters, options->chapters->pdata[i]);
+    if (chapters->len > 1)
+        g_ptr_array_add(classroom->warnings,
+                        g_strdup_printf("The totals count all %u chapters that anyone handed in. "
+                                        "If fewer were due, name them with --chapters.",
+                                        chapters->len));
     if (chapters->len > 0)
         return g_steal_pointer(&chapters);
     g_set_error(error, WORKBOOK_ERROR, 0,
-                "no one in the upload has started a chapter: name one with --chapters");
+                "the upload has no chapter's file: name one with --chapters");
     return NULL;
 }
 

@@ -18,7 +18,8 @@ static const struct {
                       "(?<attempt>[A-Z][a-z]+ \\d+, \\d{4} \\d{3,4} [AP]M)(?:/| - )(?<path>.*)$"},
     {LMS_CANVAS, "^(?<late>LATE_)?(?<name>anon)_(?<id>[[:alnum:]]+)_\\d+_(?<path>.+)$"},
     // Ids are long, which tells them from the number in a group's name: team_7_1001_5002_a.cu.
-    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>[1-9]\\d{2,})_[1-9]\\d{2,}_(?<path>.+)$"},
+    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>[1-9]\\d{2,})_[1-9]\\d{2,}_"
+                 "(?<path>[^/]+|\\.\\./.*|/.*)$"},
     {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_\\d+_(?<path>[^/]+)$"},
     {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_(?:text|link)\\.html$"},
 };

@@ -77,10 +77,10 @@ static char *submit(const JobRules *rules, const GPtrArray *jobs, const SlurmReq
                                              request->at_once > 0 ? request->at_once : tasks);
     g_autofree char *minutes =
         g_strdup_printf("--time=%" G_GUINT64_FORMAT, jobs_each * rules->allowance.seconds / 60 + 5);
-    g_autofree char *memory = g_strdup_printf("--mem=%uM", rules->allowance.memory_megabytes);
+
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, "sbatch", "--parsable", "--job-name=workbook",
-                            "--output=%A_%a.log", array, minutes, memory, NULL);
+                            "--output=%A_%a.log", array, minutes, NULL);
     if (rules->policy.backend == BACKEND_GPU)
         g_strv_builder_add(command, "--gres=gpu:1");
     if (request->options != NULL)

@@ -72,5 +72,5 @@ run_test() {
     needs zip unzip jq git bwrap
     bwrap --unshare-all --ro-bind / / --proc /proc true || skip "bubblewrap cannot start here"
     "test_$test_name"
-    finish
+    ((failures == 0))
 }

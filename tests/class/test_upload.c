@@ -109,6 +109,7 @@ static void each_lms_names_its_students(void **state)
         {"Student One_301_assignsubmission_file_" FILE_NAME, "301|Student One||work\n"},
         {"Lab_1_sone_attempt_2025-03-04-13-05-59_" FILE_NAME, "sone|||work\n"},
         {"1001-77 - Student One - Mar 4, 2025 105 PM/" FILE_NAME, "1001|Student One||work\n"},
+        {"cs_101_2025_one/" FILE_NAME, "cs_101_2025_one|cs_101_2025_one||work\n"},
         {"class/one/" FILE_NAME, "one|one||work\n"},
         {"one\\" IN_CHECKOUT, "one|one||work\n"},
     };
