@@ -151,8 +151,9 @@ static bool run_jobs(Pool *pool, const GPtrArray *jobs, const sigset_t *child_en
         for (Worker *worker = pool->workers; worker < pool->workers + pool->size; worker++) {
             if (!reap(pool, worker, error))
                 return false;
-            if (worker->id == 0 && started < jobs->len &&
-                !start(pool, worker, jobs->pdata[started++], error))
+            if (worker->id != 0 || started == jobs->len)
+                continue;
+            if (!start(pool, worker, jobs->pdata[started++], error))
                 return false;
         }
         meter_show(&meter, pool->done);

@@ -156,7 +156,7 @@ static char **wrap(const char *const *argv, const char *folder, TaskKind task, v
     return g_strv_builder_end(command);
 }
 
-static void lower_limit(int resource, rlim_t most)
+static void lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit = {0};
     getrlimit(resource, &limit);

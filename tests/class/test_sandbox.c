@@ -57,11 +57,11 @@ static void only_the_system_and_its_own_folder_are_there(void **state)
     const char *const unseen[] = {results, SOURCE_DIR "/solutions", BINARY_DIR "/lib", "/tmp/mine"};
     for (size_t i = 0; i < COUNT_OF(unseen); i++)
         assert_true(succeeds(&cell, TASK_COMPILE, "! test -e \"$0\"", unseen[i]));
+    g_autofree char *network = g_file_read_link("/proc/self/ns/net", NULL);
+    assert_true(succeeds(&cell, TASK_COMPILE, "test $(readlink /proc/self/ns/net) != $0", network));
     const char *const facts[] = {
         "test -z \"$INSTRUCTORS_SETTING\"",
         "! test -w /usr && ! test -w / && ! test -w /dev/shm",
-        "test \"$(grep -c : /proc/net/dev)\" = \"$(grep -Ec 'lo:|tunl|sit|gre|tnl|vti|span' "
-        "/proc/net/dev)\"",
         "test \"$(ls -d /proc/[0-9]* | wc -l)\" -lt 8",
         "test \"$(ulimit -d)\" = 524288",
         "! head -c 9000000 /dev/zero >big",
