@@ -5,11 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Where pinned and managed memory goes in the child: above the heap of a program linked with
-// -no-pie, and below its libraries even where addresses have only 39 bits.
-#define SHARED_FIRST UINT64_C(0x1000000000)
-#define SHARED_END UINT64_C(0x7000000000)
-
 enum { SHARED_GAP = 1 << 20, MAX_FREED_PLACES = 1 << 16 };
 
 static uint64_t round_up(uint64_t value, uint64_t unit)
@@ -28,7 +23,7 @@ static uint64_t find_shared_room(const SimCard *card, uint64_t address, uint64_t
         if (!region->is_freed && after > address)
             address = after;
     }
-    return address + size < SHARED_END ? address : 0;
+    return address + size < LINK_SHARED_END ? address : 0;
 }
 
 // The seals stop the child from shrinking the file, which would kill this process on its next use.
@@ -89,9 +84,10 @@ static Allocation *adopt(SimCard *card, uint64_t address, uint64_t size, uint8_t
 static Allocation *create_shared(SimCard *card, uint64_t size, bool child_is_waiting)
 {
     const uint64_t mapping_size = round_up(MAX(size, 1U), page_bytes());
-    uint64_t address = find_shared_room(card, MAX(card->next_shared_address, SHARED_FIRST), size);
+    uint64_t address =
+        find_shared_room(card, MAX(card->next_shared_address, LINK_SHARED_FIRST), size);
     if (!address)
-        address = find_shared_room(card, SHARED_FIRST, size);
+        address = find_shared_room(card, LINK_SHARED_FIRST, size);
     int fd = -1;
     uint8_t *mapping = address ? map_sealed_file(mapping_size, &fd) : NULL;
     if (!mapping)
@@ -134,7 +130,7 @@ Allocation *allocation_create(SimCard *card, Place place, Owner owner, uint64_t 
         allocation = region ? allocation_of(card, region) : NULL;
     } else if (place == PLACE_REGISTERED) {
         allocation = create_registered(card, address, size);
-    } else if (size < SHARED_END) {
+    } else if (size < LINK_SHARED_END) {
         allocation = create_shared(card, size, owner != OWNER_GRADER);
     }
     if (!allocation)
@@ -174,7 +170,7 @@ Allocation *allocation_at(SimCard *card, uint64_t address)
 
 ExecRegion *allocation_near(SimCard *card, uint64_t address)
 {
-    const bool is_ours = (address >= SHARED_FIRST - SHARED_GAP && address < SHARED_END) ||
+    const bool is_ours = (address >= LINK_SHARED_FIRST - SHARED_GAP && address < LINK_SHARED_END) ||
                          (address >= EXEC_DEVICE_FIRST && address < EXEC_DEVICE_END);
     return is_ours ? exec_memory_nearest(card->memory, address) : NULL;
 }

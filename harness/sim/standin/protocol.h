@@ -14,6 +14,11 @@ enum {
     LINK_CHUNK_BYTES = 1 << 16, // the most that follows one request or order
 };
 
+// Where pinned and managed memory goes in the child: above the heap of a program linked with
+// -no-pie, and below its libraries even where addresses have only 39 bits.
+#define LINK_SHARED_FIRST UINT64_C(0x1000000000)
+#define LINK_SHARED_END UINT64_C(0x7000000000)
+
 // The first four bytes of all that the child sends.
 typedef enum {
     LINK_TAG_REQUEST = 0x51455257, // then a LinkRequest, then its text

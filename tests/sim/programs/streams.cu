@@ -1,0 +1,262 @@
+// Missing waits between streams, and between a stream and the host.
+#include "cases.cuh"
+
+enum { COUNT = 4096,
+       BYTES = COUNT * sizeof(int) };
+
+__global__ void add_one(int *values, int stride)
+{
+    values[GID * stride] += 1;
+}
+
+struct Rig {
+    Ints device{COUNT};
+    int *pinned;
+    cudaStream_t a, b;
+    cudaEvent_t event;
+    explicit Rig(unsigned flags = cudaStreamDefault)
+    {
+        cudaMallocHost(&pinned, BYTES);
+        memset(pinned, 0, BYTES);
+        cudaStreamCreateWithFlags(&a, flags);
+        cudaStreamCreateWithFlags(&b, flags);
+        cudaEventCreate(&event);
+        cudaDeviceSynchronize();
+    }
+    ~Rig()
+    {
+        cudaFreeHost(pinned);
+        cudaStreamDestroy(a);
+        cudaStreamDestroy(b);
+        cudaEventDestroy(event);
+    }
+    void work(cudaStream_t stream)
+    {
+        add_one<<<COUNT / 256, 256, 0, stream>>>(device.d, 1); // FAULT no_wait race/stream FAULT event_recorded_too_early race/stream FAULT non_blocking_and_default race/stream FAULT per_thread_and_other race/stream
+    }
+    void download(cudaStream_t stream, int first = 0, int count = COUNT)
+    {
+        cudaMemcpyAsync(pinned + first, device.d + first, count * sizeof(int), cudaMemcpyDeviceToHost, stream); // FAULT no_wait race/stream FAULT host_reads_early race/stream
+    }
+};
+
+CASE(no_wait)
+{
+    Rig rig;
+    rig.work(rig.a);
+    rig.download(rig.b);
+}
+
+CASE(event_wait)
+{
+    Rig rig;
+    rig.work(rig.a);
+    cudaEventRecord(rig.event, rig.a);
+    cudaStreamWaitEvent(rig.b, rig.event);
+    rig.download(rig.b);
+    cudaStreamSynchronize(rig.b);
+    CHECK(rig.pinned[COUNT - 1] == 1);
+}
+
+CASE(event_recorded_too_early)
+{
+    Rig rig;
+    cudaEventRecord(rig.event, rig.a);
+    rig.work(rig.a);
+    cudaStreamWaitEvent(rig.b, rig.event);
+    rig.download(rig.b);
+}
+
+CASE(through_the_default_stream)
+{
+    Rig rig;
+    rig.work(rig.a);
+    rig.work(0);
+    rig.work(rig.b);
+    CHECK(rig.device[0] == 3);
+}
+
+CASE(non_blocking_and_default)
+{
+    Rig rig(cudaStreamNonBlocking);
+    rig.work(rig.a);
+    rig.download(0);
+}
+
+CASE(per_thread_and_other)
+{
+    Rig rig;
+    rig.work(cudaStreamPerThread);
+    rig.download(rig.a);
+}
+
+CASE(interleaved_elements)
+{
+    Rig rig;
+    add_one<<<4, 256, 0, rig.a>>>(rig.device.d, 2);
+    add_one<<<4, 256, 0, rig.b>>>(rig.device.d + 1, 2);
+    CHECK(rig.device[1] == 1);
+}
+
+CASE(host_reads_early)
+{
+    Rig rig;
+    rig.download(rig.a);
+    cudaStreamSynchronize(rig.b);
+    printf("%d\n", rig.pinned[9]); // FAULT host_reads_early race/stream
+}
+
+CASE(host_reads_the_finished_part)
+{
+    Rig rig;
+    rig.work(0);
+    rig.download(rig.a, 0, 1500);
+    rig.download(rig.b, 1500, COUNT - 1500);
+    cudaStreamSynchronize(rig.a);
+    FILE *file = tmpfile();
+    setvbuf(file, nullptr, _IONBF, 0);
+    CHECK(fwrite(rig.pinned, sizeof(int), 1500, file) == 1500);
+    CHECK(rig.pinned[1499] == 1);
+}
+
+static void upload(Rig &rig)
+{
+    cudaMemcpyAsync(rig.device.d, rig.pinned, BYTES, cudaMemcpyHostToDevice, rig.a); // FAULT host_refills_early race/stream
+}
+
+CASE(host_refills_early)
+{
+    Rig rig;
+    upload(rig);
+    memset(rig.pinned, 1, BYTES); // FAULT host_refills_early race/stream
+}
+
+CASE(host_reads_an_uploads_source)
+{
+    Rig rig;
+    upload(rig);
+    CHECK(rig.pinned[5] == 0);
+    cudaEventRecord(rig.event, rig.a);
+    cudaEventSynchronize(rig.event);
+    rig.pinned[5] = 1;
+}
+
+CASE(pageable_memory_is_safe_at_once)
+{
+    Rig rig;
+    int value = 5;
+    cudaMemcpyAsync(rig.device.d, &value, sizeof value, cudaMemcpyHostToDevice, rig.a);
+    value = 6;
+    cudaMemcpyAsync(&value, rig.device.d, sizeof value, cudaMemcpyDeviceToHost, rig.a);
+    CHECK(value == 5);
+}
+
+CASE(polling)
+{
+    Rig rig;
+    rig.download(rig.a);
+    while (cudaStreamQuery(rig.a) == cudaErrorNotReady) {
+    }
+    CHECK(rig.pinned[0] == 0 && cudaGetLastError() == cudaSuccess);
+}
+
+CASE(asking_is_not_waiting)
+{
+    Rig rig;
+    rig.download(rig.a);
+    cudaStreamQuery(rig.a);
+    printf("%d\n", rig.pinned[0]); // FAULT asking_is_not_waiting race/stream
+}
+
+CASE(callback)
+{
+    Rig rig;
+    rig.work(rig.a);
+    rig.download(rig.a);
+    cudaLaunchHostFunc(rig.a, [](void *values) { *(int *)values += 10; }, rig.pinned);
+    cudaStreamSynchronize(rig.a);
+    CHECK(rig.pinned[0] == 11);
+}
+
+CASE(timing)
+{
+    Rig rig;
+    cudaEvent_t stop;
+    float ms = 0;
+    cudaEventCreate(&stop);
+    cudaEventRecord(rig.event);
+    rig.work(0);
+    cudaEventRecord(stop);
+    cudaEventSynchronize(stop);
+    cudaEventElapsedTime(&ms, rig.event, stop);
+    cudaEventDestroy(stop);
+    CHECK(ms > 0);
+}
+
+CASE(timing_without_a_wait)
+{
+    Rig rig;
+    float ms;
+    rig.work(0);
+    cudaEventRecord(rig.event);
+    cudaEventElapsedTime(&ms, rig.event, rig.event); // FAULT timing_without_a_wait api-error
+}
+
+CASE(managed_without_a_wait)
+{
+    int *values;
+    cudaMallocManaged(&values, 128);
+    add_one<<<1, 32>>>(values, 1); // FAULT managed_without_a_wait race/stream
+    printf("%d\n", values[3]);     // FAULT managed_without_a_wait race/stream
+    cudaFree(values);
+}
+
+CASE(registered_without_a_wait)
+{
+    Rig rig;
+    int *values = new int[COUNT];
+    cudaHostRegister(values, BYTES, 0);
+    cudaMemcpyAsync(values, rig.device.d, BYTES, cudaMemcpyDeviceToHost, rig.a);
+    printf("%d\n", values[COUNT / 2]); // FAULT registered_without_a_wait race/stream
+    cudaHostUnregister(values);
+}
+
+static void allocate_in_stream(bool frees_in_another)
+{
+    Rig rig;
+    int *d;
+    cudaMallocAsync(&d, 128, rig.a);
+    cudaMemsetAsync(d, 0, 128, rig.a);
+    add_one<<<1, 32, 0, rig.a>>>(d, 1);
+    cudaFreeAsync(d, frees_in_another ? rig.b : rig.a); // FAULT freed_in_another_stream race/stream
+}
+
+CASE(stream_ordered_memory)
+{
+    allocate_in_stream(false);
+}
+CASE(freed_in_another_stream)
+{
+    allocate_in_stream(true);
+}
+
+CASE(destroyed_stream)
+{
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamDestroy(stream);
+    cudaStreamSynchronize(stream); // FAULT destroyed_stream api-error
+}
+
+CASE(many_short_lived_streams)
+{
+    Ints values(32);
+    for (int i = 0; i < 50; i++) {
+        cudaStream_t stream;
+        cudaStreamCreate(&stream);
+        add_one<<<1, 32, 0, stream>>>(values.d, 1);
+        cudaStreamSynchronize(stream);
+        cudaStreamDestroy(stream);
+    }
+    CHECK(values[0] == 50);
+}
