@@ -1,9 +1,9 @@
 // Runs each CASE of the programs in programs/, optimised and with -G, and compares the findings
 // with the marks in its source. A case with no mark must get none, and must pass its own checks.
 //
-//     // FAULT case kind/variety    some finding names this line
-//     // NOTE case kind/variety     the same, for a note
-//     // DEBUG case kind/variety    a fault that only -G is sure to keep
+//     // FAULT kind/variety: cases    in these cases, a finding names the next line of code
+//     // NOTE kind/variety: cases     the same, for a note
+//     // DEBUG kind/variety: cases    a fault that only -G is sure to keep
 //
 // An argument names the one program to run.
 #include "simulation.h"
@@ -24,17 +24,19 @@ static GArray *find_marks(char **lines, const char *name, bool unoptimised)
 {
     GArray *marks = g_array_new(false, false, sizeof(Mark));
     g_array_set_clear_func(marks, clear_mark);
-    g_autofree char *pattern = g_strdup_printf("(FAULT|NOTE|DEBUG) %s ([a-z/-]+)", name);
+    g_autofree char *pattern = g_strdup_printf("(FAULT|NOTE|DEBUG) ([a-z/-]+):.* %s( |$)", name);
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
     for (uint32_t i = 0; lines[i]; i++) {
         g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(regex, lines[i], 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            g_autofree char *sort = g_match_info_fetch(match, 1);
-            const Mark mark = {g_match_info_fetch(match, 2), i + 1, sort[0] == 'N',
-                               sort[0] == 'D' && !unoptimised};
-            g_array_append_val(marks, mark);
-        }
+        if (!g_regex_match(regex, lines[i], 0, &match))
+            continue;
+        uint32_t code = i;
+        while (strstr(lines[code], "//"))
+            code++;
+        g_autofree char *sort = g_match_info_fetch(match, 1);
+        const Mark mark = {g_match_info_fetch(match, 2), code + 1, sort[0] == 'N',
+                           sort[0] == 'D' && !unoptimised};
+        g_array_append_val(marks, mark);
     }
     return marks;
 }

@@ -32,6 +32,13 @@ static void word_bad_address(SimFinding *finding, const Call *call, const ExecRe
         finding_detail(finding, "%s uses memory that the program may not.", who);
 }
 
+static void word_overrun(SimFinding *finding)
+{
+    finding_headline(finding, "a runtime call runs off the end of host memory");
+    finding_detail(finding, "it is given more bytes than the host's array has, or a pointer to "
+                            "memory that it may not use.");
+}
+
 static void word_crash(SimFinding *finding, const Call *call, const ExecRegion *region)
 {
     const uint64_t number = call->arguments[LINK_SIGNAL_NUMBER];
@@ -67,13 +74,21 @@ cudaError_t crashes_answer_signal(Call *call)
         return cudaSuccess;
 
     const ExecRegion *region = is_fault ? allocation_near(card, address) : NULL;
-    const char *variety = region && !region->is_adopted ? "device-pointer" : NULL;
-    SimFinding *finding =
-        log_add(card->checks.log,
-                (FindingKey){.kind = SIM_CRASH, .variety = variety, .where = call->where});
+    const bool is_device_pointer = region && !region->is_adopted;
+    const bool is_overrun = is_fault && !region && address >= NULL_REACH &&
+                            call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_ARGUMENT;
+    const FindingKey key = {.kind = is_overrun ? SIM_OUT_OF_BOUNDS : SIM_CRASH,
+                            .variety = is_overrun          ? "copy"
+                                       : is_device_pointer ? "device-pointer"
+                                                           : NULL,
+                            .where = call->where};
+    SimFinding *finding = log_add(card->checks.log, key);
     if (finding) {
         finding_site(finding, call->where, "the program stops here");
-        word_crash(finding, call, region);
+        if (is_overrun)
+            word_overrun(finding);
+        else
+            word_crash(finding, call, region);
     }
     card->is_stopped = true;
     return cudaErrorUnknown;

@@ -5,7 +5,12 @@
 
 __global__ void fill(int *out, int shift)
 {
-    out[(int)GID + shift] = 7; // FAULT past_the_end out-of-bounds/global FAULT before_the_start out-of-bounds/global FAULT null_pointer out-of-bounds/null-pointer FAULT host_pointer out-of-bounds/host-pointer FAULT after_free out-of-bounds/freed FAULT misaligned_global misaligned
+    // FAULT out-of-bounds/global: past_the_end before_the_start
+    // FAULT out-of-bounds/null-pointer: null_pointer
+    // FAULT out-of-bounds/host-pointer: host_pointer
+    // FAULT out-of-bounds/freed: after_free
+    // FAULT misaligned: misaligned_global
+    out[(int)GID + shift] = 7;
 }
 
 CASE(exactly_full)
@@ -29,20 +34,23 @@ CASE(before_the_start)
 
 CASE(null_pointer)
 {
-    fill<<<1, 32>>>(nullptr, 3); // FAULT null_pointer out-of-bounds/null-pointer
+    // FAULT out-of-bounds/null-pointer: null_pointer
+    fill<<<1, 32>>>(nullptr, 3);
 }
 
 CASE(host_pointer)
 {
     int on_host[32];
-    fill<<<1, 32>>>(on_host, 0); // FAULT host_pointer out-of-bounds/host-pointer
+    // FAULT out-of-bounds/host-pointer: host_pointer
+    fill<<<1, 32>>>(on_host, 0);
 }
 
 CASE(after_free)
 {
     int *d;
     cudaMalloc(&d, 128);
-    cudaFree(d); // FAULT after_free out-of-bounds/freed
+    // FAULT out-of-bounds/freed: after_free
+    cudaFree(d);
     fill<<<1, 32>>>(d, 0);
 }
 
@@ -64,17 +72,22 @@ __global__ void look_up(int *out, int in_shared, int in_dynamic, int in_local, i
     first[threadIdx.x] = second[threadIdx.x] = dynamic[threadIdx.x] = 1;
     __syncthreads();
     int sum = second[31 - threadIdx.x];
-    sum += first[in_shared];    // FAULT past_shared out-of-bounds/shared
-    sum += dynamic[in_dynamic]; // FAULT past_dynamic out-of-bounds/shared
-    sum += local[in_local];     // FAULT past_local out-of-bounds/local
-    sum += table[in_constant];  // FAULT past_constant out-of-bounds/constant
+    // FAULT out-of-bounds/shared: past_shared
+    sum += first[in_shared];
+    // FAULT out-of-bounds/shared: past_dynamic
+    sum += dynamic[in_dynamic];
+    // FAULT out-of-bounds/local: past_local
+    sum += local[in_local];
+    // FAULT out-of-bounds/constant: past_constant
+    sum += table[in_constant];
     out[16 + threadIdx.x] = sum;
 }
 
 static int looked_up(int in_shared, int in_dynamic, int in_local, int in_constant)
 {
     Ints out(48);
-    look_up<<<1, 32, 128>>>(out.d, in_shared, in_dynamic, in_local, in_constant); // FAULT past_dynamic out-of-bounds/shared
+    // FAULT out-of-bounds/shared: past_dynamic
+    look_up<<<1, 32, 128>>>(out.d, in_shared, in_dynamic, in_local, in_constant);
     return out[16];
 }
 
@@ -108,7 +121,8 @@ __global__ void wide_shared(int *out, int at)
     __shared__ __align__(16) int tile[64];
     tile[threadIdx.x] = 1;
     __syncthreads();
-    const int4 four = *(int4 *)&tile[at]; // FAULT misaligned_shared misaligned
+    // FAULT misaligned: misaligned_shared
+    const int4 four = *(int4 *)&tile[at];
     out[threadIdx.x] = four.x + four.y + four.z + four.w;
 }
 
@@ -120,7 +134,8 @@ CASE(misaligned_shared)
 
 __global__ void increment(int *values)
 {
-    values[GID] += 1; // FAULT unset_global uninitialized/global
+    // FAULT uninitialized/global: unset_global
+    values[GID] += 1;
 }
 
 CASE(unset_global)
@@ -138,7 +153,8 @@ __global__ void partial_tile(int *out, unsigned loaded, unsigned stored)
     if (threadIdx.x < loaded)
         tile[threadIdx.x] = 1;
     __syncthreads();
-    const int value = tile[threadIdx.x ^ 1] * 3; // FAULT unset_shared uninitialized/shared
+    // FAULT uninitialized/shared: unset_shared
+    const int value = tile[threadIdx.x ^ 1] * 3;
     if (threadIdx.x < stored)
         out[threadIdx.x] = value;
 }
@@ -160,8 +176,10 @@ __global__ void sum_from_nothing(int *out, int count)
 {
     int sum;
     for (int i = 0; i < count; i++)
-        sum += out[i]; // DEBUG unset_variable uninitialized/register
-    out[count] = sum;  // DEBUG unset_variable uninitialized/register
+        // DEBUG uninitialized/register: unset_variable
+        sum += out[i];
+    // DEBUG uninitialized/register: unset_variable
+    out[count] = sum;
 }
 
 CASE(unset_variable)
@@ -175,7 +193,9 @@ static void copy_back(int filled)
     int *d, on_host[64];
     cudaMalloc(&d, sizeof on_host);
     cudaMemset(d, 0, filled * sizeof *d);
-    cudaMemcpy(on_host, d, sizeof on_host, cudaMemcpyDeviceToHost); // FAULT copy_of_nothing uninitialized/copy NOTE copy_of_a_part uninitialized/copy
+    // FAULT uninitialized/copy: copy_of_nothing
+    // NOTE uninitialized/copy: copy_of_a_part
+    cudaMemcpy(on_host, d, sizeof on_host, cudaMemcpyDeviceToHost);
     cudaFree(d);
 }
 
@@ -216,10 +236,12 @@ __global__ void two_barriers(int *out, unsigned split)
 {
     if (threadIdx.x < split) {
         out[threadIdx.x] = 1;
-        __syncthreads(); // FAULT warps_at_two_barriers barrier-divergence FAULT lanes_at_two_barriers barrier-divergence
+        // FAULT barrier-divergence: warps_at_two_barriers lanes_at_two_barriers
+        __syncthreads();
         out[threadIdx.x] += 2;
     } else {
-        __syncthreads(); // FAULT warps_at_two_barriers barrier-divergence
+        // FAULT barrier-divergence: warps_at_two_barriers
+        __syncthreads();
     }
 }
 
@@ -245,7 +267,8 @@ CASE(lanes_at_two_barriers)
 __global__ void half_votes(int *out, unsigned mask)
 {
     if (threadIdx.x < 16)
-        out[threadIdx.x] = __ballot_sync(mask, 1); // FAULT mask_too_wide barrier-divergence/mask FAULT mask_too_narrow barrier-divergence/mask
+        // FAULT barrier-divergence/mask: mask_too_wide mask_too_narrow
+        out[threadIdx.x] = __ballot_sync(mask, 1);
     __syncthreads();
 }
 
@@ -271,7 +294,8 @@ CASE(mask_too_narrow)
 __global__ void wait_for_ever(volatile int *flag)
 {
     while (*flag == 0) {
-    } // FAULT endless timeout
+        // FAULT timeout: endless
+    }
 }
 
 CASE(endless)
@@ -282,7 +306,8 @@ CASE(endless)
 
 __global__ void insist(unsigned limit)
 {
-    assert(threadIdx.x < limit); // FAULT failed_assert crash/assert
+    // FAULT crash/assert: failed_assert
+    assert(threadIdx.x < limit);
 }
 
 CASE(failed_assert)
@@ -292,7 +317,8 @@ CASE(failed_assert)
 
 __global__ void sample(float *out, cudaTextureObject_t texture)
 {
-    *out = tex1Dfetch<float>(texture, 0); // FAULT texture unsupported
+    // FAULT unsupported: texture
+    *out = tex1Dfetch<float>(texture, 0);
 }
 
 CASE(texture)

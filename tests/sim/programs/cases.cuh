@@ -19,9 +19,9 @@ struct Case {
     }
 };
 
-#define CASE(name)                                \
-    static void case_##name();                    \
-    static Case entry_##name(#name, case_##name); \
+#define CASE(name)                                                                                 \
+    static void case_##name();                                                                     \
+    static Case entry_##name(#name, case_##name);                                                  \
     static void case_##name()
 
 // Zeroed device memory that frees itself.

@@ -2,6 +2,7 @@
 #include "cases.cuh"
 
 #include <cassert>
+#include <sys/mman.h>
 #include <vector>
 
 static int *volatile nowhere;
@@ -9,14 +10,17 @@ static volatile int zero;
 
 CASE(null_pointer)
 {
-    *nowhere = 1; // FAULT null_pointer crash
+    // FAULT crash: null_pointer
+    *nowhere = 1;
 }
 
 CASE(device_pointer)
 {
     int *d;
-    cudaMalloc(&d, 64);   // FAULT device_pointer crash/device-pointer
-    printf("%d\n", d[2]); // FAULT device_pointer crash/device-pointer
+    // FAULT crash/device-pointer: device_pointer
+    cudaMalloc(&d, 64);
+    // FAULT crash/device-pointer: device_pointer
+    printf("%d\n", d[2]);
 }
 
 CASE(freed_pinned_memory)
@@ -24,39 +28,57 @@ CASE(freed_pinned_memory)
     int *pinned;
     cudaMallocHost(&pinned, 64);
     cudaFreeHost(pinned);
-    *pinned = 1; // FAULT freed_pinned_memory crash
+    // FAULT crash: freed_pinned_memory
+    *pinned = 1;
 }
 
 CASE(copy_from_a_bad_pointer)
 {
     Ints values(4);
-    cudaMemcpy(values.d, nowhere + 4, 16, cudaMemcpyHostToDevice); // FAULT copy_from_a_bad_pointer crash
+    // FAULT crash: copy_from_a_bad_pointer
+    cudaMemcpy(values.d, nowhere + 4, 16, cudaMemcpyHostToDevice);
 }
 
 CASE(copy_to_a_bad_pointer)
 {
     Ints values(1 << 20);
-    cudaMemcpy(nowhere + 4, values.d, 4 << 20, cudaMemcpyDeviceToHost); // FAULT copy_to_a_bad_pointer crash
+    // FAULT crash: copy_to_a_bad_pointer
+    cudaMemcpy(nowhere + 4, values.d, 4 << 20, cudaMemcpyDeviceToHost);
+}
+
+CASE(copy_past_host_memory)
+{
+    const size_t size = 1 << 16;
+    Ints values(size);
+    char *host = (char *)mmap(nullptr, 2 * size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(host + size, size, PROT_NONE);
+    // FAULT out-of-bounds/copy: copy_past_host_memory
+    cudaMemcpy(values.d, host, size + 4, cudaMemcpyHostToDevice);
 }
 
 CASE(failed_assert)
 {
-    assert(zero == 1); // FAULT failed_assert crash
+    // FAULT crash: failed_assert
+    assert(zero == 1);
 }
 
 CASE(uncaught_exception)
 {
-    std::vector<int>().at(3); // FAULT uncaught_exception crash
+    // FAULT crash: uncaught_exception
+    std::vector<int>().at(3);
 }
 
 CASE(huge_local_array)
 {
     volatile char huge[1 << 28];
-    huge[zero] = 1; // FAULT huge_local_array crash
+    // FAULT crash: huge_local_array
+    huge[zero] = 1;
 }
 
-// clang-format off: the fault may come at any instruction of the function
-static int descend(int depth) { return zero + descend(depth + 1); } // FAULT endless_recursion crash
+// One line, since the fault may come at any instruction of the function.
+// clang-format off
+// FAULT crash: endless_recursion
+static int descend(int depth) { return zero + descend(depth + 1); }
 // clang-format on
 
 CASE(endless_recursion)

@@ -3,10 +3,7 @@
 
 #include <cuda/atomic>
 
-enum Fence { NONE,
-             BLOCK,
-             DEVICE,
-             TOO_EARLY };
+enum Fence { NONE, BLOCK, DEVICE, TOO_EARLY };
 
 __device__ void fence(Fence kind)
 {
@@ -21,14 +18,17 @@ __global__ void message(int *data, volatile int *flag, Fence writers, Fence read
 {
     if (GID == 32) {
         fence(writers == TOO_EARLY ? DEVICE : NONE);
-        data[0] = 42; // FAULT no_writers_fence race/blocks FAULT no_readers_fence race/blocks FAULT fence_too_early race/blocks FAULT block_fences_across_blocks race/blocks
+        // FAULT race/blocks: no_writers_fence no_readers_fence fence_too_early
+        // FAULT race/blocks: block_fences_across_blocks
+        data[0] = 42;
         fence(writers);
         *flag = 1;
     } else if (GID == 0) {
         while (*flag == 0) {
         }
         fence(readers);
-        data[1] = data[0]; // FAULT no_writers_fence race/blocks
+        // FAULT race/blocks: no_writers_fence
+        data[1] = data[0];
     }
 }
 
@@ -72,7 +72,8 @@ __global__ void relay(int *data, int *flags)
         while (Flag(flags[blockIdx.x - 1]).load(LOAD) == 0) {
         }
     __syncthreads();
-    data[(threadIdx.x + blockIdx.x) % blockDim.x] += 1; // FAULT relaxed_flags race/blocks
+    // FAULT race/blocks: relaxed_flags
+    data[(threadIdx.x + blockIdx.x) % blockDim.x] += 1;
     __syncthreads();
     if (threadIdx.x == 0)
         Flag(flags[blockIdx.x]).store(1, STORE);
@@ -96,7 +97,8 @@ __global__ void locked_count(int *lock, int *count, Fence kind)
     while (atomicCAS(lock, 0, 1) != 0) {
     }
     fence(kind);
-    *count += 1; // FAULT lock_without_fences race/blocks
+    // FAULT race/blocks: lock_without_fences
+    *count += 1;
     fence(kind);
     atomicExch(lock, 0);
 }
@@ -118,7 +120,8 @@ CASE(lock_without_fences)
 __global__ void last_block_sums(int *parts, unsigned *tickets, int *sum, Fence kind)
 {
     __shared__ bool is_last;
-    parts[GID] = 1; // FAULT last_block_without_a_fence race/blocks
+    // FAULT race/blocks: last_block_without_a_fence
+    parts[GID] = 1;
     fence(kind);
     __syncthreads();
     if (threadIdx.x == 0)

@@ -44,7 +44,8 @@ static void in_four_chunks(bool overlaps)
         cudaStreamCreate(&stream);
         cudaMemcpyAsync(d + first, IN + first, chunk * sizeof *d, cudaMemcpyHostToDevice, stream);
         twice<<<chunk / 64, 64, 0, overlaps ? stream : 0>>>(d + first, d + first);
-        cudaMemcpyAsync(OUT + first, d + first, chunk * sizeof *d, cudaMemcpyDeviceToHost, overlaps ? stream : 0);
+        cudaMemcpyAsync(OUT + first, d + first, chunk * sizeof *d, cudaMemcpyDeviceToHost,
+                        overlaps ? stream : 0);
         cudaStreamDestroy(stream);
     }
     cudaFree(d);

@@ -34,10 +34,12 @@ __global__ void two_sums(int *out, bool has_barrier)
 {
     using Reduce = cub::BlockReduce<int, 128>;
     __shared__ Reduce::TempStorage storage;
-    const int first = Reduce(storage).Sum(1); // FAULT storage_reused_too_early race/shared
+    // FAULT race/shared: storage_reused_too_early
+    const int first = Reduce(storage).Sum(1);
     if (has_barrier)
         __syncthreads();
-    const int second = Reduce(storage).Sum(2); // FAULT storage_reused_too_early race/shared
+    // FAULT race/shared: storage_reused_too_early
+    const int second = Reduce(storage).Sum(2);
     if (threadIdx.x == 0)
         *out = first + second;
 }

@@ -1,18 +1,16 @@
 // Races, and their sound twins, among plain accesses, barriers and atomics.
 #include "cases.cuh"
 
-enum Sync { NOTHING,
-            SHUFFLE,
-            LOW_HALF,
-            HALVES,
-            WARP,
-            BLOCK };
+enum Sync { NOTHING, SHUFFLE, LOW_HALF, HALVES, WARP, BLOCK };
 
 __global__ void swap_with(int *out, unsigned partner, Sync sync)
 {
     __shared__ int tile[64];
     const unsigned t = threadIdx.x;
-    tile[t] = t; // FAULT between_warps race/shared FAULT syncwarp_between_warps race/shared FAULT within_a_warp race/warp FAULT shuffle_orders_nothing race/warp FAULT across_masks race/warp FAULT outside_the_mask race/warp
+    // FAULT race/shared: between_warps syncwarp_between_warps
+    // FAULT race/warp: within_a_warp shuffle_orders_nothing across_masks
+    // FAULT race/warp: outside_the_mask
+    tile[t] = t;
     if (sync == SHUFFLE)
         out[t] = __shfl_xor_sync(~0u, t, 1);
     if (sync == HALVES || (sync == LOW_HALF && t % 32 < 16))
@@ -21,7 +19,9 @@ __global__ void swap_with(int *out, unsigned partner, Sync sync)
         __syncwarp();
     if (sync == BLOCK)
         __syncthreads();
-    out[t] = tile[t ^ partner]; // FAULT between_warps race/shared FAULT within_a_warp race/warp
+    // FAULT race/shared: between_warps
+    // FAULT race/warp: within_a_warp
+    out[t] = tile[t ^ partner];
 }
 
 static void swap(unsigned partner, Sync sync)
@@ -72,9 +72,11 @@ __global__ void refill(int *out, bool second_barrier)
 {
     __shared__ int tile[64];
     for (int round = 0; round < 3; round++) {
-        tile[threadIdx.x] = round; // FAULT refill_too_early race/shared
+        // FAULT race/shared: refill_too_early
+        tile[threadIdx.x] = round;
         __syncthreads();
-        out[GID] += tile[0]; // FAULT refill_too_early race/shared
+        // FAULT race/shared: refill_too_early
+        out[GID] += tile[0];
         if (second_barrier)
             __syncthreads();
     }
@@ -95,9 +97,11 @@ CASE(refill_in_time)
 
 __global__ void shift(const int *in, int *out, unsigned from)
 {
-    const int value = in[from ^ GID]; // FAULT between_blocks race/blocks
+    // FAULT race/blocks: between_blocks
+    const int value = in[from ^ GID];
     __syncthreads();
-    out[GID] = value + 1; // FAULT between_blocks race/blocks
+    // FAULT race/blocks: between_blocks
+    out[GID] = value + 1;
 }
 
 CASE(between_blocks)
@@ -116,7 +120,9 @@ CASE(in_place_within_blocks)
 
 __global__ void count_plainly(int *count)
 {
-    *count += 1; // FAULT lost_update race/warp NOTE lost_update race/same-value
+    // FAULT race/warp: lost_update
+    // NOTE race/same-value: lost_update
+    *count += 1;
 }
 
 CASE(lost_update)
@@ -127,7 +133,8 @@ CASE(lost_update)
 
 __global__ void count_through_volatile(volatile int *count)
 {
-    *count = *count + 1; // FAULT volatile_lost_update race/blocks
+    // FAULT race/blocks: volatile_lost_update
+    *count = *count + 1;
 }
 
 CASE(volatile_lost_update)
@@ -138,9 +145,11 @@ CASE(volatile_lost_update)
 
 __global__ void bytes(unsigned char *out, int *word)
 {
-    out[GID] = GID; // FAULT byte_and_word race/global
+    // FAULT race/global: byte_and_word
+    out[GID] = GID;
     if (word && GID == 63)
-        *word = *(int *)out; // FAULT byte_and_word race/global
+        // FAULT race/global: byte_and_word
+        *word = *(int *)out;
 }
 
 CASE(neighbouring_bytes)
@@ -163,8 +172,10 @@ __global__ void agree(int *out, int value, unsigned writers)
         found = 0;
     __syncthreads();
     if (threadIdx.x < writers)
-        found = value; // NOTE same_value race/same-value NOTE read_by_a_non_writer race/same-value
-    out[GID] = found;  // FAULT read_by_a_non_writer race/shared
+        // NOTE race/same-value: same_value read_by_a_non_writer
+        found = value;
+    // FAULT race/shared: read_by_a_non_writer
+    out[GID] = found;
 }
 
 CASE(same_value)
@@ -183,12 +194,15 @@ CASE(read_by_a_non_writer)
 __global__ void total(int *sum, bool zeroes_it, bool reads_it)
 {
     if (zeroes_it && GID == 0)
-        *sum = 0; // FAULT zeroed_in_the_kernel race/blocks
+        // FAULT race/blocks: zeroed_in_the_kernel
+        *sum = 0;
     __syncthreads();
-    atomicAdd(sum, 1); // FAULT zeroed_in_the_kernel race/blocks
+    // FAULT race/blocks: zeroed_in_the_kernel
+    atomicAdd(sum, 1);
     __syncthreads();
     if (reads_it && GID == gridDim.x * blockDim.x - 1)
-        sum[1] = *sum; // FAULT read_in_the_kernel race/blocks
+        // FAULT race/blocks: read_in_the_kernel
+        sum[1] = *sum;
 }
 
 CASE(atomics_alone)
@@ -213,7 +227,8 @@ CASE(read_in_the_kernel)
 
 __global__ void total_in_block(int *sum)
 {
-    atomicAdd_block(sum, 1); // FAULT block_atomics_across_blocks race/blocks
+    // FAULT race/blocks: block_atomics_across_blocks
+    atomicAdd_block(sum, 1);
 }
 
 CASE(block_atomics_in_a_block)
@@ -255,7 +270,8 @@ __global__ void warp_tree(int *out, bool in_lockstep)
         const int sum = sums[t] + sums[t + step];
         if (!in_lockstep)
             __syncwarp();
-        sums[t] = sum; // FAULT volatile_in_lockstep race/warp
+        // FAULT race/warp: volatile_in_lockstep
+        sums[t] = sum;
         if (!in_lockstep)
             __syncwarp();
     }
@@ -279,7 +295,8 @@ CASE(volatile_with_syncwarp)
 __global__ void hand_over(int *out, unsigned from)
 {
     __shared__ int tile[96];
-    tile[threadIdx.x] = 4; // FAULT outside_a_named_barrier race/shared
+    // FAULT race/shared: outside_a_named_barrier
+    tile[threadIdx.x] = 4;
     if (threadIdx.x < 32) {
         asm volatile("bar.sync 1, 64;" ::: "memory");
         out[threadIdx.x] = tile[from + threadIdx.x];

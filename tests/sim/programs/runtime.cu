@@ -111,7 +111,8 @@ CASE(queries)
 
 static void set_bad_device()
 {
-    cudaSetDevice(3); // FAULT ignored_status api-error
+    // FAULT api-error: ignored_status
+    cudaSetDevice(3);
 }
 
 CASE(ignored_status)
@@ -134,49 +135,59 @@ CASE(host_threads)
 
 CASE(block_too_large)
 {
-    scale<<<1, 1025>>>(nullptr); // FAULT block_too_large launch-error
+    // FAULT launch-error: block_too_large
+    scale<<<1, 1025>>>(nullptr);
 }
 
 CASE(empty_grid)
 {
-    scale<<<0, 32>>>(nullptr); // FAULT empty_grid launch-error
+    // FAULT launch-error: empty_grid
+    scale<<<0, 32>>>(nullptr);
 }
 
 CASE(card_is_full)
 {
     void *d;
-    cudaMalloc(&d, 2ull << 30); // FAULT card_is_full api-error
+    // FAULT api-error: card_is_full
+    cudaMalloc(&d, 2ull << 30);
 }
 
 CASE(copy_too_long)
 {
     Ints values(4);
     int on_host[5] = {};
-    cudaMemcpy(values.d, on_host, sizeof on_host, cudaMemcpyHostToDevice); // FAULT copy_too_long out-of-bounds/copy
+    // FAULT out-of-bounds/copy: copy_too_long
+    cudaMemcpy(values.d, on_host, sizeof on_host, cudaMemcpyHostToDevice);
 }
 
 CASE(wrong_direction)
 {
     Ints values(4);
     int on_host[4] = {};
-    cudaMemcpy(on_host, values.d, sizeof on_host, cudaMemcpyHostToDevice); // FAULT wrong_direction api-error/direction
+    // FAULT api-error/direction: wrong_direction
+    cudaMemcpy(on_host, values.d, sizeof on_host, cudaMemcpyHostToDevice);
 }
 
 CASE(double_free)
 {
     void *d;
     cudaMalloc(&d, 4);
-    cudaFree(d); // FAULT double_free api-error/free
-    cudaFree(d); // FAULT double_free api-error/free
+    // FAULT api-error/free: double_free
+    cudaFree(d);
+    // FAULT api-error/free: double_free
+    cudaFree(d);
 }
 
 CASE(leaks)
 {
     float *d, *pinned;
     cudaStream_t stream;
-    cudaMalloc(&d, 4);          // FAULT leaks leak
-    cudaMallocHost(&pinned, 4); // FAULT leaks leak
-    cudaStreamCreate(&stream);  // NOTE leaks leak/handles
+    // FAULT leak: leaks
+    cudaMalloc(&d, 4);
+    // FAULT leak: leaks
+    cudaMallocHost(&pinned, 4);
+    // NOTE leak/handles: leaks
+    cudaStreamCreate(&stream);
 }
 
 CASE(reset_frees_all)
@@ -193,5 +204,6 @@ __global__ void greet()
 
 CASE(printing_without_a_wait)
 {
-    greet<<<1, 1>>>(); // NOTE printing_without_a_wait api-error/unshown-output
+    // NOTE api-error/unshown-output: printing_without_a_wait
+    greet<<<1, 1>>>();
 }

@@ -1,8 +1,7 @@
 // Missing waits between streams, and between a stream and the host.
 #include "cases.cuh"
 
-enum { COUNT = 4096,
-       BYTES = COUNT * sizeof(int) };
+enum { COUNT = 4096, BYTES = COUNT * sizeof(int) };
 
 __global__ void add_one(int *values, int stride)
 {
@@ -32,11 +31,15 @@ struct Rig {
     }
     void work(cudaStream_t stream)
     {
-        add_one<<<COUNT / 256, 256, 0, stream>>>(device.d, 1); // FAULT no_wait race/stream FAULT event_recorded_too_early race/stream FAULT non_blocking_and_default race/stream FAULT per_thread_and_other race/stream
+        // FAULT race/stream: no_wait event_recorded_too_early non_blocking_and_default
+        // FAULT race/stream: per_thread_and_other
+        add_one<<<COUNT / 256, 256, 0, stream>>>(device.d, 1);
     }
     void download(cudaStream_t stream, int first = 0, int count = COUNT)
     {
-        cudaMemcpyAsync(pinned + first, device.d + first, count * sizeof(int), cudaMemcpyDeviceToHost, stream); // FAULT no_wait race/stream FAULT host_reads_early race/stream
+        // FAULT race/stream: no_wait host_reads_early
+        cudaMemcpyAsync(pinned + first, device.d + first, count * sizeof(int),
+                        cudaMemcpyDeviceToHost, stream);
     }
 };
 
@@ -103,7 +106,8 @@ CASE(host_reads_early)
     Rig rig;
     rig.download(rig.a);
     cudaStreamSynchronize(rig.b);
-    printf("%d\n", rig.pinned[9]); // FAULT host_reads_early race/stream
+    // FAULT race/stream: host_reads_early
+    printf("%d\n", rig.pinned[9]);
 }
 
 CASE(host_reads_the_finished_part)
@@ -121,14 +125,16 @@ CASE(host_reads_the_finished_part)
 
 static void upload(Rig &rig)
 {
-    cudaMemcpyAsync(rig.device.d, rig.pinned, BYTES, cudaMemcpyHostToDevice, rig.a); // FAULT host_refills_early race/stream
+    // FAULT race/stream: host_refills_early
+    cudaMemcpyAsync(rig.device.d, rig.pinned, BYTES, cudaMemcpyHostToDevice, rig.a);
 }
 
 CASE(host_refills_early)
 {
     Rig rig;
     upload(rig);
-    memset(rig.pinned, 1, BYTES); // FAULT host_refills_early race/stream
+    // FAULT race/stream: host_refills_early
+    memset(rig.pinned, 1, BYTES);
 }
 
 CASE(host_reads_an_uploads_source)
@@ -165,7 +171,8 @@ CASE(asking_is_not_waiting)
     Rig rig;
     rig.download(rig.a);
     cudaStreamQuery(rig.a);
-    printf("%d\n", rig.pinned[0]); // FAULT asking_is_not_waiting race/stream
+    // FAULT race/stream: asking_is_not_waiting
+    printf("%d\n", rig.pinned[0]);
 }
 
 CASE(callback)
@@ -199,15 +206,18 @@ CASE(timing_without_a_wait)
     float ms;
     rig.work(0);
     cudaEventRecord(rig.event);
-    cudaEventElapsedTime(&ms, rig.event, rig.event); // FAULT timing_without_a_wait api-error
+    // FAULT api-error: timing_without_a_wait
+    cudaEventElapsedTime(&ms, rig.event, rig.event);
 }
 
 CASE(managed_without_a_wait)
 {
     int *values;
     cudaMallocManaged(&values, 128);
-    add_one<<<1, 32>>>(values, 1); // FAULT managed_without_a_wait race/stream
-    printf("%d\n", values[3]);     // FAULT managed_without_a_wait race/stream
+    // FAULT race/stream: managed_without_a_wait
+    add_one<<<1, 32>>>(values, 1);
+    // FAULT race/stream: managed_without_a_wait
+    printf("%d\n", values[3]);
     cudaFree(values);
 }
 
@@ -217,7 +227,8 @@ CASE(registered_without_a_wait)
     int *values = new int[COUNT];
     cudaHostRegister(values, BYTES, 0);
     cudaMemcpyAsync(values, rig.device.d, BYTES, cudaMemcpyDeviceToHost, rig.a);
-    printf("%d\n", values[COUNT / 2]); // FAULT registered_without_a_wait race/stream
+    // FAULT race/stream: registered_without_a_wait
+    printf("%d\n", values[COUNT / 2]);
     cudaHostUnregister(values);
 }
 
@@ -228,7 +239,8 @@ static void allocate_in_stream(bool frees_in_another)
     cudaMallocAsync(&d, 128, rig.a);
     cudaMemsetAsync(d, 0, 128, rig.a);
     add_one<<<1, 32, 0, rig.a>>>(d, 1);
-    cudaFreeAsync(d, frees_in_another ? rig.b : rig.a); // FAULT freed_in_another_stream race/stream
+    // FAULT race/stream: freed_in_another_stream
+    cudaFreeAsync(d, frees_in_another ? rig.b : rig.a);
 }
 
 CASE(stream_ordered_memory)
@@ -245,7 +257,8 @@ CASE(destroyed_stream)
     cudaStream_t stream;
     cudaStreamCreate(&stream);
     cudaStreamDestroy(stream);
-    cudaStreamSynchronize(stream); // FAULT destroyed_stream api-error
+    // FAULT api-error: destroyed_stream
+    cudaStreamSynchronize(stream);
 }
 
 CASE(many_short_lived_streams)
