@@ -8,6 +8,8 @@
 // An argument names the one program to run.
 #include "simulation.h"
 
+#include <stdio.h>
+
 typedef struct {
     char *label;
     uint32_t line;

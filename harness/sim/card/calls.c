@@ -4,14 +4,9 @@
 
 enum { MAX_HOST_THREADS = 1 << 20, MAX_BACKLOG_BYTES = 64 << 20 };
 
-static const Entry own_entries[] = {
-    {LINK_SIGNAL_FUNCTION, crashes_answer_signal, ENTRY_UNCOUNTED},
-    {0},
-};
-
 static const Entry *find_entry(const char *name)
 {
-    const Entry *const tables[] = {own_entries,    kernel_entries, copy_entries,  stream_entries,
+    const Entry *const tables[] = {signal_entries, kernel_entries, copy_entries,  stream_entries,
                                    memory_entries, symbol_entries, device_entries};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Entry *entry = tables[i]; entry->name; entry++)
@@ -45,10 +40,10 @@ static void answer(Call *call, const Entry *entry)
     const cudaError_t status = is_refused ? card->sticky_error : entry->answer(call);
     if (entry->kind == ENTRY_ONE_WAY || card->is_stopped)
         return;
-    if (entry->kind != ENTRY_UNCOUNTED && status != cudaSuccess && status != cudaErrorNotReady)
+    if (entry->kind <= ENTRY_QUERY && status != cudaSuccess && status != cudaErrorNotReady)
         call->thread->last_error = status;
     // After a fault, this would close the page that has just been opened.
-    if (entry->answer != crashes_answer_signal)
+    if (entry->kind != ENTRY_SIGNAL)
         guards_update(card);
     link_order(&card->link, (LinkOrder){.kind = LINK_RETURN, .value = status}, NULL, -1);
 }
@@ -123,6 +118,14 @@ cudaError_t call_unsupported(Call *call, const char *format, ...)
     }
     call->card->is_stopped = true;
     return cudaErrorNotSupported;
+}
+
+cudaError_t call_device(Call *call, uint64_t device)
+{
+    if (device == 0)
+        return cudaSuccess;
+    return call_fail(call, cudaErrorInvalidDevice, "there is no device %d: the only one is 0",
+                     (int)device);
 }
 
 cudaError_t call_give(Call *call, uint64_t pointer, const void *value, size_t size)

@@ -24,6 +24,14 @@ static cudaError_t copy_1d(Call *call)
     return transfer_copy(call, &transfer, arguments[3]);
 }
 
+static cudaError_t copy_to_peer(Call *call)
+{
+    const uint64_t *arguments = call->arguments;
+    Transfer transfer = flat(arguments[0], arguments[2], arguments[4], arguments[5]);
+    const cudaError_t status = call_device(call, MAX(arguments[1], arguments[3]));
+    return status ? status : transfer_copy(call, &transfer, cudaMemcpyDeviceToDevice);
+}
+
 static cudaError_t copy_rows(Call *call, Transfer *transfer, uint64_t direction)
 {
     const uint64_t pitch = MIN(transfer->to.pitch, transfer->from.pitch);
@@ -150,6 +158,8 @@ static cudaError_t fill_3d(Call *call)
 const Entry copy_entries[] = {
     {"cudaMemcpy", copy_1d, ENTRY_WORK},
     {"cudaMemcpyAsync", copy_1d, ENTRY_WORK},
+    {"cudaMemcpyPeer", copy_to_peer, ENTRY_WORK},
+    {"cudaMemcpyPeerAsync", copy_to_peer, ENTRY_WORK},
     {"cudaMemcpy2D", copy_2d, ENTRY_WORK},
     {"cudaMemcpy2DAsync", copy_2d, ENTRY_WORK},
     {"cudaMemcpy3D", copy_3d, ENTRY_WORK},

@@ -64,7 +64,7 @@ static void word_crash(SimFinding *finding, const Call *call, const ExecRegion *
     }
 }
 
-cudaError_t crashes_answer_signal(Call *call)
+static cudaError_t answer_signal(Call *call)
 {
     SimCard *card = call->card;
     const uint64_t address = call->arguments[LINK_SIGNAL_ADDRESS];
@@ -93,6 +93,11 @@ cudaError_t crashes_answer_signal(Call *call)
     card->is_stopped = true;
     return cudaErrorUnknown;
 }
+
+const Entry signal_entries[] = {
+    {LINK_SIGNAL_FUNCTION, answer_signal, ENTRY_SIGNAL},
+    {0},
+};
 
 void crashes_report_garbage(SimCard *card)
 {

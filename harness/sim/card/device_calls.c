@@ -32,14 +32,6 @@ static cudaError_t reset(Call *call)
     return cudaSuccess;
 }
 
-static cudaError_t check_device(Call *call, uint64_t device)
-{
-    if (device == 0)
-        return cudaSuccess;
-    return call_fail(call, cudaErrorInvalidDevice, "there is no device %d: the only one is 0",
-                     (int)device);
-}
-
 static cudaError_t give_one(Call *call)
 {
     return call_give_int(call, call->arguments[0], 1);
@@ -64,7 +56,7 @@ static cudaError_t take_hint(Call *call)
 
 static cudaError_t set_device(Call *call)
 {
-    return check_device(call, call->arguments[0]);
+    return call_device(call, call->arguments[0]);
 }
 
 static cudaError_t set_flags(Call *call)
@@ -85,14 +77,14 @@ static cudaError_t get_properties(Call *call)
 {
     struct cudaDeviceProp properties;
     properties_fill(call->card, &properties);
-    const cudaError_t status = check_device(call, call->arguments[1]);
+    const cudaError_t status = call_device(call, call->arguments[1]);
     return status ? status : call_give(call, call->arguments[0], &properties, sizeof properties);
 }
 
 static cudaError_t get_attribute(Call *call)
 {
     int value;
-    const cudaError_t status = check_device(call, call->arguments[2]);
+    const cudaError_t status = call_device(call, call->arguments[2]);
     if (status != cudaSuccess)
         return status;
     if (!properties_attribute(call->card, (int)call->arguments[1], &value))
@@ -102,8 +94,13 @@ static cudaError_t get_attribute(Call *call)
 
 static cudaError_t can_access_peer(Call *call)
 {
-    const cudaError_t status = check_device(call, MAX(call->arguments[1], call->arguments[2]));
+    const cudaError_t status = call_device(call, MAX(call->arguments[1], call->arguments[2]));
     return status ? status : give_zero(call);
+}
+
+static cudaError_t lack_peers(Call *call)
+{
+    return call_fail(call, cudaErrorInvalidDevice, "there is only one device");
 }
 
 static cudaError_t get_priority_range(Call *call)
@@ -136,6 +133,7 @@ const Entry device_entries[] = {
     {"cudaGetLastError", get_last_error, ENTRY_UNCOUNTED},
     {"cudaPeekAtLastError", peek_at_last_error, ENTRY_UNCOUNTED},
     {"cudaDeviceSynchronize", synchronize, ENTRY_WORK},
+    {"cudaThreadSynchronize", synchronize, ENTRY_WORK},
     {"cudaDeviceReset", reset, ENTRY_QUERY},
     {"cudaGetDeviceCount", give_one, ENTRY_QUERY},
     {"cudaGetDevice", give_zero, ENTRY_QUERY},
@@ -145,6 +143,9 @@ const Entry device_entries[] = {
     {"cudaGetDeviceProperties", get_properties, ENTRY_QUERY},
     {"cudaDeviceGetAttribute", get_attribute, ENTRY_QUERY},
     {"cudaDeviceCanAccessPeer", can_access_peer, ENTRY_QUERY},
+    {"cudaDeviceEnablePeerAccess", lack_peers, ENTRY_WORK},
+    {"cudaDeviceDisablePeerAccess", lack_peers, ENTRY_WORK},
+    {"cudaChooseDevice", give_zero, ENTRY_QUERY},
     {"cudaDeviceGetStreamPriorityRange", get_priority_range, ENTRY_QUERY},
     {"cudaDeviceGetLimit", get_limit, ENTRY_WORK},
     {"cudaDeviceSetLimit", set_limit, ENTRY_WORK},

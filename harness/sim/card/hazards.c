@@ -83,7 +83,7 @@ static bool supersedes(const Use *later, const Use *earlier)
 void hazards_use(Allocation *allocation, const Operation *by, AccessClass class, GArray *ranges)
 {
     const Timeline *timeline = &allocation->card->timeline;
-    const Stream *stream = g_ptr_array_index(timeline->streams, by->moment.track);
+    const Clock *before = timeline_clock(timeline, by->moment);
     Use *use = g_new(Use, 1);
     *use = (Use){.by = *by, .class = class, .ranges = ranges};
     if (!allocation->uses)
@@ -94,7 +94,7 @@ void hazards_use(Allocation *allocation, const Operation *by, AccessClass class,
         ByteRange overlap;
         if (clock_covers(timeline->host, earlier->by.moment) || supersedes(use, earlier))
             g_ptr_array_remove_index(allocation->uses, i);
-        else if (!clock_covers(stream->clock, earlier->by.moment) && can_conflict(earlier, use) &&
+        else if (!clock_covers(before, earlier->by.moment) && can_conflict(earlier, use) &&
                  find_overlap(earlier->ranges, ranges, &overlap))
             report_race(allocation, earlier, use, overlap);
     }

@@ -171,6 +171,9 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
         Allocation *allocation = allocation_of(card, footprint->region);
         if (allocation->place != PLACE_DEVICE && footprint->class >= PLAIN_WRITE)
             deliver_to_host(call, allocation, footprint->ranges);
+        if (allocation->place != PLACE_DEVICE && footprint->signals_host)
+            timeline_host_is_told(&card->timeline,
+                                  timeline_clock(&card->timeline, operation->moment));
         hazards_use(allocation, operation, footprint->class, footprint->ranges);
     }
     // A contract's function need not wait, and its author still wants to see what it printed.

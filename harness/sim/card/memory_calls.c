@@ -270,9 +270,8 @@ static cudaError_t advise(Call *call)
 
 static cudaError_t get_pool(Call *call)
 {
-    if (call->arguments[1] != 0)
-        return call_fail(call, cudaErrorInvalidDevice, "the only device is number 0");
-    return call_give_word(call, call->arguments[0], DEFAULT_POOL);
+    const cudaError_t status = call_device(call, call->arguments[1]);
+    return status ? status : call_give_word(call, call->arguments[0], DEFAULT_POOL);
 }
 
 static cudaError_t tune_pool(Call *call)

@@ -17,14 +17,13 @@ GArray *copies_create(void)
 void copies_count(SimCard *card, const Operation *copy, uint64_t bytes, bool is_upload,
                   bool is_pageable)
 {
-    const Stream *stream = g_ptr_array_index(card->timeline.streams, copy->moment.track);
+    const Clock *before = timeline_clock(&card->timeline, copy->moment);
     Copy added = {copy->moment, copy->where, bytes, is_upload};
     for (guint i = card->copies->len; i-- > 0;) {
         Copy *earlier = &g_array_index(card->copies, Copy, i);
         if (clock_covers(card->timeline.host, earlier->moment)) {
             g_array_remove_index_fast(card->copies, i);
-        } else if (earlier->is_upload != is_upload &&
-                   !clock_covers(stream->clock, earlier->moment)) {
+        } else if (earlier->is_upload != is_upload && !clock_covers(before, earlier->moment)) {
             if (earlier->serial_bytes)
                 tally_counts(card->checks.tally, earlier->where)->of[SIM_COUNT_SERIAL_COPY_BYTES] -=
                     earlier->serial_bytes;

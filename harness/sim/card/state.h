@@ -85,6 +85,7 @@ typedef enum {
     ENTRY_WORK,      // fails once a kernel has died
     ENTRY_QUERY,     // does not
     ENTRY_UNCOUNTED, // its answer is no error of its own
+    ENTRY_SIGNAL,    // comes from a signal handler, and not from the program
     ENTRY_ONE_WAY,   // has no answer
 } EntryKind;
 
@@ -95,7 +96,7 @@ typedef struct {
 } Entry;
 
 extern const Entry memory_entries[], copy_entries[], stream_entries[], device_entries[],
-    kernel_entries[], symbol_entries[];
+    kernel_entries[], symbol_entries[], signal_entries[];
 
 // Reads one request, whose tag has been read, and answers it.
 void calls_answer(SimCard *card);
@@ -106,6 +107,9 @@ cudaError_t call_fail(Call *call, cudaError_t status, const char *format, ...) G
 SimFinding *call_finding(Call *call, cudaError_t status, SimFindingKind kind, const char *variety);
 // Ends the run.
 cudaError_t call_unsupported(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Fails the call unless this is the number of the one device.
+cudaError_t call_device(Call *call, uint64_t device);
 
 // Writes a result through one of the call's pointers, or fails the call if that is NULL.
 cudaError_t call_give(Call *call, uint64_t pointer, const void *value, size_t size);
@@ -202,7 +206,6 @@ bool guards_excuse_fault(SimCard *card, uint64_t address, SimLocation where);
 
 // ---- crashes.c ----
 
-cudaError_t crashes_answer_signal(Call *call);
 void crashes_report_garbage(SimCard *card);
 
 // ---- stream_calls.c ----

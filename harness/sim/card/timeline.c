@@ -73,6 +73,11 @@ Stream *timeline_add_stream(Timeline *timeline, bool is_blocking)
     return stream;
 }
 
+const Clock *timeline_clock(const Timeline *timeline, Moment latest)
+{
+    return ((const Stream *)g_ptr_array_index(timeline->streams, latest.track))->clock;
+}
+
 void timeline_mark(Timeline *timeline, Stream *stream)
 {
     clock_join(stream->clock, timeline->host);

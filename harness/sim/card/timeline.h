@@ -31,8 +31,7 @@ typedef struct {
     GPtrArray *streams; // by track; the first is the legacy default stream
     uint32_t streams_made;
     Clock *host;
-    // Also what a host callback has followed: it may have told the host, in ways that we cannot
-    // see.
+    // Also what a callback or a kernel's flag may have told the host, in ways that we cannot see.
     Clock *told;
     uint64_t changes; // grows whenever `told` may have
 } Timeline;
@@ -52,6 +51,9 @@ void timeline_clear(Timeline *timeline);
 
 // NULL if there are too many. The timeline owns it; set `is_destroyed` to give it back.
 Stream *timeline_add_stream(Timeline *timeline, bool is_blocking);
+
+// What comes before an operation that has just been issued, and the operation itself.
+const Clock *timeline_clock(const Timeline *timeline, Moment latest);
 
 // Brings a stream's clock to what anything issued to it now would follow.
 void timeline_mark(Timeline *timeline, Stream *stream);

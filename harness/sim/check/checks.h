@@ -22,6 +22,7 @@ typedef struct {
     ExecRegion *region;
     AccessClass class;
     GArray *ranges; // ByteRange
+    bool signals_host;
 } Footprint;
 
 // Runs the launch, and adds to the counts in `record`. Appends Footprints, whose ranges the caller

@@ -160,6 +160,9 @@ static void visit_strong_lane(Visit *visit, uint32_t thread)
                                                           access->failed_lanes >> visit->lane & 1);
     visit->class = only_reads ? STRONG_READ : STRONG_WRITE;
 
+    visit->shadow->signals_host |=
+        !only_reads && (access->order == PTX_ORDER_VOLATILE || access->scope == PTX_SCOPE_SYSTEM);
+
     const Stamp guess = visit->shadow->last_plain_read;
     if (access->is_compare_and_swap && guess && distance_from(order, guess, thread) == APART_LANES)
         races_site_facts(races, stamp_site(guess))->seeds_swap = true;
@@ -183,7 +186,8 @@ void races_access(Watch *watch, const ExecAccess *access)
     Visit visit = {.watch = watch, .access = access, .class = is_load ? PLAIN_READ : PLAIN_WRITE};
     if (order_is_exhausted(&watch->order))
         return;
-    if (access->region && !(visit.shadow = shadow_of(watch->races, access->region)))
+    visit.shadow = access->region ? shadow_of(watch->races, access->region) : NULL;
+    if (access->region && !visit.shadow)
         return;
     if (strong)
         learn_site(watch->races, access);
@@ -192,8 +196,9 @@ void races_access(Watch *watch, const ExecAccess *access)
     const Stamp first_stamp = stamp_make(watch->order.now, access->by.site, first_thread);
     for (uint32_t rest = access->by.lanes; rest; rest &= rest - 1) {
         visit.lane = lowest_lane(rest);
-        if (!access->region &&
-            !(visit.shadow = shadow_of(watch->races, access->regions[visit.lane])))
+        if (!access->region)
+            visit.shadow = shadow_of(watch->races, access->regions[visit.lane]);
+        if (!visit.shadow)
             continue;
         if (strong)
             visit_strong_lane(&visit, first_thread + visit.lane);
@@ -213,7 +218,8 @@ void races_finish(Watch *watch, GArray *footprints)
         if (!shadow->region || shadow->region->space != PTX_SPACE_GLOBAL)
             continue;
         for (AccessClass class = PLAIN_READ; class < ACCESS_CLASSES; class++) {
-            const Footprint footprint = {shadow->region, class, shadow_ranges(shadow, class)};
+            const Footprint footprint = {shadow->region, class, shadow_ranges(shadow, class),
+                                         shadow->signals_host};
             if (footprint.ranges)
                 g_array_append_val(footprints, footprint);
         }

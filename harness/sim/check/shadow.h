@@ -29,6 +29,7 @@ struct Shadow {
     GHashTable *released; // word number -> Released; NULL while there is none
     GHashTable *agreed;   // for the race checker: who stored the same value as another; or NULL
     Stamp last_plain_read;
+    bool signals_host; // a volatile or system-wide write, which a host may be polling for
 };
 
 // A run of bytes: [begin, end).

@@ -325,3 +325,37 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
     return FORWARD(WORD(numBlocks), WORD(func), WORD(blockSize), WORD(dynamicSMemSize),
                    WORD(flags));
 }
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+{
+    return FORWARD(WORD(device), WORD(prop));
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
+{
+    return FORWARD(WORD(peerDevice), WORD(flags));
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice)
+{
+    return FORWARD(WORD(peerDevice));
+}
+
+cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)
+{
+    return FORWARD(WORD(dst), WORD(dstDevice), WORD(src), WORD(srcDevice), WORD(count));
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
+                                size_t count, cudaStream_t stream)
+{
+    return FORWARD(WORD(dst), WORD(dstDevice), WORD(src), WORD(srcDevice), WORD(count),
+                   WORD(stream));
+}
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize(void)
+{
+    return FORWARD(0);
+}
+#endif

@@ -293,8 +293,8 @@ CASE(mask_too_narrow)
 
 __global__ void wait_for_ever(volatile int *flag)
 {
+    // FAULT timeout: endless
     while (*flag == 0) {
-        // FAULT timeout: endless
     }
 }
 

@@ -185,6 +185,23 @@ CASE(callback)
     CHECK(rig.pinned[0] == 11);
 }
 
+__global__ void signal_host(volatile int *words)
+{
+    words[1] = 5;
+    __threadfence_system();
+    words[0] = 1;
+}
+
+CASE(host_polls_a_flag)
+{
+    Rig rig;
+    volatile int *words = rig.pinned;
+    signal_host<<<1, 1>>>(words);
+    while (words[0] == 0) {
+    }
+    CHECK(words[1] == 5);
+}
+
 CASE(timing)
 {
     Rig rig;
