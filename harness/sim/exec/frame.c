@@ -1,0 +1,109 @@
+// Makes and reuses the frames of calls, so that memory does not grow with the number of blocks.
+#include "sim/exec/frame.h"
+
+#include <string.h>
+
+static ExecFrame *create_frame(ExecRun *run, const ExecCode *code)
+{
+    const size_t registers = code->body->register_count;
+    const size_t constants = code->body->constants->len;
+    const size_t stack_bytes = (size_t)LANES * code->stack_bytes;
+    const size_t mask_bytes = (constants + 2 * registers) * sizeof(uint32_t);
+    const size_t bytes = registers * sizeof(ExecVector) + mask_bytes + 2 * stack_bytes;
+    if (run->frame_bytes + bytes > EXEC_MOST_FRAME_BYTES)
+        return NULL;
+    ExecVector *const storage = g_try_malloc0(bytes);
+    if (!storage)
+        return NULL;
+    run->frame_bytes += bytes;
+
+    ExecFrame *const frame = g_new0(ExecFrame, 1);
+    frame->registers = storage;
+    frame->constants = code->constants;
+    frame->undefined = (uint32_t *)(storage + registers) + constants;
+    frame->tainted = frame->undefined + registers;
+    frame->stack = (uint8_t *)(frame->tainted + registers);
+    frame->stack_states = frame->stack + stack_bytes;
+    return frame;
+}
+
+ExecFrame *exec_frame_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uint32_t lanes)
+{
+    ExecCode *const code = context->code;
+    ExecFrame *const frame = code->spare_frames ? code->spare_frames : create_frame(run, code);
+    if (!frame)
+        return NULL;
+    code->spare_frames = frame->caller;
+    frame->context = context;
+    frame->caller = caller;
+    frame->call = caller ? run->instruction : NULL;
+    frame->depth = caller ? caller->depth + 1 : 0;
+    frame->lanes = lanes;
+
+    const size_t mask_bytes = code->body->register_count * sizeof(uint32_t);
+    const size_t stack_bytes = (size_t)LANES * code->stack_bytes;
+    memset(frame->undefined, 0xff, mask_bytes);
+    memset(frame->tainted, 0, mask_bytes);
+    memset(frame->stack_states, EXEC_BYTE_UNSET, stack_bytes);
+    exec_charge_bytes(run, 2 * mask_bytes + stack_bytes);
+
+    if (!context->has_run)
+        g_ptr_array_add(run->contexts_run, context);
+    context->has_run = true;
+    return frame;
+}
+
+void exec_frame_leave(ExecFrame *frame, uint32_t lanes)
+{
+    frame->lanes &= ~lanes;
+    if (frame->lanes != 0)
+        return;
+    ExecCode *const code = frame->context->code;
+    frame->caller = code->spare_frames;
+    code->spare_frames = frame;
+}
+
+void exec_frame_unwind(ExecFrame *frame, uint32_t lanes)
+{
+    while (frame) {
+        ExecFrame *const caller = frame->caller;
+        exec_frame_leave(frame, lanes);
+        frame = caller;
+    }
+}
+
+void exec_frames_free(ExecRun *run)
+{
+    for (guint i = 0; i < run->contexts_run->len; i++) {
+        ExecCode *const code = ((ExecContext *)g_ptr_array_index(run->contexts_run, i))->code;
+        while (code->spare_frames) {
+            ExecFrame *const frame = code->spare_frames;
+            code->spare_frames = frame->caller;
+            g_free(frame->registers);
+            g_free(frame->taints);
+            g_free(frame);
+        }
+    }
+}
+
+void exec_write_result(ExecRun *run, PtxOperand result, const uint64_t *values)
+{
+    ExecFrame *const frame = run->frame;
+    uint64_t *const lanes = frame->registers[result].of;
+    frame->undefined[result] &= ~run->lanes;
+    if (run->lanes == frame->lanes) {
+        memcpy(lanes, values, sizeof(ExecVector));
+        return;
+    }
+    FOR_EACH_LANE (lane, run->lanes)
+        lanes[lane] = values[lane];
+}
+
+uint32_t exec_true_lanes(const uint64_t *predicates)
+{
+    uint64_t lanes = 0;
+#pragma GCC unroll 32
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        lanes |= (predicates[lane] & 1) << lane;
+    return (uint32_t)lanes;
+}
