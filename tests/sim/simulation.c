@@ -91,7 +91,7 @@ Simulation simulation_run(const Build *build, bool unoptimised, const char *argu
     simulation_start(&simulation, build, arguments);
     simulation_serve(&simulation, false);
     simulation_finish(&simulation);
-    sim_card_end_call(simulation.card, true);
+    sim_card_end_call(simulation.card, simulation.end.exit_code == 0);
     return simulation;
 }
 

@@ -123,6 +123,7 @@ uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBu
     card->is_graded = true;
     allocation->region->name = g_intern_string(name);
     buffer_of(allocation->region)->is_read_only = read_only;
+    guards_update(card);
     return allocation->region->base;
 }
 

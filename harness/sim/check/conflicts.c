@@ -71,6 +71,16 @@ static bool has_polled(const Visit *visit, Stamp write)
     return false;
 }
 
+// The thread that draws the last ticket from a counter knows it, and may reset it with a plain
+// store.
+static bool resets_counter(const Visit *visit)
+{
+    const Stamp newest = shadow_stamp(visit->page, STRONG_WRITE, 0, visit->cell);
+    return visit->class == PLAIN_WRITE && (newest & STAMP_MARK) &&
+           races_site_facts(visit->watch->races, stamp_site(newest))->is_atomic_update &&
+           precedes_visit(visit, newest);
+}
+
 // Volatile accesses are how flags are written, so they race with each other only when they are
 // plainly data: stores with no fence before them that overwrite one another, or that fill an array
 // which the same block reads, as in code that counts on a warp running in lockstep.
@@ -98,7 +108,7 @@ static bool is_race(const Visit *visit, Stamp earlier, AccessClass class)
     if (is_strong(class) && is_strong(visit->class))
         return strong_accesses_race(visit, earlier, class);
     if (class == STRONG_WRITE)
-        return !has_polled(visit, earlier);
+        return !has_polled(visit, earlier) && !resets_counter(visit);
     return class != PLAIN_WRITE || is_write(visit->class) || !reads_agreed_value(visit);
 }
 

@@ -95,20 +95,6 @@ static inline void visit_lane(Visit *visit, uint32_t conflicts, Stamp stamp)
     }
 }
 
-// A thread that looks at what its atomic returned has seen all the updates before it. So the one
-// that draws the last ticket may reset the counter with a plain store.
-static void absorb_earlier_updates(const Visit *visit)
-{
-    const uint64_t begin = visit->access->offsets[visit->lane];
-    for (uint64_t offset = begin; offset < begin + visit->access->size;) {
-        ShadowPage *page = shadow_page(visit->shadow, offset, visit->access->size);
-        Stamp *older = page->planes[STRONG_WRITE][1];
-        if (older)
-            older[offset % SHADOW_PAGE_BYTES >> page->cell_shift] = 0;
-        offset += 1U << page->cell_shift;
-    }
-}
-
 // Passes knowledge between a thread and the words that it accesses as flags.
 static void exchange_knowledge(const Visit *visit, uint32_t thread)
 {
@@ -168,14 +154,14 @@ static void visit_strong_lane(Visit *visit, uint32_t thread)
         races_site_facts(races, stamp_site(guess))->seeds_swap = true;
 
     Stamp stamp = stamp_make(order->now, access->by.site, thread);
-    if (access->order == PTX_ORDER_VOLATILE && !order_has_fenced(order, thread))
+    if (access->kind == EXEC_ATOMIC
+            ? !access->result_is_unused
+            : access->order == PTX_ORDER_VOLATILE && !order_has_fenced(order, thread))
         stamp |= STAMP_MARK;
     exchange_knowledge(visit, thread);
 
     const uint32_t conflicts = only_reads ? WRITES : READS | WRITES;
     visit_lane(visit, races->has_frail_accesses ? conflicts : conflicts & PLAIN, stamp);
-    if (access->kind == EXEC_ATOMIC && !only_reads && !access->result_is_unused)
-        absorb_earlier_updates(visit);
 }
 
 void races_access(Watch *watch, const ExecAccess *access)

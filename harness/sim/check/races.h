@@ -42,7 +42,9 @@ typedef struct {
     const ExecAccess *access;
     AccessClass class;
     uint32_t lane;
-    Stamp stamp; // a write is marked if it is plain and repeats a value, or volatile and unfenced
+    // Marked for a plain store that repeats a value, a volatile one with no fence before it, and an
+    // atomic whose result is used.
+    Stamp stamp;
     Shadow *shadow;
     ShadowPage *page;
     uint32_t cell;

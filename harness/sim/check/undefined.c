@@ -44,7 +44,9 @@ void undefined_use(Watch *watch, const ExecUndefinedUse *use)
     };
     const ExecOrigin *origin = &use->origin;
     const SimLocation used_at = watch_line(watch, use->by.site)->where;
-    const SimLocation read_at = origin->site ? watch_line(watch, origin->site)->where : used_at;
+    // An unset variable is first read by some move of the compiler's, on a line that tells nothing.
+    const bool has_source = origin->site && origin->kind != EXEC_ORIGIN_REGISTER;
+    const SimLocation read_at = has_source ? watch_line(watch, origin->site)->where : used_at;
     SimFinding *finding = log_add(
         watch->checks->log,
         (FindingKey){.kind = SIM_UNINITIALIZED, .variety = variety_of(origin), .where = read_at});

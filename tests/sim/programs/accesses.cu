@@ -176,7 +176,6 @@ __global__ void sum_from_nothing(int *out, int count)
 {
     int sum;
     for (int i = 0; i < count; i++)
-        // DEBUG uninitialized/register: unset_variable
         sum += out[i];
     // DEBUG uninitialized/register: unset_variable
     out[count] = sum;
