@@ -16,8 +16,12 @@ _workbook_options() {
     sim) echo --json --debug --budget --memory ;;
     bench) echo --json --plot ;;
     book) echo --out --strict ;;
-    class) echo --out --chapters --gradebook --jobs --slurm ;;
-    handout) echo --chapters ;;
+    pack) echo --out ;;
+    class)
+        echo --out --chapters --gradebook --column --student --due --backend --seed --jobs
+        echo --slurm --sbatch --no-sandbox
+        ;;
+    handout | gradescope) echo --chapters ;;
     esac
     echo --help
 }
@@ -53,7 +57,7 @@ _workbook() {
     *:--seed:* | *:--budget:* | *:--memory:* | *:--jobs:* | *:--chapters:*) return ;;
     *:--file:* | *:--html:* | *:--out:* | *:--gradebook:* | *:--course:* | *:--plot:* | \
         sim:--json:* | bench:--json:*) ;;
-    :*:-*) choices='--help --version' ;;
+    :*:-*) choices='--help --version --course' ;;
     :*) choices=$_workbook_commands ;;
     *:*:-*) choices=$(_workbook_options "$command") ;;
     grade:* | watch:* | hint:* | solution:* | reset:* | run:* | bench:* | pack:*)

@@ -10,6 +10,7 @@ typedef struct {
     const GPtrArray *chapters; // of Chapter
     Policy policy;             // the course's, where there is a course file
     const Course *course;
+    const char *course_path; // what --course named, or NULL
 } Context;
 
 typedef struct {

@@ -76,6 +76,19 @@ static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
     print_footer(watch);
 }
 
+static char **grade_arguments(const Watch *watch)
+{
+    const Context *context = watch->context;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, context->workspace->program, "grade", watch->chapter->name,
+                            NULL);
+    if (watch->backend)
+        g_strv_builder_add_many(words, "--backend", watch->backend, NULL);
+    if (context->course_path)
+        g_strv_builder_add_many(words, "--course", context->course_path, NULL);
+    return g_strv_builder_end(words);
+}
+
 static void start_run(Watch *watch, bool on_fresh_screen)
 {
     const bool can_clear = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -87,9 +100,8 @@ static void start_run(Watch *watch, bool on_fresh_screen)
 
     g_autoptr(GError) error = NULL;
     watch->is_stale = false;
-    watch->grader = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_NONE, &error, watch->context->workspace->program, "grade",
-        watch->chapter->name, watch->backend ? "--backend" : NULL, watch->backend, NULL);
+    g_auto(GStrv) argv = grade_arguments(watch);
+    watch->grader = g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, &error);
     if (watch->grader) {
         g_subprocess_wait_async(watch->grader, NULL, on_run_end, watch);
     } else {

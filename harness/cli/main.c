@@ -92,6 +92,6 @@ int main(int argc, char **argv)
         chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
     if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-    const Context context = {workspace, chapters, course->policy, course};
+    const Context context = {workspace, chapters, course->policy, course, course_path};
     return dispatch(&context, argc - 1, argv + 1);
 }

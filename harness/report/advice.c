@@ -15,7 +15,8 @@ static const Advice advice[] = {
      "from the first."},
 
     {FINDING_WRONG_OUTPUT, NULL,
-     "The contract promises a value for every element of the output, at every size.",
+     "Every element is compared with what a plain C version of the task gives. A caller cannot "
+     "tell which elements to trust, so one wrong one spoils the output.",
      "Follow the first wrong element by hand. Which thread writes it, and which inputs does that "
      "thread read?"},
     {FINDING_WRONG_OUTPUT, "nothing-written",

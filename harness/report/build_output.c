@@ -199,7 +199,8 @@ static Finding *explain(Complaint *complaint, const GPtrArray *sources)
     for (const BuildError *known = build_errors; known->pattern && !finding; known++)
         finding = explain_as(known, complaint, sources);
     if (!finding)
-        finding = finding_create(FINDING_COMPILE_ERROR, "%s", complaint->words);
+        finding =
+            finding_create(FINDING_COMPILE_ERROR, "the code does not build: %s", complaint->words);
     if (complaint->source)
         finding_add_site(finding, complaint->source->name, complaint->line, NULL);
     finding->tool_output = g_strdup(complaint->quote->str);
@@ -236,8 +237,11 @@ void findings_from_build_output(const char *output, const GPtrArray *sources, GP
         }
         Finding *finding = explain(complaint, sources);
         Finding *earlier = earlier_alike(finding, findings, first);
+        // A parser that has lost its place expects all sorts of things.
+        if (!earlier && findings->len > first && g_str_has_prefix(complaint->words, "expected "))
+            earlier = findings->pdata[findings->len - 1];
         if (earlier) {
-            earlier->repeats++;
+            earlier->folded++;
             finding_destroy(finding);
         } else {
             g_ptr_array_add(findings, finding);

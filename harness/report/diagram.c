@@ -93,23 +93,10 @@ char *diagram_row_note(const WarpPicture *picture, const DiagramRow *row)
     return row->words == 1 ? g_strdup("1 word") : g_strdup_printf("%u different words", row->words);
 }
 
-char *warp_conclusion(const WarpPicture *picture, const WarpDiagram *diagram)
+const char *warp_legend(const WarpPicture *picture)
 {
-    if (picture->is_shared)
-        return g_strdup_printf("The request uses %zu of the %d banks, and a bank serves one word "
-                               "in each pass, or wavefront.",
-                               diagram->row_count, BANKS);
-    int used = 0;
-    size_t lines = 0;
-    for (size_t i = 0; i < diagram->row_count; i++) {
-        const DiagramRow *row = &diagram->rows[i];
-        used += __builtin_popcount(row->bytes);
-        lines += i == 0 || row->place / LINE_BYTES != row[-1].place / LINE_BYTES;
-    }
-    return g_strdup_printf("Memory moves in whole sectors of %d bytes, so the warp wants %d bytes "
-                           "and moves %zu, from %zu cache line%s.",
-                           SECTOR_BYTES, used, diagram->row_count * SECTOR_BYTES, lines,
-                           plural(lines));
+    return picture->is_shared ? "A bank serves one word in each pass, or wavefront:"
+                              : "A sector is 32 bytes, and moves whole however little is used:";
 }
 
 static const char *cost_unit(const WarpPicture *picture)

@@ -1,11 +1,11 @@
-// What the pictures show, apart from how they are drawn. The caller frees every `char *`.
+// What the pictures show, apart from how they are drawn. The caller frees every `char *`
+// that is not const.
 #pragma once
 
 #include "report/result.h"
 
 enum {
     SECTOR_BYTES = 32,
-    LINE_BYTES = 128,
     BANKS = 32,
     BANK_BYTES = 4,
     MAX_DIAGRAM_ROWS = 2 * WARP_LANES, // a lane's access may straddle two sectors
@@ -32,8 +32,8 @@ char *warp_caption(const WarpPicture *picture);
 // "4 of 32 bytes used", or "32 different words".
 char *diagram_row_note(const WarpPicture *picture, const DiagramRow *row);
 
-// What the request cost, in a sentence that explains the unit.
-char *warp_conclusion(const WarpPicture *picture, const WarpDiagram *diagram);
+// Explains the unit of cost.
+const char *warp_legend(const WarpPicture *picture);
 
 // The cost in its unit, "32 sectors"; and the textbook's, which is NULL if it has no such request.
 char *warp_cost(const WarpPicture *picture);

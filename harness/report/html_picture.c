@@ -99,10 +99,9 @@ void html_append_warp_picture(GString *page, const WarpPicture *picture)
         append_row(page, picture, &drawn.rows[i], GRID_TOP + i * CELL);
     g_string_append(page, "</svg></figure>\n");
 
-    g_autofree char *conclusion = warp_conclusion(picture, &diagram);
     g_autofree char *cost = warp_cost(picture);
     g_autofree char *textbook_cost = warp_textbook_cost(picture);
-    html_append_between(page, "<p>", conclusion, "</p>\n");
+    html_append_between(page, "<p>", warp_legend(picture), "</p>\n");
     html_append_bar(page, "this request", "warn", warp_bar_share(picture, picture->cost), cost);
     if (textbook_cost)
         html_append_bar(page, "the textbook's", "good",

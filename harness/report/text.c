@@ -99,8 +99,12 @@ static void write_finding(Writer *writer, const Result *result, const Finding *f
     if (finding->detail)
         writer_wrap(writer, INDENT, INK_PLAIN, "%s", finding->detail);
     writer_gap(writer);
-    for (size_t i = 0; i < finding->site_count; i++)
-        write_site(writer, result, &finding->sites[i]);
+    for (size_t i = 0; i < finding->site_count; i++) {
+        Site site = finding->sites[i];
+        if (i == 0 && finding->picture)
+            site.action = NULL; // the picture's caption says it
+        write_site(writer, result, &site);
+    }
     writer_gap(writer);
     write_evidence(writer, result, finding);
     writer_gap(writer);

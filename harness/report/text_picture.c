@@ -16,7 +16,8 @@ enum {
     MOST_ROWS = 6,
     LANES_A_TICK = 8,
     MAP_COLUMNS = 64,
-    MAP_ROWS = 12,
+    MAP_ROWS = 8,
+    FEATURELESS_MAP_ROWS = 2,
     ARRAY_MAP_ROWS = 4,
     LABEL_WIDTH = 22,
     VALUE_WIDTH = 12,
@@ -84,10 +85,9 @@ void write_warp_picture(Writer *writer, const WarpPicture *picture)
     }
     writer_gap(writer);
 
-    g_autofree char *conclusion = warp_conclusion(picture, &diagram);
     g_autofree char *cost = warp_cost(picture);
     g_autofree char *textbook_cost = warp_textbook_cost(picture);
-    writer_wrap(writer, 2, INK_PLAIN, "%s", conclusion);
+    writer_wrap(writer, 2, INK_PLAIN, "%s", warp_legend(picture));
     write_bar(writer, "this request", INK_YELLOW, warp_bar_share(picture, picture->cost), cost);
     if (textbook_cost)
         write_bar(writer, "the textbook's", INK_GREEN,
@@ -103,8 +103,11 @@ static Ink cell_ink(char cell)
 
 void write_output_map(Writer *writer, const OutputMap *map)
 {
-    OutputMap *small = output_map_shrink(map, MIN(MAP_COLUMNS, writer->style.columns - INDENT),
-                                         map->height == 1 ? ARRAY_MAP_ROWS : MAP_ROWS);
+    uint32_t most_rows = map->height == 1 ? ARRAY_MAP_ROWS : MAP_ROWS;
+    if (map->cells && !strchr(map->cells, CELL_RIGHT))
+        most_rows = FEATURELESS_MAP_ROWS;
+    OutputMap *small =
+        output_map_shrink(map, MIN(MAP_COLUMNS, writer->style.columns - INDENT), most_rows);
     if (!small)
         return;
     g_autofree char *caption = output_map_caption(small);

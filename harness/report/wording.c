@@ -69,14 +69,15 @@ char *finding_hidden_summary(const Finding *finding)
 {
     g_autofree char *repeats = grouped_digits(finding->repeats);
     g_autofree char *folded = grouped_digits(finding->folded);
-    g_autofree char *alike = g_strdup_printf("%s more like this", repeats);
-    g_autofree char *effects =
-        g_strdup_printf("%s finding%s that may follow from it", folded, plural(finding->folded));
-    if (finding->repeats && finding->folded)
-        return g_strdup_printf("Not shown: %s, and %s.", alike, effects);
-    if (finding->repeats || finding->folded)
-        return g_strdup_printf("Not shown: %s.", finding->repeats ? alike : effects);
-    return NULL;
+    GString *summary = g_string_new(NULL);
+    if (finding->repeats)
+        g_string_printf(summary, "The same happened %s more time%s. ", repeats,
+                        plural(finding->repeats));
+    if (finding->folded)
+        g_string_append_printf(summary, "Not shown: %s finding%s that may follow from this one.",
+                               folded, plural(finding->folded));
+    g_strchomp(summary->str);
+    return g_string_free(summary, summary->len == 0);
 }
 
 static bool statement_goes_on(const char *line)

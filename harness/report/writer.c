@@ -142,7 +142,8 @@ void writer_gap(Writer *writer)
 static const char *word_end(const char *at)
 {
     for (; *at && *at != ' '; at++) {
-        const char *closing = *at == '`' ? strchr(at + 1, '`') : NULL;
+        const char *closing =
+            *at == '`' || *at == '(' ? strchr(at + 1, *at == '(' ? ')' : '`') : NULL;
         if (closing && closing - at <= LONGEST_UNBROKEN_QUOTE)
             at = closing;
     }

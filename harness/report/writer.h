@@ -30,7 +30,7 @@ void writer_end_line(Writer *writer);
 void writer_gap(Writer *writer);
 
 // Adds prose and ends the line. It wraps between words, to lines that start at `indent`, and keeps
-// a short `quoted command` in one piece.
+// a short `quoted command` or (aside) in one piece.
 void writer_wrap(Writer *writer, size_t indent, Ink ink, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 

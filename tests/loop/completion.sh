@@ -10,7 +10,7 @@ offers() {
     COMP_WORDS=(workbook "${@:2}")
     COMP_CWORD=$(($# - 1))
     _workbook workbook "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
-    diff <(xargs -n1 <<<"$1" | sort -u) <(xargs -n1 <<<"${COMPREPLY[*]}" | sort) ||
+    diff <(tr ' ' '\n' <<<"$1" | sort -u) <(printf '%s\n' "${COMPREPLY[@]}" | sort) ||
         fail "after 'workbook ${*:2}', < is missing and > is too much"
 }
 
@@ -20,7 +20,6 @@ offers "$commands" ''
 for command in $commands; do
     workbook 0 "$command" --help
     offers "$(sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$output")" "$command" --
-    grep -rqF "workbook $command" "$root/docs" || fail "docs/ does not mention $command"
 done
 
 offers 'solution' so

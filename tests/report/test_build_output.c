@@ -140,19 +140,20 @@ static void every_explanation_has_a_mistake_here(void **state G_GNUC_UNUSED)
     }
 }
 
-static void warnings_are_skipped_and_repeats_merged(void **state G_GNUC_UNUSED)
+static void warnings_are_skipped_and_effects_folded(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Result) result = explain("mine.cu(1): warning #177-D: variable \"error\" is unused\n"
                                        "mine.cu(3): error: identifier \"n\" is undefined\n"
                                        "mine.cu(3): error: expected a \")\"\n"
                                        "mine.cu(4): error: identifier \"n\" is undefined\n"
-                                       "mine.cu(5): error: something quite new\n",
+                                       "mine.cu(5): error: expected an expression\n"
+                                       "mine.cu(6): error: something quite new\n",
                                        "");
     assert_int_equal(result->findings->len, 2);
     const Finding *first = result->findings->pdata[0];
     const Finding *second = result->findings->pdata[1];
     assert_int_equal(first->sites[0].line, 3);
-    assert_int_equal(first->repeats, 2);
+    assert_int_equal(first->folded, 3);
     assert_contains(second->message, "something quite new");
 }
 
@@ -181,7 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_explanation_has_a_mistake_here),
-        cmocka_unit_test(warnings_are_skipped_and_repeats_merged),
+        cmocka_unit_test(warnings_are_skipped_and_effects_folded),
         cmocka_unit_test(an_error_in_a_header_blames_the_line_that_led_there),
         cmocka_unit_test(output_with_no_known_form_is_passed_on_whole),
     };

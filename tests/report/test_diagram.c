@@ -17,8 +17,6 @@ static void neighbouring_floats_fill_four_sectors(void **state G_GNUC_UNUSED)
     assert_int_equal(diagram.rows[1].place, 32);
     assert_int_equal(diagram.rows[1].lanes, 0xff00);
     assert_int_equal(diagram.rows[1].bytes, UINT32_MAX);
-    g_autofree char *conclusion = warp_conclusion(&picture, &diagram);
-    assert_contains(conclusion, "wants 128 bytes and moves 128, from 1 cache line.");
 }
 
 static void idle_lanes_touch_nothing(void **state G_GNUC_UNUSED)

@@ -30,7 +30,7 @@ static void a_finding_shows_its_lines_why_and_where_to_read(void **state G_GNUC_
                           "     6 |     tile[tx][ty];\n");
     assert_contains(text, "  why:  Threads advance at their own pace.");
     assert_contains(text, "See \"Sharing a tile\" in chapters/04_tiles/README.md");
-    assert_contains(text, "1,200 more like this");
+    assert_contains(text, "1,200 more times");
 }
 
 static void later_findings_are_short(void **state G_GNUC_UNUSED)
