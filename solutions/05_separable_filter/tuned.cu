@@ -6,8 +6,10 @@
 #include "separable_filter.h"
 
 constexpr int MAX_RADIUS = 16;
-constexpr int THREADS = 256;    // and so the columns that a block reads
-constexpr int TILE_HEIGHT = 40; // as many rows of THREADS floats as shared memory comfortably holds
+constexpr int THREADS = 256; // and so the columns that a block reads
+// A tile also loads 2 * radius rows that it does not write, so taller is better, as far as shared
+// memory allows.
+constexpr int TILE_HEIGHT = 40;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 3;
 constexpr int VECTOR = 4; // floats in a float4
 constexpr int SECTOR = 8; // floats in the 32 bytes that memory moves at a time
