@@ -48,14 +48,15 @@ static void enqueue(Compiler *compiler, GStrvBuilder *command)
 
 static CompileStatus status_of(const ProcessEnd *end)
 {
-    enum { EXIT_CANNOT_RUN = 126 };
+    enum { EXIT_CANNOT_RUN = 126, EXIT_PTXAS_REFUSED = 255 };
     if (end->timed_out)
         return COMPILE_OUT_OF_TIME;
     if (end->exit_code == 0)
         return COMPILE_DONE;
     // A broken machine must not read as a student's mistake.
     const bool is_broken =
-        end->exit_code < 0 || end->exit_code >= EXIT_CANNOT_RUN ||
+        end->exit_code < 0 ||
+        (end->exit_code >= EXIT_CANNOT_RUN && end->exit_code != EXIT_PTXAS_REFUSED) ||
         g_regex_match_simple(
             "^(nvcc fatal|bwrap: |Killed$|[^ ]*: fatal error: (Killed|cannot exec))"
             "|: No space left on device$|unsupported GNU version",
