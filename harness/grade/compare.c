@@ -88,11 +88,11 @@ char *output_describe_first_error(const Comparison *comparison)
     g_string_printf(text, "The first wrong element, `%s[%zu]`", buffer->name, index);
     if (buffer->height > 1)
         g_string_append_printf(text, " (row %zu, column %zu)", y, x);
+    const double actual = value_at(buffer, comparison->actual, index);
     if (state_of(comparison, x, y) == ELEMENT_UNWRITTEN)
-        g_string_append(text, ", was never written: it still holds the grader's filler,");
+        g_string_append_printf(text, ", still holds the grader's filler (%.*g)", digits, actual);
     else
-        g_string_append(text, ", is");
-    g_string_append_printf(text, " %.*g", digits, value_at(buffer, comparison->actual, index));
+        g_string_append_printf(text, ", is %.*g", digits, actual);
     if (y % comparison->row_step == 0)
         g_string_append_printf(text, ", and should be %.*g", digits,
                                value_at(buffer, comparison->expected, index));
@@ -164,9 +164,13 @@ static const char *unwritten_pattern(const Comparison *comparison, const Survey 
         return "nothing-written";
     }
     if (buffer->height > 1 && corner_is_right(comparison, width, height)) {
-        *sentence = g_strdup_printf("only the first %zu of %zu rows and the first %zu of %zu "
-                                    "columns of `%s` were written",
-                                    height, buffer->height, width, buffer->width, buffer->name);
+        g_autofree char *rows = g_strdup_printf("%zu of the %zu rows", height, buffer->height);
+        g_autofree char *columns = g_strdup_printf("%zu of the %zu columns", width, buffer->width);
+        g_autofree char *both = g_strdup_printf("%s and %s", rows, columns);
+        const char *part = width == buffer->width     ? rows
+                           : height == buffer->height ? columns
+                                                      : both;
+        *sentence = g_strdup_printf("only the first %s of `%s` were written", part, buffer->name);
         const bool is_one_tile = MAX(width, height) <= MAX_TILE_SIDE && width * height * 4 < count;
         return is_one_tile ? "one-block-only" : "edges-unwritten";
     }
@@ -198,10 +202,10 @@ const char *output_find_pattern(const Comparison *comparison, char **sentence)
                                     buffer->name, survey.border);
         return "borders-only";
     }
-    *sentence = g_strdup_printf("of the %zu elements of `%s`, %zu hold a wrong value and %zu were "
-                                "never written",
-                                buffer->width * buffer->height, buffer->name, survey.wrong,
-                                survey.unwritten);
+    *sentence = g_strdup_printf(
+        "the errors cover %zu of the %zu elements of `%s`%s", survey.wrong + survey.unwritten,
+        buffer->width * buffer->height, buffer->name,
+        survey.unwritten > 0 ? ", and some of those were never written" : "");
     return NULL;
 }
 

@@ -119,7 +119,8 @@ typedef struct {
     Trial probe;     // about 2^24 elements: only its launches' shapes are recorded
     Trial timed;     // on a GPU: larger than the cache
     TrialList bench; // for `workbook bench`; may be empty
-    // The contract's largest sizes. As with the probe no kernel runs, but every launch must be valid.
+    // The contract's largest sizes. As with the probe no kernel runs, but every launch must be
+    // valid.
     TrialList extremes;
 } ChapterCases;
 

@@ -90,8 +90,8 @@ static bool examine_ending(Judge *judge, const Function *function, CallReport *r
     Finding *failure = finding_for_status(function, reply);
     if (failure != NULL)
         g_ptr_array_add(report->findings, failure);
-    const FindingKind stoppers[] = {FINDING_LAUNCH_ERROR, FINDING_TIMEOUT, FINDING_CRASH,
-                                    FINDING_UNSUPPORTED};
+    const FindingKind stoppers[] = {FINDING_LAUNCH_ERROR, FINDING_MISALIGNED, FINDING_TIMEOUT,
+                                    FINDING_CRASH, FINDING_UNSUPPORTED};
     for (size_t i = 0; i < G_N_ELEMENTS(stoppers); i++)
         if (findings_have(report->findings, stoppers[i]))
             return false;
@@ -112,7 +112,8 @@ static bool settle(Judge *judge, const Workload *workload, CallReport *report, b
         judge_clear(judge);
     g_autofree char *example = trial_describe(&workload->trial);
     evidence_add_call(evidence, report->findings, example);
-    while (report->notes->len > 0)
+    // Beside a fault, a remark is only another of its effects.
+    while (was_clean && report->notes->len > 0)
         g_ptr_array_add(evidence->notes, g_ptr_array_steal_index(report->notes, 0));
     return was_clean;
 }
@@ -120,14 +121,6 @@ static bool settle(Judge *judge, const Workload *workload, CallReport *report, b
 bool judge_call_ending(Judge *judge, const Workload *workload, CallReport *report)
 {
     return settle(judge, workload, report, examine_ending(judge, workload->trial.function, report));
-}
-
-static uint64_t most_blocks(const Profile *profile)
-{
-    uint64_t blocks = 0;
-    for (guint i = 0; profile != NULL && i < profile->launches->len; i++)
-        blocks = MAX(blocks, launch_blocks(&g_array_index(profile->launches, SimLaunch, i)));
-    return blocks;
 }
 
 static void examine_guards(Judge *judge, const Workload *workload, size_t index,
@@ -169,13 +162,13 @@ static bool examine_buffers(Judge *judge, const Workload *workload, CallReport *
                                                "`%s` changed its input `%s`",
                                                workload->trial.function->name, buffer->name));
         } else if (is_right && !output_is_right(&comparison)) {
-            wrong_outputs_add_wrong(judge->evidence->outputs, workload, i, actual,
-                                    most_blocks(report->profile), is_second_call);
+            wrong_outputs_add_wrong(judge->evidence->outputs, workload, i, actual, report->profile,
+                                    is_second_call);
             is_right = false;
         }
     }
     if (is_right)
-        wrong_outputs_add_right(judge->evidence->outputs, workload, most_blocks(report->profile));
+        wrong_outputs_add_right(judge->evidence->outputs, workload, report->profile);
     return is_right;
 }
 

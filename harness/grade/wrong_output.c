@@ -16,6 +16,7 @@ typedef struct {
     char *sentence;
     const Mistake *mistake;
     OutputMap *map;
+    SimLocation writer;
 } Outcome;
 
 struct WrongOutputs {
@@ -48,10 +49,11 @@ void wrong_outputs_destroy(WrongOutputs *outputs)
 }
 
 // The output gives the shape, unless it is a summary of a larger input, as a sum is.
-static Outcome outcome_of(const Workload *workload, uint64_t blocks)
+static Outcome outcome_of(const Workload *workload, const Profile *profile)
 {
     enum { SUMMARY_RATIO = 8 };
-    Outcome outcome = {.function = workload->trial.function, .blocks = blocks};
+    Outcome outcome = {.function = workload->trial.function,
+                       .blocks = profile_most_blocks(profile)};
     size_t heaviest = 0;
     for (size_t i = 0; i < workload->buffer_count; i++) {
         const Buffer *buffer = &workload->buffers[i];
@@ -66,9 +68,10 @@ static Outcome outcome_of(const Workload *workload, uint64_t blocks)
     return outcome;
 }
 
-void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload, uint64_t blocks)
+void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload,
+                             const Profile *profile)
 {
-    Outcome outcome = outcome_of(workload, blocks);
+    Outcome outcome = outcome_of(workload, profile);
     outcome.is_right = true;
     g_array_append_val(outputs->outcomes, outcome);
 }
@@ -95,15 +98,16 @@ static const Mistake *matching_mistake(const Workload *workload, size_t index, c
 }
 
 void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, size_t index,
-                             const void *actual, uint64_t blocks, bool is_second_call)
+                             const void *actual, const Profile *profile, bool is_second_call)
 {
     const Comparison comparison = comparison_of(workload, index, actual);
-    Outcome outcome = outcome_of(workload, blocks);
+    Outcome outcome = outcome_of(workload, profile);
     outcome.is_second_call = is_second_call;
     outcome.example = trial_describe(&workload->trial);
     outcome.first_error = output_describe_first_error(&comparison);
     outcome.pattern = output_find_pattern(&comparison, &outcome.sentence);
     outcome.mistake = matching_mistake(workload, index, actual);
+    outcome.writer = profile_find_writer(profile, workload->buffers[index].name);
     outcome.map = output_draw_map(&comparison);
     g_array_append_val(outputs->outcomes, outcome);
 }
@@ -215,6 +219,7 @@ Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap *
     finding->example = g_strdup(tally.smallest->example);
     if (tally.first_call_was_wrong && tally.clearest->mistake != NULL)
         finding->next = g_strdup(tally.clearest->mistake->question);
+    finding_add_location(finding, tally.clearest->writer, "the output is written here");
     *map = g_steal_pointer(&tally.clearest->map);
     return finding;
 }

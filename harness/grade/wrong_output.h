@@ -2,16 +2,18 @@
 #pragma once
 
 #include "grade/compare.h"
+#include "grade/profile.h"
 
 typedef struct WrongOutputs WrongOutputs;
 
 WrongOutputs *wrong_outputs_create(void);
 void wrong_outputs_destroy(WrongOutputs *outputs);
 
-// `blocks` is the most in any launch of the call, or 0 where launches are not seen.
-void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload, uint64_t blocks);
+// `profile` is the call's, or NULL on a GPU.
+void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload,
+                             const Profile *profile);
 void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, size_t index,
-                             const void *actual, uint64_t blocks, bool is_second_call);
+                             const void *actual, const Profile *profile, bool is_second_call);
 
 bool wrong_outputs_any(const WrongOutputs *outputs);
 

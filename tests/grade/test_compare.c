@@ -114,9 +114,9 @@ static void try_size(WrongOutputs *outputs, Writer *writer, int64_t width, int64
         actual[i] = writer((Element){i % width, i / width, width, height, right[i], poison});
     const Comparison comparison = comparison_of(&workload, 1, actual);
     if (output_is_right(&comparison))
-        wrong_outputs_add_right(outputs, &workload, 0);
+        wrong_outputs_add_right(outputs, &workload, NULL);
     else
-        wrong_outputs_add_wrong(outputs, &workload, 1, actual, 0, is_second);
+        wrong_outputs_add_wrong(outputs, &workload, 1, actual, NULL, is_second);
 }
 
 static Finding *diagnose(Writer *writer, bool is_flat, bool is_second, OutputMap **map)

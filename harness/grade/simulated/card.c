@@ -96,19 +96,6 @@ const CardHooks simulated_card = {
     .end_call = end_call,
 };
 
-// A result names its sources without their folders.
-static const char *source_name(SimLocation where)
-{
-    const char *slash = where.file != NULL ? strrchr(where.file, '/') : NULL;
-    return slash != NULL ? slash + 1 : where.file;
-}
-
-void finding_add_location(Finding *finding, SimLocation where, const char *action)
-{
-    if (where.file != NULL && where.line != 0)
-        finding_add_site(finding, source_name(where), where.line, action);
-}
-
 static Finding *convert_finding(const SimFinding *found)
 {
     static const FindingKind kinds[] = {
@@ -139,7 +126,7 @@ static char *convert_note(const SimFinding *found)
     const SimLocation where = found->sites[0].where;
     if (found->site_count == 0 || where.file == NULL)
         return g_strdup(found->headline);
-    return g_strdup_printf("%s:%u: %s", source_name(where), where.line, found->headline);
+    return g_strdup_printf("%s:%u: %s", location_source_name(where), where.line, found->headline);
 }
 
 static Profile *copy_profile(const SimCard *card)
@@ -186,8 +173,8 @@ void result_add_profile(Result *result, const Profile *profile)
 {
     for (guint i = 0; i < profile->launches->len; i++) {
         const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
-        CountRow *row =
-            count_row_create(launch->kernel, source_name(launch->where), launch->where.line);
+        CountRow *row = count_row_create(launch->kernel, location_source_name(launch->where),
+                                         launch->where.line);
         counts_append_all(row->counts, &launch->counts);
         counts_append(row->counts, "blocks", launch_blocks(launch));
         counts_append(row->counts, "threads", launch_threads(launch));
@@ -197,7 +184,7 @@ void result_add_profile(Result *result, const Profile *profile)
         const SimLine *line = &g_array_index(profile->lines, SimLine, i);
         if (line->where.file == NULL)
             continue;
-        CountRow *row = count_row_create(NULL, source_name(line->where), line->where.line);
+        CountRow *row = count_row_create(NULL, location_source_name(line->where), line->where.line);
         for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
             if (line->counts.of[kind] != 0)
                 counts_append(row->counts, sim_count_name(kind), line->counts.of[kind]);

@@ -15,7 +15,6 @@ WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, int64_t
 // Fills the report's findings, notes and profile from the call that has just ended.
 void simulated_card_report(const SimCard *card, CallReport *report);
 
-void finding_add_location(Finding *finding, SimLocation where, const char *action);
 void counts_append_all(GArray *counts, const SimCounts *from);
 
 // Fills the result's `kernels` and `lines`.
