@@ -135,6 +135,7 @@ char *chapter_fingerprint(const Workspace *workspace, const Chapter *chapter)
     hash_add_folder(hash, chapter->folder, "grading", "*.h");
     hash_add_folder(hash, chapter->folder, "grading", "chapter.ini");
     hash_add_folder(hash, chapter->folder, "grading", "textbook_counts.json");
+    hash_add_folder(hash, workspace->share, "solutions", "*.h");
     g_autofree char *solutions = g_build_filename("solutions", chapter->name, NULL);
     hash_add_folder(hash, workspace->share, solutions, "t*.cu"); // textbook and tuned
     return g_strdup(g_checksum_get_string(hash));

@@ -66,6 +66,7 @@ Build *submission_build(const GradeRequest *request, const GPtrArray *sources, b
         .optimised = true,
         .unoptimised = !for_gpu,
         .sources = sources,
+        .in_place = request->solution == SOLUTION_PEER, // peers share headers of their own
         .headers = (const char *const *)headers,
         .archives = (const char *[]){child, call, NULL},
         .linking = (const char *const *)linking,
