@@ -188,9 +188,10 @@ static void report_leak(SimCard *card, const Allocation *allocation)
     const bool is_registered = allocation->place == PLACE_REGISTERED;
     finding_headline(finding, "%s memory is never %s", places[allocation->place],
                      is_registered ? "unregistered" : "freed");
-    finding_detail(finding, "%s of %s is still held at the end.",
+    finding_detail(finding, "%s (%s) is still held when the %s.",
                    phrase_region(allocation->region).text,
-                   phrase_bytes(allocation->region->size).text);
+                   phrase_bytes(allocation->region->size).text,
+                   card->is_graded ? "function returns" : "program ends");
     finding_site(finding, where, is_registered ? "registered here" : "allocated here");
 }
 

@@ -88,7 +88,8 @@ SimFinding *call_finding(Call *call, cudaError_t status, SimFindingKind kind, co
     if (finding) {
         finding_headline(finding, "`%s` fails with %s", call->name,
                          workbook_error_text(status)->name);
-        finding_site(finding, call->where, "called here");
+        finding_site(finding, call->where,
+                     kind == SIM_LAUNCH_ERROR ? "launched here" : "called here");
     }
     return finding;
 }

@@ -126,9 +126,10 @@ static void report_overrun(Watch *watch, const ExecFault *fault, int64_t offset)
     const int64_t size = fault->size;
     if (region->kind != EXEC_REGION_STACK && region->size % fault->size == 0)
         finding_detail(
-            finding, "a thread %s element %" PRId64 " of %s, which has %" PRIu64 " elements of %s.",
+            finding,
+            "a thread %s element %" PRId64 " of %s, which has %" PRIu64 " element%s of %s.",
             verb_of(fault), offset / size, phrase_region(region).text, region->size / fault->size,
-            phrase_bytes(fault->size).text);
+            region->size == fault->size ? "" : "s", phrase_bytes(fault->size).text);
     else
         finding_detail(finding,
                        "a thread %s bytes %" PRId64 "..%" PRId64 " of %s, whose size is %s.",

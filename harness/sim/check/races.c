@@ -95,6 +95,95 @@ static inline void visit_lane(Visit *visit, uint32_t conflicts, Stamp stamp)
     }
 }
 
+// Stamps that plainly come before a thread of the running block: the usual case, told with no call.
+typedef struct {
+    Stamp first; // of the block's present turn
+    Stamp span;  // from there to its last barrier
+} Settled;
+
+static inline bool is_settled(Settled settled, const Stamp *plane, uint32_t cell, Stamp own)
+{
+    const Stamp stamp = plane ? plane[cell] : 0;
+    return !stamp || stamp - settled.first < settled.span ||
+           (stamp >= settled.first && stamp_thread(stamp) == stamp_thread(own));
+}
+
+static inline bool is_row_settled(Settled settled, const Stamp *plane, uint32_t first_cell)
+{
+    bool all_are = true;
+    for (uint32_t lane = 0; plane && lane < SIM_WARP_LANES; lane++) {
+        const Stamp stamp = plane[first_cell + lane];
+        all_are &= !stamp | (stamp - settled.first < settled.span);
+    }
+    return all_are;
+}
+
+// Stamps all at once a whole warp that uses neighbouring cells, if they hold only settled accesses.
+static bool visit_settled_row(Settled settled, Shadow *shadow, const ExecAccess *access,
+                              AccessClass class, Stamp first_stamp)
+{
+    const uint64_t first = access->offsets[0];
+    const uint64_t size = access->size;
+    if (access->by.lanes != UINT32_MAX || access->offsets[1] != first + size ||
+        first % SHADOW_PAGE_BYTES + SIM_WARP_LANES * size > SHADOW_PAGE_BYTES)
+        return false;
+    uint64_t differences = 0;
+    for (uint64_t lane = 0, expected = first; lane < SIM_WARP_LANES; lane++, expected += size)
+        differences |= access->offsets[lane] ^ expected;
+    ShadowPage *page = shadow_page(shadow, first, access->size);
+    const uint32_t cell = (uint32_t)(first % SHADOW_PAGE_BYTES) >> page->cell_shift;
+    if (differences || (page->classes & ~(uint32_t)PLAIN) || size != 1U << page->cell_shift)
+        return false;
+    for (int slot = 0; slot < SHADOW_SLOTS; slot++)
+        if (!is_row_settled(settled, page->planes[PLAIN_WRITE][slot], cell) ||
+            !is_row_settled(settled, page->planes[PLAIN_READ][slot], cell))
+            return false;
+    Stamp *row = shadow_plane(page, class, 0) + cell;
+    for (uint32_t lane = 0; lane < SIM_WARP_LANES; lane++)
+        row[lane] = first_stamp + lane;
+    return true;
+}
+
+// Stamps the lanes of a plain access to one region as far as they meet only settled accesses, and
+// returns the lanes that need a closer look. Nearly all of the checker's time is spent here.
+static uint32_t visit_settled_lanes(const Order *order, Shadow *shadow, const ExecAccess *access,
+                                    AccessClass class, Stamp first_stamp)
+{
+    const BlockOrder *block = order->running;
+    const uint32_t span = MAX(block->barrier_at, block->resumed_at) - block->resumed_at;
+    const Settled settled = {stamp_make(block->resumed_at, 0, 0), stamp_make(span, 0, 0)};
+    if (visit_settled_row(settled, shadow, access, class, first_stamp))
+        return 0;
+
+    const uint32_t size = access->size;
+    uint64_t recent[2] = {UINT64_MAX, UINT64_MAX};
+    for (uint32_t rest = access->by.lanes; rest; rest &= rest - 1) {
+        const uint64_t offset = access->offsets[lowest_lane(rest)];
+        // Two lanes of a broadcast say all that the shadow can hold of it.
+        if (class == PLAIN_READ && offset == recent[0] && offset == recent[1])
+            continue;
+        recent[1] = recent[0];
+        recent[0] = offset;
+        const Stamp stamp = first_stamp + lowest_lane(rest);
+        ShadowPage *page = shadow_page(shadow, offset, size);
+        Stamp *const *writes = page->planes[PLAIN_WRITE];
+        Stamp *const *reads = page->planes[PLAIN_READ];
+        const uint32_t cell = (uint32_t)(offset % SHADOW_PAGE_BYTES) >> page->cell_shift;
+        if ((page->classes & ~(uint32_t)PLAIN) || size != 1U << page->cell_shift ||
+            !is_settled(settled, writes[0], cell, stamp) ||
+            !is_settled(settled, writes[1], cell, stamp))
+            return rest;
+        const bool follows_reads = is_settled(settled, reads[0], cell, stamp);
+        if (class == PLAIN_WRITE && (!follows_reads || !is_settled(settled, reads[1], cell, stamp)))
+            return rest;
+        if (follows_reads)
+            shadow_plane(page, class, 0)[cell] = stamp;
+        else
+            record(order, page, cell, class, stamp);
+    }
+    return 0;
+}
+
 // Passes knowledge between a thread and the words that it accesses as flags.
 static void exchange_knowledge(const Visit *visit, uint32_t thread)
 {
@@ -180,7 +269,10 @@ void races_access(Watch *watch, const ExecAccess *access)
 
     const uint32_t first_thread = access->by.warp * SIM_WARP_LANES;
     const Stamp first_stamp = stamp_make(watch->order.now, access->by.site, first_thread);
-    for (uint32_t rest = access->by.lanes; rest; rest &= rest - 1) {
+    uint32_t rest = access->by.lanes;
+    if (!strong && access->region)
+        rest = visit_settled_lanes(&watch->order, visit.shadow, access, visit.class, first_stamp);
+    for (; rest; rest &= rest - 1) {
         visit.lane = lowest_lane(rest);
         if (!access->region)
             visit.shadow = shadow_of(watch->races, access->regions[visit.lane]);

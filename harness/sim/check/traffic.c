@@ -3,13 +3,6 @@
 
 enum { SECTOR_BYTES = 32, LINE_BYTES = 128, BANKS = 32, BANK_BYTES = 4 };
 
-// What one request costs.
-typedef struct {
-    uint32_t cost;
-    uint32_t spread;
-    uint32_t distinct; // addresses
-} Service;
-
 static void add(Watch *watch, SimLine *line, SimCountKind kind, uint64_t amount)
 {
     line->counts.of[kind] += amount;
@@ -100,6 +93,37 @@ static Service serve_shared(const ExecAccess *access)
     return service;
 }
 
+// Whether a whole warp's request is the last one of its site, moved by a distance that cannot
+// change what it costs.
+static bool repeats_pattern(const RequestPattern *last, const ExecAccess *access)
+{
+    const uint64_t period = access->space == PTX_SPACE_SHARED ? BANK_BYTES : LINE_BYTES;
+    if (last->region != access->region || (access->offsets[0] - last->offsets[0]) % period != 0)
+        return false;
+    uint64_t differences = 0;
+    for (uint32_t lane = 0; lane < SIM_WARP_LANES; lane++)
+        differences |=
+            (access->offsets[lane] - last->offsets[lane]) ^ (access->offsets[0] - last->offsets[0]);
+    return differences == 0;
+}
+
+static Service serve(Watch *watch, const ExecAccess *access)
+{
+    RequestPattern *last = &watch->patterns[access->by.site % WATCH_PATTERNS];
+    const bool is_regular = access->region && access->by.lanes == UINT32_MAX;
+    if (is_regular && last->site == access->by.site && repeats_pattern(last, access))
+        return last->service;
+    const Service service =
+        access->space == PTX_SPACE_SHARED ? serve_shared(access) : serve_global(access);
+    if (is_regular) {
+        last->site = access->by.site;
+        last->region = access->region;
+        last->service = service;
+        memcpy(last->offsets, access->offsets, sizeof last->offsets);
+    }
+    return service;
+}
+
 static void add_request(SimTraffic *traffic, const ExecAccess *access, Service service)
 {
     traffic->requests_by_spread[service.spread]++;
@@ -132,7 +156,7 @@ void traffic_access(Watch *watch, const ExecAccess *access)
             add(watch, line, SIM_COUNT_SHARED_ATOMICS, lanes);
             return;
         }
-        const Service service = serve_shared(access);
+        const Service service = serve(watch, access);
         add(watch, line, is_load ? SIM_COUNT_SHARED_LOAD_REQUESTS : SIM_COUNT_SHARED_STORE_REQUESTS,
             1);
         add(watch, line,
@@ -143,7 +167,7 @@ void traffic_access(Watch *watch, const ExecAccess *access)
         return;
     }
 
-    const Service service = serve_global(access);
+    const Service service = serve(watch, access);
     if (access->kind == EXEC_ATOMIC) {
         add(watch, line, SIM_COUNT_GLOBAL_ATOMICS, lanes);
         add(watch, line, SIM_COUNT_GLOBAL_ATOMIC_COLLISIONS, lanes - service.distinct);

@@ -5,6 +5,23 @@
 
 typedef struct Races Races;
 
+// What one request costs.
+typedef struct {
+    uint32_t cost;
+    uint32_t spread;
+    uint32_t distinct; // addresses
+} Service;
+
+// A site's last request, since the next usually has the same shape.
+typedef struct {
+    ExecSite site;
+    const ExecRegion *region;
+    Service service;
+    uint64_t offsets[SIM_WARP_LANES];
+} RequestPattern;
+
+enum { WATCH_PATTERNS = 128 };
+
 typedef struct {
     Checks *checks;
     const ExecLaunch *launch;
@@ -13,6 +30,7 @@ typedef struct {
     GArray *site_lines;   // for each site, 1 + its line's index in the tally, or 0
     Order order;
     Races *races;
+    RequestPattern patterns[WATCH_PATTERNS];
     int error; // the cudaError_t of the fault that ended the launch
 } Watch;
 

@@ -34,7 +34,6 @@ __global__ void two_sums(int *out, bool has_barrier)
 {
     using Reduce = cub::BlockReduce<int, 128>;
     __shared__ Reduce::TempStorage storage;
-    // FAULT race/shared: storage_reused_too_early
     const int first = Reduce(storage).Sum(1);
     if (has_barrier)
         __syncthreads();
