@@ -111,7 +111,8 @@ static const Advice advice[] = {
      "Threads advance at their own pace. One may read a value that is not there yet, or overwrite "
      "one that another still needs. A GPU may still give the right answer on most runs.",
      "Should these two threads be using the same bytes? If so, what must the whole block have "
-     "finished before any thread makes the later access?"},
+     "finished before any thread makes the later access? In a loop, that access may belong to the "
+     "next round."},
     {FINDING_RACE, "warp",
      "The lanes of a warp often run in step, but nothing promises it, and the compiler may keep a "
      "value in a register where another lane cannot see it.",

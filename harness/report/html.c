@@ -219,8 +219,7 @@ void html_append_result(GString *page, const Result *result)
 char *result_to_html(const Result *result)
 {
     GString *page = g_string_new(NULL);
-    g_autofree char *title = g_strjoin(": ", "CUDA workbook", result->chapter, NULL);
-    html_begin_page(page, title);
+    html_begin_page(page, "CUDA workbook");
     html_append_result(page, result);
     html_end_page(page);
     return g_string_free(page, FALSE);

@@ -11,7 +11,6 @@ typedef struct {
     const Result *result;
     const Source *source;
     GHashTable *counts; // line number to GArray of Count
-    GPtrArray *columns; // of Measure: those that some line has
 } Listing;
 
 char *html_line_id(const Result *result, const char *file, uint32_t line)
@@ -28,15 +27,23 @@ static void gather_counts(Listing *listing)
         if (g_strcmp0(row->file, listing->source->name) == 0)
             g_hash_table_insert(listing->counts, GUINT_TO_POINTER(row->line), row->counts);
     }
-    g_autoptr(GList) rows = g_hash_table_get_values(listing->counts);
-    for (const Measure *measure = measures; measure->label; measure++) {
-        for (const GList *row = rows; row; row = row->next) {
-            if (counts_get(row->data, measure->count) > 0) {
-                g_ptr_array_add(listing->columns, (void *)measure);
-                break;
-            }
-        }
+}
+
+// The first measure, which nearly every line has, gets a column. Few lines have any of the others.
+static void append_counts(GString *page, const GArray *counts)
+{
+    g_autofree char *first = measure_value(&measures[0], counts);
+    g_string_append_printf(page, "<td>%s</td><td class=\"more\">", first ? first : "");
+    const char *separator = "";
+    for (const Measure *measure = &measures[1]; measure->label; measure++) {
+        g_autofree char *value = measure_value(measure, counts);
+        if (value && measure->per)
+            g_string_append_printf(page, ", <b>%s</b> %s", value, measure->label);
+        else if (value)
+            g_string_append_printf(page, "%s%s %s", separator, value, measure->label);
+        separator = value ? "<br>" : separator;
     }
+    g_string_append(page, "</td>");
 }
 
 static const Site *site_on_line(const Listing *listing, const Finding *finding, uint32_t line)
@@ -53,7 +60,8 @@ static void append_remark(GString *page, const Listing *listing, const Finding *
 {
     g_string_append_printf(
         page, "<tr class=\"remark %s\"><td></td><td class=\"code\" colspan=\"%u\">%s: ",
-        html_finding_tone(finding), listing->columns->len + 1, finding_kind_name(finding->kind));
+        html_finding_tone(finding), g_hash_table_size(listing->counts) ? 3U : 1U,
+        finding_kind_name(finding->kind));
     html_append_prose(page,
                       site != finding->sites && site->action ? site->action : finding->message);
     g_string_append(page, "</td></tr>\n");
@@ -81,30 +89,23 @@ static void append_line(GString *page, const Listing *listing, uint32_t line, co
     g_string_append_printf(page, "<td>%u</td><td class=\"code\">", line);
     html_append_text(page, text);
     g_string_append(page, "</td>");
-    const GArray *counts = g_hash_table_lookup(listing->counts, GUINT_TO_POINTER(line));
-    for (guint i = 0; i < listing->columns->len; i++) {
-        g_autofree char *value = measure_value(listing->columns->pdata[i], counts);
-        g_string_append_printf(page, "<td>%s</td>", value ? value : "");
-    }
+    if (g_hash_table_size(listing->counts) > 0)
+        append_counts(page, g_hash_table_lookup(listing->counts, GUINT_TO_POINTER(line)));
     g_string_append_printf(page, "</tr>\n%s", remarks->str);
 }
 
 void html_append_source(GString *page, const Result *result, const Source *source)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    Listing listing = {result, source, counts, columns};
+    Listing listing = {result, source, counts};
     gather_counts(&listing);
 
     g_string_append(page, "<h3><code>");
     html_append_text(page, source->name);
     g_string_append(page, "</code></h3>\n<div class=\"listing\"><table class=\"source\">\n");
-    if (columns->len > 0) {
-        g_string_append(page, "<tr><th></th><th></th>");
-        for (guint i = 0; i < columns->len; i++)
-            g_string_append_printf(page, "<th>%s</th>", ((Measure *)columns->pdata[i])->label);
-        g_string_append(page, "</tr>\n");
-    }
+    if (g_hash_table_size(counts) > 0)
+        g_string_append_printf(page, "<tr><th></th><th></th><th>%s</th><th></th></tr>\n",
+                               measures[0].label);
     g_autofree char *text = printable_text(source->text);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", MOST_LINES + 1);
     uint32_t count = 0;

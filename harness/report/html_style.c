@@ -13,7 +13,7 @@ const char *const html_style_rules[] = {
     ".bad{--tone:var(--bad);--wash:var(--bad-wash)}",
     ".calm{--tone:var(--dim);--wash:var(--card)}",
 
-    "body{max-width:68rem;margin:0 auto;padding:1.5rem 1rem 4rem;background:var(--page);"
+    "body{max-width:76rem;margin:0 auto;padding:1.5rem 1rem 4rem;background:var(--page);"
     "color:var(--ink);font:16px/1.5 system-ui,sans-serif;overflow-wrap:break-word}",
     "h1{font-size:1.1rem;color:var(--dim);font-weight:500}",
     "h2{font-size:1.6rem;margin:0}",
@@ -68,6 +68,8 @@ const char *const html_style_rules[] = {
     ".source td.code{width:100%;min-width:24rem;text-align:left;white-space:pre-wrap;"
     "overflow-wrap:anywhere;color:var(--ink)}",
     ".source td.code+td{border-left:1px solid var(--rule)}",
+    ".source td.more{text-align:left;font-family:system-ui,sans-serif}",
+    ".source tr:hover td{color:var(--ink)}",
     ".source td:first-child{user-select:none}",
     ".source .warn td,.source .bad td{background:var(--wash);color:var(--ink)}",
     ".source .remark td.code{color:var(--tone);font:600 .8rem/1.6 system-ui,sans-serif}",

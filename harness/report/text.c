@@ -36,7 +36,7 @@ static char *source_path(const Result *result, const char *name)
     return path_for_display(source && source->path ? source->path : name);
 }
 
-static void write_site(Writer *writer, const Result *result, const Site *site)
+static void write_place(Writer *writer, const Result *result, const Site *site)
 {
     if (site->file) {
         g_autofree char *path = source_path(result, site->file);
@@ -52,11 +52,31 @@ static void write_site(Writer *writer, const Result *result, const Site *site)
     if (site->file || site->action)
         writer_wrap(writer, site->file ? INNER_INDENT : INDENT, INK_PLAIN, "%s",
                     site->action ? site->action : "");
+}
 
+static void write_statement(Writer *writer, const Result *result, const Site *site)
+{
     g_auto(GStrv) statement = site_statement(result, site);
     for (uint32_t i = 0; statement && statement[i]; i++) {
         writer_put(writer, INK_DIM, "%6u", site->line + i);
         writer_quote(writer, writer->column + 1, statement[i], MOST_ROWS_A_SOURCE_LINE);
+    }
+}
+
+static void write_sites(Writer *writer, const Result *result, const Finding *finding, bool is_short)
+{
+    // A race is about both its accesses; elsewhere the second site is background.
+    const size_t count = is_short && result->chapter && finding->kind != FINDING_RACE
+                             ? MIN(finding->site_count, 1)
+                             : finding->site_count;
+    for (size_t i = 0; i < count; i++) {
+        Site site = finding->sites[i];
+        if (i == 0 && finding->picture && !is_short)
+            site.action = NULL; // the picture's caption says it
+        write_place(writer, result, &site);
+        const Site *next = i + 1 < count ? &finding->sites[i + 1] : NULL;
+        if (!next || next->line != site.line || g_strcmp0(next->file, site.file) != 0)
+            write_statement(writer, result, &site);
     }
 }
 
@@ -99,12 +119,7 @@ static void write_finding(Writer *writer, const Result *result, const Finding *f
     if (finding->detail)
         writer_wrap(writer, INDENT, INK_PLAIN, "%s", finding->detail);
     writer_gap(writer);
-    for (size_t i = 0; i < finding->site_count; i++) {
-        Site site = finding->sites[i];
-        if (i == 0 && finding->picture)
-            site.action = NULL; // the picture's caption says it
-        write_site(writer, result, &site);
-    }
+    write_sites(writer, result, finding, false);
     writer_gap(writer);
     write_evidence(writer, result, finding);
     writer_gap(writer);
@@ -130,8 +145,7 @@ static void write_short_finding(Writer *writer, const Result *result, const Find
     // A program's findings are its whole report, and each may have a cause of its own.
     if (finding->detail && (!result->chapter || finding->site_count == 0))
         writer_wrap(writer, INDENT, INK_PLAIN, "%s", finding->detail);
-    for (size_t i = 0; i < finding->site_count; i++)
-        write_site(writer, result, &finding->sites[i]);
+    write_sites(writer, result, finding, true);
 }
 
 static void write_findings(Writer *writer, const Result *result)

@@ -31,6 +31,7 @@ has_ended() {
     [[ ! -e /proc/$1 ]] || grep -qs '^State:.Z' "/proc/$1/status"
 }
 
+touch "$log"
 "$program" watch 1 </dev/null >>"$log" 2>&1 &
 watcher=$!
 trap 'kill "$watcher" 2>/dev/null || true; wait; rm -rf "$work"' EXIT

@@ -64,9 +64,8 @@ static void the_page_needs_nothing_else(void **state G_GNUC_UNUSED)
 static void a_line_has_its_counts_and_its_finding(void **state G_GNUC_UNUSED)
 {
     g_autofree char *page = render(sample_strided(false, 128));
-    assert_contains(page, "<th>global stores</th><th>sectors per store</th>");
-    assert_contains(page,
-                    "out_x] =</td><td>1,024</td><td>32.0</td></tr>\n<tr class=\"remark warn\">");
+    assert_contains(page, "out_x] =</td><td></td><td class=\"more\">1,024 global stores, "
+                          "<b>32.0</b> sectors per store</td></tr>\n<tr class=\"remark warn\">");
     assert_contains(page, "href=\"#04_tiles-tiles_cu-5\"");
     assert_contains(page, "id=\"04_tiles-tiles_cu-5\"");
 }
