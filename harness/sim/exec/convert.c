@@ -49,6 +49,12 @@ static uint64_t from_float(const PtxInstruction *instruction, uint64_t bits)
                                     (instruction->flags & PTX_FLAG_FTZ) && source == PTX_TYPE_F32);
     if (instruction->flags & PTX_FLAG_TO_INTEGER)
         value = round_to_integer(value, instruction->rounding);
+    if (isnan(value) && ptx_type_is_float(type) && !(instruction->flags & PTX_FLAG_SAT)) {
+        if (source == PTX_TYPE_F64)
+            return exec_narrow_nan(bits, type);
+        if (source == PTX_TYPE_BF16 && type == PTX_TYPE_F32)
+            return bits << 16;
+    }
     if (ptx_type_is_float(type))
         return exec_float_result(instruction, type, value);
 

@@ -30,6 +30,9 @@ double exec_float_value(uint64_t bits, PtxType type, bool flushes);
 // Rounds a value to the type, then applies the instruction's .ftz, .sat and .relu.
 uint64_t exec_float_result(const PtxInstruction *instruction, PtxType type, double value);
 
+// A double's NaN in a narrower type, with its sign and what fits of its payload.
+uint64_t exec_narrow_nan(uint64_t double_bits, PtxType type);
+
 uint64_t exec_round_integer(bool is_negative, uint64_t magnitude, PtxType type,
                             PtxRounding rounding);
 

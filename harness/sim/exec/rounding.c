@@ -103,5 +103,18 @@ uint64_t exec_float_result(const PtxInstruction *instruction, PtxType type, doub
     // In a conversion, .ftz concerns only the float.
     const bool flushes = (instruction->flags & PTX_FLAG_FTZ) &&
                          (instruction->op != PTX_OP_CVT || type == PTX_TYPE_F32);
+    // A card rounds as if the exponent had no floor, and flushes what is then still too small.
+    const uint64_t smallest_normal = UINT64_C(1) << format_of(type).fraction_bits;
+    if (flushes && (bits & ~sign_bit(type)) == smallest_normal &&
+        (round_double(2 * value, type, instruction->rounding) & ~sign_bit(type)) < 2 * smallest_normal)
+        return bits & sign_bit(type);
     return flushes ? flush(bits, type) : bits;
+}
+
+uint64_t exec_narrow_nan(uint64_t double_bits, PtxType type)
+{
+    const uint32_t fraction_bits = (uint32_t)format_of(type).fraction_bits;
+    const uint64_t quiet = (sign_bit(type) - 1) & ~exec_low_bits(fraction_bits - 1);
+    return (double_bits >> 63 ? sign_bit(type) : 0) | quiet |
+           (double_bits & exec_low_bits(52)) >> (52 - fraction_bits);
 }

@@ -92,7 +92,7 @@ uint64_t ptx_literal_as(PtxLiteral literal, PtxType type)
     }
     if (literal.kind == PTX_LITERAL_FLOAT && type == PTX_TYPE_F64)
         wide.value = narrow.value;
-    return type == PTX_TYPE_PRED ? wide.bits != 0 : wide.bits;
+    return wide.bits;
 }
 
 static void clear_relocation(void *relocation)
