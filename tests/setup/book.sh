@@ -11,7 +11,9 @@ squeezed() {
 
 copy_sources() {
     mkdir copy
-    cp -R "$source_folder"/{README.md,LICENSE,chapters,common,docs,harness,solutions} copy
+    cp -R "$source_folder"/{chapters,docs} copy
+    # The rest is only read, or linked to.
+    find "$source_folder" -mindepth 1 -maxdepth 1 ! -name chapters ! -name docs -exec ln -s -t copy {} +
 }
 
 test_has_every_lesson_in_order() {
