@@ -24,6 +24,7 @@ test_installs_and_grades() {
     mv installed "moved à côté"
     local program="$scratch/moved à côté/bin/workbook"
     ! grep -F "$source_folder/" "moved à côté/lib/workbook/workbook.ini" || fail "it needs the checkout"
+    [[ -x "moved à côté/lib/workbook/gpu_probe" ]] || fail "it could never find a GPU"
     start_and_grade "$program"
     # The program finds the workbook from any folder in it.
     cd "$home/chapters/$chapter"
