@@ -43,7 +43,7 @@ static void multiply_strip(const Call *call, Reading reading, int64_t row, int64
     const int64_t m = call->sizes[M];
     const int64_t n = call->sizes[N];
     const int64_t k = call->sizes[K];
-    const int64_t terms = reading.step > 0 && k > reading.step ? k - k % reading.step : k;
+    const int64_t terms = reading.step > 0 ? k - k % reading.step : k;
     const int64_t count = n - first < STRIP ? n - first : STRIP;
     const int64_t b_down = reading.b_by_columns ? 1 : n;
     const int64_t b_across = reading.b_by_columns ? k : 1;
@@ -80,18 +80,28 @@ static void b_transposed(const Call *call, size_t row_step)
     multiply(call, row_step, (Reading){.b_by_columns = true});
 }
 
-static void whole_steps(const Call *call, size_t row_step)
+static void whole_steps_of_16(const Call *call, size_t row_step)
 {
-    multiply(call, row_step, (Reading){.step = 8});
+    multiply(call, row_step, (Reading){.step = 16});
 }
+
+static void whole_steps_of_32(const Call *call, size_t row_step)
+{
+    multiply(call, row_step, (Reading){.step = 32});
+}
+
+#define LAST_STEP_DROPPED(oracle)                                                                  \
+    {"last-step-dropped",                                                                          \
+     "Each sum has only the terms that fill whole steps along k: none, if k is short.",            \
+     "How many steps does your loop take when k is not a multiple of the step?", (oracle)}
 
 static const Mistake mistakes[] = {
     {"transposed", "The output is what you get by reading A column by column.",
      "A has k elements in a row. How far apart are its rows in your index?", a_transposed},
     {"transposed", "The output is what you get by reading B column by column.",
      "B has n elements in a row. How far apart are its rows in your index?", b_transposed},
-    {"last-step-dropped", "Each sum leaves out the terms after the last whole step along k.",
-     "How many steps does your loop take when k is not a multiple of the step?", whole_steps},
+    LAST_STEP_DROPPED(whole_steps_of_16),
+    LAST_STEP_DROPPED(whole_steps_of_32),
 };
 
 static double flops(const int64_t *sizes)
@@ -136,7 +146,6 @@ static void part_of_one_tile(void **state)
     check(state, 2, 3, 5);
 }
 
-// 35 is 3 past a multiple of 8, 16 and 32: one Mistake then stands for all three steps.
 static void several_steps_along_k(void **state)
 {
     check(state, 32, 32, 32);

@@ -7,7 +7,7 @@ __global__ void product(const float *a, const float *b, float *c, int m, int n, 
     const int top = blockIdx.y * 32;
     const int col = blockIdx.x * 32 + x;
     float sum[4] = {};
-    for (int step = 0; step < max(k / 32, 1); step++) {
+    for (int step = 0; step < k / 32; step++) {
         const int p = step * 32;
         for (int y = threadIdx.y; y < 32; y += 8) {
             as[y][x] = top + y < m && p + x < k ? a[(top + y) * k + p + x] : 0;
