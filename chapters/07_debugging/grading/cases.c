@@ -1,5 +1,5 @@
-// Chapter 7's oracles and cases. The cases go function by function, so that mending one bug brings
-// the next into view.
+// Chapter 7's oracles and cases. There is a case for each function, so that each fix makes one more
+// of them pass.
 #include "grading.h"
 
 #include <stdlib.h>
