@@ -1,5 +1,5 @@
 #!/bin/bash
-# drivers.sh WORKBOOK: the drivers of chapters 0 to 6 give the right results with the textbook
+# drivers.sh WORKBOOK: the drivers give the right results with the textbook
 # solutions, on a card if there is one and otherwise on the simulator.
 # shellcheck source=tests/chapters/chapters.sh
 source "$(dirname "$0")/chapters.sh"
@@ -41,3 +41,26 @@ done
 echo 'P3 2 1 255  200 0 50  0 100 50' >pair.ppm
 prints 'Wrote blurred.ppm (2 x 1)' 5 pair.ppm blurred.ppm
 ends_with blurred.ppm 113 44 50 87 56 50
+
+# One green step in each row: the edge is the pixel before it, thickened to both sides.
+echo 'P3 5 2 255  0 0 0  0 0 0  0 0 0  0 90 0  0 90 0  0 0 0  0 0 0  0 0 0  0 90 0  0 90 0' >step.ppm
+prints 'Column 1 has the most ink: 2.' 7 step.ppm drawing.pgm
+ends_with drawing.pgm 0 90 90 90 0 0 90 90 90 0
+
+# The means are 100, 50 and 50, and each is scaled to their own mean of 66.7.
+prints 'blue 50.0, green 50.0, red 100.0' 8 pair.ppm balanced.ppm
+ends_with balanced.ppm 133 0 67 0 133 67
+
+# Of six levels, 0 and 50 come twice, so the ranks' middles are 1, 3, 4.5 and 5.5.
+prints 'Wrote vivid.ppm (2 x 1)' 9 pair.ppm vivid.ppm
+ends_with vivid.ppm 233 42 127 42 191 127
+
+printf '  to be,\r\nor  not' >words.txt
+prints 'word         3 starts at byte        14: not' 10 words.txt
+
+# The mean of the first column, and of the other two.
+prints 'Wrote small.ppm (2 x 1)' 11 in.ppm small.ppm
+ends_with small.ppm 128 1 2 64 128 128
+
+prints 'Wrote darker.ppm (2 x 1)' 12 pair.ppm darker.ppm
+ends_with darker.ppm 174 0 26 0 64 26
