@@ -4,7 +4,7 @@ find_package(PkgConfig)
 pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0 gio-2.0)
 pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
 # Debian's cmocka.pc names /usr outright. Where it is unpacked elsewhere, it is beside Jansson.
-pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka jansson)
+pkg_check_modules(CMOCKA IMPORTED_TARGET jansson cmocka)
 pkg_check_modules(ARCHIVE IMPORTED_TARGET libarchive)
 pkg_check_modules(DW IMPORTED_TARGET libdw)
 if(NOT (GLIB_FOUND AND JANSSON_FOUND AND CMOCKA_FOUND AND ARCHIVE_FOUND AND DW_FOUND))
