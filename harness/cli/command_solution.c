@@ -99,9 +99,8 @@ static bool write_solution(Writer *writer, const Context *context, const Chapter
 
 static GArray *counts_of(const Result *result)
 {
-    return result && result->counted_example && result->kernels->len > 0
-               ? launch_totals(result->kernels, NULL)
-               : NULL;
+    return result && result->counted_example && result->kernels->len > 0 ? result_totals(result)
+                                                                         : NULL;
 }
 
 static void write_counts(Writer *writer, const Context *context, const Chapter *chapter,

@@ -149,6 +149,6 @@ const BuildError build_errors[] = {
     {"contract-mismatch", "undefined reference to .(\\w+)'", DEFINITION_OF_NAME,
      "`\\1` is defined, but not as its caller declares it", contract_why, contract_next},
     {"undefined-function", "undefined reference to .([^'(]+)", NULL,
-     "`\\1` is used, but nothing defines it", undefined_why, undefined_next},
+     "`\\1` is needed, but nothing defines it", undefined_why, undefined_next},
     {NULL, NULL, NULL, NULL, NULL, NULL},
 };

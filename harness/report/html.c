@@ -169,7 +169,7 @@ static void append_counts(GString *page, const Result *result)
 {
     if (result->kernels->len == 0)
         return;
-    g_autoptr(GArray) totals = launch_totals(result->kernels, NULL);
+    g_autoptr(GArray) totals = result_totals(result);
     const GArray *textbook = result->textbook_counts;
     const bool has_textbook = textbook && textbook->len > 0;
     g_string_append(page, "<h3>What the simulator counted");

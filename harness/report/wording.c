@@ -181,6 +181,8 @@ const Measure measures[] = {
     {"barriers", "barriers", NULL},
     {"divergent branches", "divergent_branches", NULL},
     {"bytes copied", "copy_bytes", NULL},
+    {"pageable bytes copied", "pageable_copy_bytes", NULL},
+    {"bytes not overlapped", "serial_copy_bytes", NULL},
     {NULL, NULL, NULL},
 };
 
@@ -216,6 +218,19 @@ GArray *launch_totals(const GPtrArray *launches, const char *kernel)
             continue;
         for (guint k = 0; k < launch->counts->len; k++)
             add_count(totals, &g_array_index(launch->counts, Count, k));
+    }
+    return totals;
+}
+
+GArray *result_totals(const Result *result)
+{
+    // A runtime call's counts belong to no launch, only to its line.
+    GArray *totals = launch_totals(result->kernels, NULL);
+    g_autoptr(GArray) by_line = launch_totals(result->lines, NULL);
+    for (guint i = 0; i < by_line->len; i++) {
+        const Count *count = &g_array_index(by_line, Count, i);
+        if (counts_get(totals, count->name) == 0)
+            add_count(totals, count);
     }
     return totals;
 }

@@ -64,3 +64,6 @@ char *measure_value(const Measure *measure, const GArray *counts);
 // The sums over `launches` (of CountRow), or over those of one `kernel` if it is not NULL. The
 // caller frees them with g_array_unref.
 GArray *launch_totals(const GPtrArray *launches, const char *kernel);
+
+// The sums over the whole counted call, its copies included. Freed likewise.
+GArray *result_totals(const Result *result);

@@ -70,6 +70,17 @@ static void a_line_has_its_counts_and_its_finding(void **state G_GNUC_UNUSED)
     assert_contains(page, "id=\"04_tiles-tiles_cu-5\"");
 }
 
+static void the_totals_include_copies_and_count_nothing_twice(void **state G_GNUC_UNUSED)
+{
+    Result *result = sample_strided(false, 128);
+    CountRow *copy = count_row_create(NULL, "tiles.cu", 3);
+    counts_append(copy->counts, "copy_bytes", 4096);
+    g_ptr_array_add(result->lines, copy);
+    g_autofree char *page = render(result);
+    assert_contains(page, "<th>bytes copied</th><td>4,096</td>");
+    assert_contains(page, "<th>global stores</th><td>2,048</td>");
+}
+
 static void the_pictures_are_drawn(void **state G_GNUC_UNUSED)
 {
     g_autofree char *banks = render(sample_strided(true, 128));
@@ -88,6 +99,7 @@ int main(void)
         cmocka_unit_test(quoted_words_become_code),
         cmocka_unit_test(the_page_needs_nothing_else),
         cmocka_unit_test(a_line_has_its_counts_and_its_finding),
+        cmocka_unit_test(the_totals_include_copies_and_count_nothing_twice),
         cmocka_unit_test(the_pictures_are_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
