@@ -14,7 +14,7 @@ nvidia_card_on_the_bus() {
 }
 
 test_grading_works() {
-    exits 0 "$build/bin/workbook" doctor
+    exits 0 env WORKBOOK_HOME="$scratch" "$build/bin/workbook" doctor
     says "The probe links and runs" "Grading works"
     never_says "fault "
 }

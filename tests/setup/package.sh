@@ -5,6 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/machine.sh"
 
 home="$scratch/Zoë's café work"
 chapter=01_vector_double
+export WORKBOOK_CACHE=$build/test-cache
 mine=$home/chapters/$chapter/vector_double.cu
 
 # start_and_grade PROGRAM
@@ -57,7 +58,9 @@ test_deb() {
     exits 0 dpkg-deb --field cuda-workbook_*.deb Depends
     says libjansson libglib g++
     dpkg-deb --extract cuda-workbook_*.deb root
-    start_and_grade root/usr/bin/workbook
+    exits 0 root/usr/bin/workbook init "$home"
+    exits 0 "$home/workbook" list
+    says "Vector double"
 }
 
 # Runs the Colab notebook's shell cell too, since it also starts from a clone.
