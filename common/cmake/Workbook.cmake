@@ -2,6 +2,12 @@
 # that reads images, so a chapter also configures on its own, with any CMake generator.
 include_guard(GLOBAL)
 
+# The runtime must be nvcc's own. Left to itself, FindCUDAToolkit may prefer another toolkit's.
+set(runtime_entries CUDA_CUDART CUDA_cudart_LIBRARY CUDA_cudart_static_LIBRARY)
+set(runtime_names cudart cudart cudart_static)
+foreach(entry name IN ZIP_LISTS runtime_entries runtime_names)
+    find_library(${entry} ${name} PATHS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
+endforeach()
 find_package(CUDAToolkit 12.0 REQUIRED)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)

@@ -69,6 +69,16 @@ test_runtime_of_another_toolkit() {
     says "the runtime that it links is CUDA 11.8" libcudart_static.a
 }
 
+test_cmake_takes_the_runtime_of_its_nvcc() {
+    mkdir -p other/lib
+    touch other/lib/libcudart{.so,_static.a}
+    exits 0 env CUDACXX="$real_nvcc" cmake -S "$source_folder/chapters/01_vector_double" -B alone \
+        -DCMAKE_PREFIX_PATH="$scratch/other"
+    output=$(grep -i '^CUDA_cudart' alone/CMakeCache.txt)
+    says libcudart_static.a
+    never_says "$scratch/other"
+}
+
 test_refused_host_compiler() {
     future_compiler future/g++
     mock g++-98 "exec '$real_host_compiler' \"\$@\""
