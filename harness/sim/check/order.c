@@ -178,14 +178,14 @@ static void promote(Knowledge **views, View observed)
 }
 
 // Threads that meet pool what they know. What one of them fenced, any of them can then publish.
-static void pool_views(BlockOrder *block, uint32_t first, uint32_t count, uint32_t lanes)
+static void pool_views(BlockOrder *block, uint32_t first, uint32_t count, uint32_t lanes, int views)
 {
     ThreadOrder pooled = {{NULL}};
     for (uint32_t i = 0; i < count; i++)
-        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < VIEW_COUNT; view++)
+        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
             knowledge_join(&pooled.views[view], block->threads[first + i].views[view]);
     for (uint32_t i = 0; i < count; i++)
-        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < VIEW_COUNT; view++)
+        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
             knowledge_set(&block->threads[first + i].views[view], pooled.views[view]);
     clear_views(&pooled);
 }
@@ -211,7 +211,7 @@ void order_barrier(Order *order, const ExecBarrier *barrier)
             promote(block->threads[thread].views, VIEW_OBSERVED_IN_DEVICE);
         }
         if (block->threads)
-            pool_views(block, 0, block->thread_count, UINT32_MAX);
+            pool_views(block, 0, block->thread_count, UINT32_MAX, VIEW_COUNT);
     } else {
         for (uint32_t thread = 0; thread < block->thread_count; thread++)
             if (barrier->waited[thread / SIM_WARP_LANES] >> thread % SIM_WARP_LANES & 1)
@@ -239,8 +239,6 @@ void order_warp_barrier(Order *order, const ExecThreads *threads)
 {
     BlockOrder *block = order_enter(order, threads->block);
     WarpOrder *warp = &block->warps[threads->warp];
-    const uint32_t first = threads->warp * SIM_WARP_LANES;
-    const uint32_t count = MIN((uint32_t)SIM_WARP_LANES, block->thread_count - first);
     // Lanes that have exited are not waited for, but a mask that names them covers what they did.
     if ((threads->block->live_lanes[threads->warp] & ~threads->lanes) == 0) {
         warp->synced_at = tick(order);
@@ -249,7 +247,18 @@ void order_warp_barrier(Order *order, const ExecThreads *threads)
         block->has_lane_order = true;
     }
     if (block->threads)
-        pool_views(block, first, count, threads->lanes);
+        pool_views(block, threads->warp * SIM_WARP_LANES, SIM_WARP_LANES, threads->lanes,
+                   VIEW_COUNT);
+}
+
+// Cooperative groups have one lane acquire for the rest, and tell them by a shuffle. What the lanes
+// themselves wrote is still not ordered.
+void order_warp_exchange(Order *order, const ExecThreads *threads)
+{
+    BlockOrder *block = order_enter(order, threads->block);
+    if (block->threads)
+        pool_views(block, threads->warp * SIM_WARP_LANES, SIM_WARP_LANES, threads->lanes,
+                   VIEW_FENCED_TO_BLOCK);
 }
 
 void order_fence(Order *order, const ExecThreads *threads, PtxOrder strength, PtxScope scope)

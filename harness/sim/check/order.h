@@ -84,6 +84,7 @@ BlockOrder *order_enter(Order *order, const ExecBlock *block);
 void order_barrier_arrive(Order *order, const ExecThreads *threads, uint32_t id);
 void order_barrier(Order *order, const ExecBarrier *barrier);
 void order_warp_barrier(Order *order, const ExecThreads *threads);
+void order_warp_exchange(Order *order, const ExecThreads *threads); // a shuffle or a vote
 void order_fence(Order *order, const ExecThreads *threads, PtxOrder strength, PtxScope scope);
 
 // For one thread's volatile or atomic access to a word.

@@ -76,6 +76,8 @@ static void on_warp_sync(void *context, const ExecThreads *threads, ExecWarpSync
 {
     if (kind == EXEC_WARP_BARRIER)
         order_warp_barrier(&((Watch *)context)->order, threads);
+    else
+        order_warp_exchange(&((Watch *)context)->order, threads);
 }
 
 static void on_fence(void *context, const ExecThreads *threads, PtxOrder order, PtxScope scope)

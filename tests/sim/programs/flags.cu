@@ -198,3 +198,33 @@ CASE(grid_barrier_by_hand)
     meet_across_blocks<<<4, 64>>>(values.d, arrived.d, out.d);
     CHECK(out[0] == 255);
 }
+
+__global__ void one_lane_waits(int *data, int *flag, int *out, bool tells_the_others)
+{
+    if (GID == 32) {
+        // FAULT race/blocks: only_one_lane_has_acquired
+        *data = 42;
+        __threadfence();
+        atomicExch(flag, 1);
+    }
+    if (GID == 0) {
+        while (atomicAdd(flag, 0) == 0) {
+        }
+        __threadfence();
+    }
+    if (blockIdx.x == 0 && (!tells_the_others || __any_sync(~0u, GID == 0)))
+        out[GID] = *data;
+}
+
+CASE(one_lane_acquires_for_its_warp)
+{
+    Ints data(1), flag(1), out(32);
+    one_lane_waits<<<2, 32>>>(data.d, flag.d, out.d, true);
+    CHECK(out[31] == 42);
+}
+
+CASE(only_one_lane_has_acquired)
+{
+    Ints data(1), flag(1), out(32);
+    one_lane_waits<<<2, 32>>>(data.d, flag.d, out.d, false);
+}
