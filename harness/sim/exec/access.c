@@ -11,18 +11,31 @@
 
 enum { WIDEST_ACCESS = 32 };
 
+static inline uint64_t read_bytes(const uint8_t *bytes, uint32_t size)
+{
+    uint64_t value = 0;
+    memcpy(&value, bytes, size);
+    return value;
+}
+
 // Inlined with each constant size, these compile to single moves. Returns the undefined lanes.
 static inline uint32_t read_sized(const ExecPlaces *places, size_t offset, uint64_t *values,
                                   uint32_t size)
 {
+    uint64_t common_states = exec_low_bits(8 * size);
+    if (places->lanes == UINT32_MAX) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++) {
+            values[lane] = read_bytes(places->bytes[lane] + offset, size);
+            common_states &= read_bytes(places->states[lane] + offset, size);
+        }
+        if (common_states == exec_low_bits(8 * size))
+            return 0;
+    }
     uint32_t undefined = 0;
     FOR_EACH_LANE (lane, places->lanes) {
-        uint64_t value = 0;
-        uint64_t states = 0;
-        memcpy(&value, places->bytes[lane] + offset, size);
-        memcpy(&states, places->states[lane] + offset, size);
-        values[lane] = value;
-        if (G_UNLIKELY(states != exec_low_bits(8 * size)))
+        values[lane] = read_bytes(places->bytes[lane] + offset, size);
+        if (read_bytes(places->states[lane] + offset, size) != exec_low_bits(8 * size))
             undefined |= 1U << lane;
     }
     return undefined;

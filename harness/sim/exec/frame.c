@@ -101,9 +101,12 @@ void exec_write_result(ExecRun *run, PtxOperand result, const uint64_t *values)
 
 uint32_t exec_true_lanes(const uint64_t *predicates)
 {
-    uint64_t lanes = 0;
-#pragma GCC unroll 32
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        lanes |= (predicates[lane] & 1) << lane;
-    return (uint32_t)lanes;
+    // Even and odd lanes go side by side, so that a vector of two can take each step.
+    uint64_t pairs[2] = {0, 0};
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < LANES; lane += 2) {
+        pairs[0] |= (predicates[lane] & 1) << lane;
+        pairs[1] |= (predicates[lane + 1] & 1) << lane;
+    }
+    return (uint32_t)(pairs[0] | pairs[1] << 1);
 }

@@ -45,7 +45,7 @@ static bool holds(const PtxInstruction *instruction, PtxMode mode, uint64_t a, u
     const double x = exec_float_value(a, type, instruction->flags & PTX_FLAG_FTZ);
     const double y = exec_float_value(b, type, instruction->flags & PTX_FLAG_FTZ);
     if (isunordered(x, y))
-        return (mode >= PTX_MODE_EQU && mode <= PTX_MODE_GEU) || mode == PTX_MODE_NAN;
+        return exec_holds_for_nan(mode);
     return exec_order_holds(mode, (x > y) - (x < y));
 }
 

@@ -22,6 +22,11 @@ uint64_t exec_merge(PtxMode mode, PtxType type, uint64_t a, uint64_t b);
 // Whether a comparison holds between ordered values, given the sign of their difference.
 bool exec_order_holds(PtxMode mode, int order);
 
+static inline bool exec_holds_for_nan(PtxMode mode)
+{
+    return (mode >= PTX_MODE_EQU && mode <= PTX_MODE_GEU) || mode == PTX_MODE_NAN;
+}
+
 // ---- rounding.c: `type` is a single float of any width. ----
 
 // Exact. With `flushes`, a subnormal is read as zero.

@@ -106,7 +106,8 @@ uint64_t exec_float_result(const PtxInstruction *instruction, PtxType type, doub
     // A card rounds as if the exponent had no floor, and flushes what is then still too small.
     const uint64_t smallest_normal = UINT64_C(1) << format_of(type).fraction_bits;
     if (flushes && (bits & ~sign_bit(type)) == smallest_normal &&
-        (round_double(2 * value, type, instruction->rounding) & ~sign_bit(type)) < 2 * smallest_normal)
+        (round_double(2 * value, type, instruction->rounding) & ~sign_bit(type)) <
+            2 * smallest_normal)
         return bits & sign_bit(type);
     return flushes ? flush(bits, type) : bits;
 }
