@@ -66,9 +66,8 @@ static void write_statement(Writer *writer, const Result *result, const Site *si
 static void write_sites(Writer *writer, const Result *result, const Finding *finding, bool is_short)
 {
     // A race is about both its accesses; elsewhere the second site is background.
-    const size_t count = is_short && result->chapter && finding->kind != FINDING_RACE
-                             ? MIN(finding->site_count, 1)
-                             : finding->site_count;
+    const bool shows_one = is_short && result->chapter && finding->kind != FINDING_RACE;
+    const size_t count = MIN(finding->site_count, shows_one ? 1U : MAX_SITES);
     for (size_t i = 0; i < count; i++) {
         Site site = finding->sites[i];
         if (i == 0 && finding->picture && !is_short)
