@@ -75,7 +75,8 @@ char *census_excess(const GArray *census, pid_t worker, const char *folder, Allo
         memory += g_array_index(family, Task, i).resident_bytes;
     if (memory >> 20 > allowance.memory_megabytes)
         return g_strdup_printf("%u MB of memory", allowance.memory_megabytes);
-    if (family->len > 2 * SANDBOX_MAX_PROCESSES)
+    // The kernel's limit is the real one, and a worker may have a few sandboxes at once.
+    if (family->len > 4 * SANDBOX_MAX_PROCESSES)
         return g_strdup_printf("%d processes", SANDBOX_MAX_PROCESSES);
     Disk disk = {0, (uint64_t)allowance.disk_megabytes << 20};
     walk_folder(folder, add_size, &disk, NULL);

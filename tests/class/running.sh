@@ -69,6 +69,23 @@ test_runaways() {
     expect_text "and is listed" out "fills, $chapter: error"
 }
 
+test_a_worker_dies() {
+    needs pgrep
+    hand_in "$leaky" in/a/vector_double.cu
+    hand_in "$right" in/b/vector_double.cu
+    "$workbook" class in --out marks --jobs 1 >out 2>err &
+    local run=$! worker
+    # The bar appears once the sandbox has been tried, so the next child is the first worker.
+    until grep -qF '0 of 2' err && worker=$(pgrep --parent "$run"); do
+        kill -0 "$run"
+        sleep 0.05
+    done
+    kill -KILL "$worker"
+    wait "$run"
+    expect "its submission is an error" "$(row a)" "a,a,,,error: the grader died: Killed"
+    expect "and the next is graded" "$(mark b)" 85
+}
+
 test_refusals() {
     hand_in "$right" in/one/vector_double.cu
     mkdir broken
