@@ -41,7 +41,7 @@ test_handout() {
         "$samples/../04_transpose_coalesced/slow_unpadded_tile.cu") $(field verdict)" "1 slow"
     expect "pack passes" "$(exit_code_of "$workbook" pack)" 0
     expect "and zips only what was started" "$(unzip -Z1 student/submission.zip)" "$own"
-    sed -n "/run: |/,\${//d; s|\./workbook|$workbook|; p}" student/.github/workflows/grade.yml >steps
+    sed "1,/run: |/d; s|\./workbook|$workbook|" student/.github/workflows/grade.yml >steps
     expect "the workflow lets an unstarted chapter by" "$(exit_code_of env -C student bash -e ../steps)" 0
     echo 'not CUDA' >"student/$own"
     expect "but not a failure" "$(exit_code_of env -C student bash -e ../steps)" 1
