@@ -63,6 +63,16 @@ static void word_race(Watch *watch, SimFinding *finding, const Race *race)
     }
 }
 
+// Thrust's in-place compactions order their blocks by flags with no fence, in ways that its authors
+// know to hold. A plain race in a library's kernel does count: the caller's ranges overlap.
+static bool is_librarys_own(const Watch *watch, const Race *race)
+{
+    for (int side = 0; side < 2; side++)
+        if (exec_site_location(watch->checks->device, stamp_site(race->stamps[side])).file)
+            return false;
+    return race->is_same_value || watch->races->has_polls;
+}
+
 static void report(Watch *watch, const Race *race)
 {
     static const char *const varieties[] = {[APART_LANES] = "warp", [APART_BLOCKS] = "blocks"};
@@ -70,14 +80,13 @@ static void report(Watch *watch, const Race *race)
                           : varieties[race->distance]       ? varieties[race->distance]
                           : race->space == PTX_SPACE_SHARED ? "shared"
                                                             : "global";
+    if (is_librarys_own(watch, race))
+        return;
     SimLocation places[2];
     for (int side = 0; side < 2; side++) {
         const ExecSite site = stamp_site(race->stamps[side]);
         if (race->classes[side] == PLAIN_READ && races_site_facts(watch->races, site)->seeds_swap &&
             race->classes[!side] == STRONG_WRITE)
-            return;
-        // A library's harmless stores are nothing for the student to hear about.
-        if (race->is_same_value && !exec_site_location(watch->checks->device, site).file)
             return;
         places[side] = watch_line(watch, site)->where;
     }

@@ -220,6 +220,7 @@ static void learn_site(Races *races, const ExecAccess *access)
     facts->is_block_scoped = !facts->is_volatile && access->scope == PTX_SCOPE_BLOCK &&
                              access->space == PTX_SPACE_GLOBAL;
     facts->is_atomic_update = access->kind == EXEC_ATOMIC;
+    races->has_polls |= access->kind == EXEC_LOAD && access->space == PTX_SPACE_GLOBAL;
     races->has_frail_accesses |= facts->is_volatile || facts->is_block_scoped;
     const uint64_t first = access->offsets[lowest_lane(access->by.lanes)];
     for (uint32_t rest = access->by.lanes; access->kind == EXEC_STORE && rest; rest &= rest - 1)

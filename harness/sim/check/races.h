@@ -33,6 +33,7 @@ struct Races {
     GArray *site_facts;      // SiteFacts
     GPtrArray *found;        // Race, in the order found
     GHashTable *by_sites;    // the same
+    bool has_polls;          // volatile or atomic loads from global memory
     bool has_frail_accesses; // volatile or block-scoped ones, which can race with strong ones
 };
 

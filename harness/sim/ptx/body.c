@@ -69,6 +69,9 @@ static void read_loc(PtxDecoder *decoder)
     if (position.line == 0)
         line = (PtxLine){
             line.user.file ? line.user : g_array_index(lines, PtxLine, decoder->line).user, 0};
+    // -G has no `inlined_at`, yet inlines what a library forces, right after the calling line.
+    if (!line.user.file && lines->len > 1 && g_array_index(lines, PtxLine, 1).user.file)
+        line.user = g_array_index(lines, PtxLine, decoder->line).user;
     decoder->line = lines->len;
     g_array_append_val(lines, line);
     g_hash_table_insert(decoder->positions, GSIZE_TO_POINTER(position_key(&position)),

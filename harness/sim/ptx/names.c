@@ -69,6 +69,20 @@ static size_t after_last_outer(const GString *text, char stop)
     return 0;
 }
 
+// A library's kernel can have a name that fills a screen.
+static const char *intern_readable(const char *name)
+{
+    enum { LONGEST_READABLE = 80 };
+    const size_t before_arguments = strcspn(name, "<");
+    if (strlen(name) <= LONGEST_READABLE || !name[before_arguments])
+        return g_intern_string(name);
+    g_autofree char *path = g_strndup(name, before_arguments);
+    const char *last = strrchr(path, ':');
+    const int outermost = last ? (int)strcspn(path, ":") + 1 : 0;
+    g_autofree char *brief = g_strdup_printf("%.*s%s<...>", outermost, path, last ? last : path);
+    return g_intern_string(brief);
+}
+
 const char *ptx_function_source_name(const char *mangled)
 {
     g_autoptr(GString) text = demangle(mangled);
@@ -78,7 +92,7 @@ const char *ptx_function_source_name(const char *mangled)
     const char *name = text->str + after_last_outer(text, ' ');
     if (g_str_has_prefix(name, "_INTERNAL_") && strstr(name, "::"))
         name = strstr(name, "::") + 2;
-    return g_intern_string(name);
+    return intern_readable(name);
 }
 
 const char *ptx_variable_source_name(const char *mangled)

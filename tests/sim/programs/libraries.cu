@@ -7,6 +7,8 @@
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
+#include <thrust/transform.h>
+#include <thrust/unique.h>
 
 enum { COUNT = 9000 };
 
@@ -18,7 +20,14 @@ CASE(reduce_and_scan)
     CHECK(values[COUNT - 1] == 2 * COUNT);
 }
 
-CASE(radix_sort)
+CASE(overlapping_ranges)
+{
+    thrust::device_vector<int> values(COUNT, 2);
+    // FAULT race/blocks: overlapping_ranges
+    thrust::transform(values.begin() + 1, values.end(), values.begin(), thrust::negate<int>());
+}
+
+CASE(sort_and_compact_in_place)
 {
     unsigned char keys[COUNT];
     for (int i = 0; i < COUNT; i++)
@@ -28,6 +37,7 @@ CASE(radix_sort)
     thrust::copy(values.begin(), values.end(), keys);
     for (int i = 1; i < COUNT; i++)
         CHECK(keys[i - 1] <= keys[i]);
+    CHECK(thrust::unique(values.begin(), values.end()) - values.begin() == 256);
 }
 
 __global__ void two_sums(int *out, bool has_barrier)
