@@ -121,8 +121,13 @@ static void several_ragged_tiles(void **state)
 
 static void sides_longer_than_a_block(void **state)
 {
-    check(state, 1, 1031);
-    check(state, 2051, 2);
+    check(state, 1031, 2);
+    check(state, 2, 2051);
+}
+
+static void longest_row(void **state)
+{
+    check(state, 32768, 1);
 }
 
 static void ragged_unoptimised(void **state)
@@ -133,7 +138,6 @@ static void ragged_unoptimised(void **state)
 
 static void longest_sides(void **state)
 {
-    check(state, 32768, 1);
     check(state, 3, 32768);
     check(state, 32768, 1028);
     check(state, 1023, 32767);
@@ -150,6 +154,7 @@ static const struct CMUnitTest small[] = {
     cmocka_unit_test(wide_and_tall_matrices),
     cmocka_unit_test(several_ragged_tiles),
     cmocka_unit_test(sides_longer_than_a_block),
+    cmocka_unit_test(longest_row),
 };
 static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
 static const struct CMUnitTest large[] = {

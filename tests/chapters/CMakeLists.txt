@@ -1,6 +1,7 @@
 # The chapters as a student meets them. The scripts' builds use the toolchain that was found here.
 set(toolchain "CUDACXX=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
-              "CC=${CMAKE_C_COMPILER}" "CMAKE=${CMAKE_COMMAND}")
+              "CC=${CMAKE_C_COMPILER}" "CMAKE=${CMAKE_COMMAND}"
+              "WORKBOOK_CACHE=${PROJECT_BINARY_DIR}/test-cache")
 
 function(chapters_test name script)
     add_test(NAME chapters_${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
@@ -15,5 +16,6 @@ foreach(recipe by_hand make qmake)
 endforeach()
 if(WORKBOOK_SIMULATOR)
     chapters_test(drivers drivers.sh "${WORKBOOK_BIN_DIR}/workbook")
-    set_tests_properties(chapters_drivers PROPERTIES TIMEOUT 900)
+    chapters_test(diagnoses diagnoses.sh "${WORKBOOK_BIN_DIR}/workbook")
+    set_tests_properties(chapters_drivers chapters_diagnoses PROPERTIES TIMEOUT 900)
 endif()

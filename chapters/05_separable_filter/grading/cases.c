@@ -251,8 +251,8 @@ static void several_ragged_tiles(void **state)
 
 static void sides_longer_than_a_block(void **state)
 {
-    check(state, 1, 263, 9);
-    check(state, 1061, 2, 5);
+    check(state, 2, 1031, 3);
+    check(state, 1061, 2, 9);
 }
 
 static void ragged_unoptimised(void **state)
