@@ -84,6 +84,7 @@ compile() {
         "${command[@]}" &>"$log" && return
         tail -n 60 "$log"
     fi
+    "$setup_folder/doctor"
     say "the build failed. If the toolchain or a library has changed, remove $1 and try again."
     return 1
 }
