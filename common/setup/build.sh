@@ -48,10 +48,10 @@ is_configured() {
 # the sources: only the grader compiles them.
 is_up_to_date() {
     local stamp=$1/launcher/built
-    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp ]] && is_configured "$1" &&
+    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp ]] &&
+        [[ ! $1/CMakeCache.txt -nt $1/launcher/ended ]] && is_configured "$1" &&
         [[ -z $(find "$root"/{CMakeLists.txt,harness,common} "$root"/chapters/*/{grading,*.h} \
-            "$root"/chapters/*/CMakeLists.txt "$1/CMakeCache.txt" -newer "$stamp" -print -quit \
-            2>/dev/null) ]]
+            "$root"/chapters/*/CMakeLists.txt -newer "$stamp" -print -quit 2>/dev/null) ]]
 }
 
 configure() {
@@ -97,7 +97,8 @@ build_locked() {
     if (($# > 1)) || ! is_up_to_date "$folder"; then
         # The stamp has the time at which the build began, so an edit made during it is not missed.
         { is_configured "$folder" || configure "$@"; } && touch "$folder/launcher/begun" &&
-            compile "$folder" && mv "$folder"/launcher/{begun,built} || status=1
+            compile "$folder" && mv "$folder"/launcher/{begun,built} &&
+            touch "$folder/launcher/ended" || status=1
     fi
     flock --unlock "$lock"
     exec {lock}>&-
