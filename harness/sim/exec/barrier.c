@@ -124,8 +124,9 @@ void exec_barrier_arrive(ExecRun *run)
     const uint32_t id = exec_source(run, 0)[lane] % EXEC_BARRIERS;
     ExecBarrierState *const barrier = &run->block->barriers[id];
     if (!(run->block->barriers_in_use >> id & 1))
-        *barrier = (ExecBarrierState){.event = {threads.block, threads.site, id},
-                                      .expected_threads = (uint32_t)exec_source(run, 1)[lane]};
+        *barrier =
+            (ExecBarrierState){.event = {.block = threads.block, .site = threads.site, .id = id},
+                               .expected_threads = (uint32_t)exec_source(run, 1)[lane]};
     run->block->barriers_in_use |= 1U << id;
     barrier->event.arrived[threads.warp] |= run->lanes;
     barrier->arrived_threads += exec_count_lanes(run->lanes);

@@ -95,7 +95,7 @@ static double double_operation(const PtxInstruction *instruction, double x, doub
     const uint64_t upper = ~(uint64_t)UINT32_MAX;
     const bool is_rough =
         (instruction->flags & PTX_FLAG_APPROX) && (instruction->flags & PTX_FLAG_FTZ);
-    if (is_rough && !isnan(x))
+    if (is_rough)
         x = exec_as_double(exec_double_bits(x) & upper);
     const double result = instruction->rounding == PTX_ROUND_NEAREST
                               ? basic_operation(instruction->op, x, y, z)

@@ -31,7 +31,8 @@ uint64_t exec_merge(PtxMode mode, PtxType type, uint64_t a, uint64_t b)
     }
 }
 
-// a + b + the carry, or a - b - the borrow.
+// A card subtracts by adding the complement, so there its carry means that nothing was borrowed.
+// The compiler's own 128-bit division relies on that, when it follows a sub.cc with an addc.
 static uint64_t add(const PtxInstruction *instruction, uint64_t a, uint64_t b, uint64_t carry_in,
                     uint64_t *carry)
 {
@@ -43,8 +44,8 @@ static uint64_t add(const PtxInstruction *instruction, uint64_t a, uint64_t b, u
     const uint32_t bits =
         ptx_type_bits(instruction->type) * (instruction->mode == PTX_MODE_WIDE ? 2 : 1);
     const uint64_t width = exec_low_bits(bits);
-    const UnsignedWide other = (UnsignedWide)(b & width) + (carry_in & 1);
-    const UnsignedWide sum = subtracts ? (a & width) - other : (a & width) + other;
+    const uint64_t extra = instruction->flags & PTX_FLAG_CARRY_IN ? carry_in & 1 : subtracts;
+    const UnsignedWide sum = (UnsignedWide)(a & width) + ((subtracts ? ~b : b) & width) + extra;
     *carry = (uint64_t)(sum >> bits) & 1;
     return (uint64_t)sum;
 }

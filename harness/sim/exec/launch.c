@@ -179,9 +179,9 @@ static void run_blocks(Grid *grid)
                               ? MIN(launch->max_resident_blocks, MOST_RESIDENT_BLOCKS)
                               : DEFAULT_RESIDENT_BLOCKS;
     for (uint64_t next = 0; !exec_has_stopped(run) && (next < count || grid->waiting.length > 0);) {
-        const bool has_room =
-            grid->waiting.length == 0 || grid->spare.length > 0 ||
-            (grid->waiting.length < room && run->frame_bytes < EXEC_MOST_FRAME_BYTES / 4 * 3);
+        const bool has_room = grid->waiting.length == 0 || grid->spare.length > 0 ||
+                              (grid->waiting.length < room &&
+                               run->frame_bytes < (uint64_t)EXEC_MOST_FRAME_BYTES / 4 * 3);
         ExecBlockState *const block =
             next < count && has_room ? begin_block(grid, next++) : g_queue_pop_head(&grid->waiting);
         run_block(grid, block);

@@ -80,11 +80,11 @@ void exec_compute_lane(const PtxInstruction *instruction, const uint64_t *source
     case PTX_OP_PACK:
         results[0] = 0;
         for (uint32_t i = 0; i < instruction->elements; i++)
-            results[0] |= (sources[i] & exec_low_bits(part_bits)) << (i * part_bits);
+            results[0] |= (sources[i] & exec_low_bits(part_bits)) << (i * part_bits % 64);
         break;
     case PTX_OP_UNPACK:
         for (uint32_t i = 0; i < instruction->elements; i++)
-            results[i] = sources[0] >> (i * part_bits) & exec_low_bits(part_bits);
+            results[i] = sources[0] >> (i * part_bits % 64) & exec_low_bits(part_bits);
         break;
     case PTX_OP_SELP:
         results[0] = sources[sources[2] & 1 ? 0 : 1];

@@ -57,7 +57,8 @@ static inline uint64_t exec_low_bits(uint32_t count)
 // `bits` is from 1 to 64.
 static inline int64_t exec_sign_extend(uint64_t value, uint32_t bits)
 {
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+    const uint32_t unused = (64 - bits) % 64;
+    return (int64_t)(value << unused) >> unused;
 }
 
 // Cuts a register down to a type, and widens it again as the type's sign asks.

@@ -11,10 +11,12 @@ enum { LANES = SIM_WARP_LANES, EXEC_BARRIERS = 16 };
 #define EXEC_STACK_WINDOW UINT64_C(0x520000000000)
 
 // Runs the next statement for each lane of a mask, lowest first.
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name to declare
 #define FOR_EACH_LANE(lane, mask)                                                                  \
     for (uint32_t lane##s_left = (mask), lane;                                                     \
          lane##s_left && (lane = exec_first_lane(lane##s_left), true);                             \
          lane##s_left &= lane##s_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline uint32_t exec_first_lane(uint32_t lanes)
 {

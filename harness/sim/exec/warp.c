@@ -133,8 +133,10 @@ static ExecPathState close_loop(ExecRun *run, uint32_t rank)
             warp->loop_site = exec_site_of(run->frame, run->instruction);
         }
     }
-    if (warp->turns_since_poll == 0 ||
-        (warp->repeated_polls < SPINNING_POLLS && ++warp->turns_since_poll < SPINNING_TURNS))
+    if (warp->turns_since_poll == 0)
+        return EXEC_PATH_READY;
+    warp->turns_since_poll++;
+    if (warp->repeated_polls < SPINNING_POLLS && warp->turns_since_poll < SPINNING_TURNS)
         return EXEC_PATH_READY;
     warp->repeated_polls = warp->turns_since_poll = 0;
     return EXEC_PATH_YIELDED;

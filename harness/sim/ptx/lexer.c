@@ -50,12 +50,13 @@ static const char *skip_number(const char *start)
 
 static PtxToken scan(const char *at)
 {
-    for (const char *before = NULL; before != at;) {
+    const char *before;
+    do {
         while (g_ascii_isspace(*at))
             at++;
         before = at;
         at = skip_comment(at);
-    }
+    } while (at != before);
 
     PtxTokenKind kind = PTX_TOKEN_SIGN;
     const char *end = at + 1;

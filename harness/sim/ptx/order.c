@@ -54,7 +54,7 @@ static void number_nodes(Graph *graph)
         }
         const uint32_t edge = 1 - node->edges_seen++;
         const uint32_t next = successor(graph, index, edge);
-        if (next == NOWHERE)
+        if (next >= graph->count)
             continue;
         node->next_edge_in[edge] = graph->nodes[next].first_edge_in;
         graph->nodes[next].first_edge_in = 2 * index + edge;
@@ -107,7 +107,7 @@ static void place_nodes(Graph *graph)
 static uint32_t rank_after(const Graph *graph, uint32_t index, uint32_t edge)
 {
     const uint32_t next = successor(graph, index, edge);
-    if (next == NOWHERE)
+    if (next >= graph->count)
         return 0;
     const Node *const target = &graph->nodes[next];
     const bool goes_round = target->number <= graph->nodes[index].number;
@@ -116,6 +116,7 @@ static uint32_t rank_after(const Graph *graph, uint32_t index, uint32_t edge)
 
 void ptx_rank_instructions(PtxInstruction *instructions, uint32_t count)
 {
+    g_assert(count > 0);
     g_autofree Node *nodes = g_new(Node, count);
     g_autofree uint32_t *sorted = g_new0(uint32_t, count);
     g_autofree uint32_t *stack = g_new(uint32_t, count);

@@ -42,11 +42,11 @@ enum {
 #define MERGES (PLAIN | MODES(ADD, MAX))
 
 #define ROW(name, op, operands, types, modes, flags)                                               \
-    {name, PTX_OP_##op, operands, types, modes, flags, 0, PTX_MODE_NONE, 1}
+    {name, operands, PTX_OP_##op, types, modes, flags, 0, PTX_MODE_NONE, 1}
 #define ROW_WITH(implied, name, op, operands, types, modes, flags)                                 \
-    {name, PTX_OP_##op, operands, types, modes, flags, implied, PTX_MODE_NONE, 1}
+    {name, operands, PTX_OP_##op, types, modes, flags, implied, PTX_MODE_NONE, 1}
 #define VIDEO(name, mode, elements, modes)                                                         \
-    {name, PTX_OP_VIDEO, "dss?s", INT32, modes, PTX_FLAG_SAT | CLAMPS, 0, PTX_MODE_##mode, elements}
+    {name, "dss?s", PTX_OP_VIDEO, INT32, modes, PTX_FLAG_SAT | CLAMPS, 0, PTX_MODE_##mode, elements}
 
 // clang-format off
 static const PtxMnemonic mnemonics[] = {

@@ -27,10 +27,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    PtxOp op;
     // A letter for each operand: d a result, p a result with an optional `|` second, s a source,
     // a an address, D and S vectors of results and sources. Those after a `?` may be left out.
     const char *operands;
+    PtxOp op;
     uint32_t types; // bit sets of those allowed; the bit of NONE allows having none
     uint64_t modes;
     uint32_t flags;
