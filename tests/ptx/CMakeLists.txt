@@ -1,0 +1,20 @@
+if(NOT WORKBOOK_SIMULATOR)
+    return()
+endif()
+
+foreach(suite IN ITEMS engine fuzz)
+    workbook_unit_test(ptx_${suite} SOURCES test_${suite}.c machine.c LIBRARIES workbook_sim)
+endforeach()
+workbook_unit_test(ptx_memory SOURCES test_memory.c LIBRARIES workbook_sim)
+
+function(replay_test name program)
+    add_test(NAME ptx_${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/replay.sh"
+                                      "${WORKBOOK_BIN_DIR}/workbook" ${program} ${ARGN})
+    set_tests_properties(ptx_${name} PROPERTIES
+                         ENVIRONMENT "WORKBOOK_CACHE=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
+replay_test(instructions instructions)
+replay_test(course course)
+replay_test(course_unoptimised course --debug)
+replay_test(libraries libraries)

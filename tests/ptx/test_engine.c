@@ -1,0 +1,154 @@
+// The interpreter on hand-written PTX: shapes of control flow, undefined values, limits and
+// linking.
+#include "ptx/machine.h"
+#include "sim/ptx/names.h"
+
+// In a kernel's body, `t` is the thread's index and `own` the address of its word.
+#define KERNEL(body)                                                                               \
+    ".file 1 \"/user/a.cu\" .file 2 \"/library/b.h\""                                              \
+    ".visible .entry k(.param .u64 words) { .reg .b32 t, a, b; .reg .b64 own, wide;"               \
+    ".reg .pred p; .shared .align 8 .b8 s[256]; ld.param.u64 own, [words]; mov.u32 t, %tid.x;"     \
+    "mad.wide.u32 own, t, 4, own; " body " }"
+#define LINE(number) " .loc 1 " #number " 1 "
+#define READ_UNSET LINE(7) "ld.shared.u32 a, [s];" LINE(8)
+
+typedef struct {
+    const char *name;
+    const char *text;
+    const char *events;
+    uint32_t global_stores;
+    uint32_t last_word; // of thread 31
+    ExecStatus status;
+    uint32_t stop_line;
+    const char *message;
+} Case;
+
+// clang-format off
+static const Case cases[] = {
+    {"an arm laid out after ret still joins",
+     KERNEL("setp.eq.u32 p, t, 31; @p bra cold; join: st.global.u32 [own], t; ret;"
+            "cold: add.u32 t, t, 9; bra join;"),
+     .events = "", .global_stores = 1, .last_word = 40},
+    {"lanes that continue wait for the turn to end",
+     KERNEL("mov.u32 a, 0; top: st.global.u32 [own], a; add.u32 a, a, 1; setp.eq.u32 p, a, 3;"
+            "@p ret; setp.lt.u32 p, t, 9; @p bra top; add.u32 b, a, 1; bra top;"),
+     .events = "", .global_stores = 3, .last_word = 2},
+    {"an indexed branch",
+     KERNEL("and.b32 a, t, 1; list: .branchtargets even, odd; brx.idx a, list;"
+            "odd: add.u32 t, t, 100; even: st.global.u32 [own], t;"),
+     .events = "", .global_stores = 1, .last_word = 131},
+    {"two arms shuffle with each other",
+     KERNEL("setp.lt.u32 p, t, 16; @p bra low; shfl.sync.bfly.b32 a, t, 16, 31, -1; bra out;"
+            "low: add.u32 b, t, 50; shfl.sync.bfly.b32 a, b, 16, 31, -1; out: st.global.u32 [own], a;"),
+     .events = "", .global_stores = 1, .last_word = 65},
+    {"a mask that names lanes at a barrier",
+     KERNEL("setp.lt.u32 p, t, 16;" LINE(3) "@p bar.warp.sync -1; bar.sync 0;"),
+     .events = "divergence:3 "},
+    {"a mask without its caller", KERNEL(LINE(3) "vote.sync.any.pred p, 1, 0xffff;"),
+     .events = "divergence:3 "},
+    {"barriers that wait for each other",
+     KERNEL("setp.lt.u32 p, t, 16;" LINE(3) "@p bar.sync 1; @!p bar.sync 2;"),
+     .events = "divergence:3 ", .status = EXEC_DEADLOCKED, .stop_line = 3},
+
+    {"copying an unset value", KERNEL(READ_UNSET "st.global.u32 [own], a;"),
+     .events = "", .global_stores = 1},
+    {"a result from an unset value", KERNEL(READ_UNSET "shl.b32 a, a, 1; st.global.u32 [own], a;"),
+     .events = "undefined:7 ", .global_stores = 1},
+    {"the blame goes through memory",
+     KERNEL(READ_UNSET "st.shared.u32 [s+8], a; ld.shared.u32 b, [s+8]; setp.eq.u32 p, b, 1; @p ret;"),
+     .events = "undefined:7 "},
+    {"the set byte of a word",
+     KERNEL("st.shared.u8 [s+1], 5;" READ_UNSET "shr.u32 a, a, 8; and.b32 a, a, 255;"
+            "mul.lo.u32 a, a, 3; st.global.u32 [own], a;"),
+     .events = "", .global_stores = 1, .last_word = 15},
+    {"the value that a select drops",
+     KERNEL(READ_UNSET "setp.lt.u32 p, t, 32; selp.b32 a, t, a, p; add.u32 a, a, 1; st.global.u32 [own], a;"),
+     .events = "", .global_stores = 1, .last_word = 32},
+    {"a register that was never written", KERNEL(LINE(4) "add.u32 a, a, 0; st.global.u32 [own], a;"),
+     .events = "undefined:4 ", .global_stores = 1},
+    {"a value from a lane that has exited",
+     KERNEL("setp.ge.u32 p, t, 16; @p ret;" LINE(5) "shfl.sync.down.b32 a, t, 16, 31, -1;" LINE(6)
+            "red.global.add.u32 [own], a;"),
+     .events = "undefined:5 "},
+
+    {"a line through two levels of inlining",
+     KERNEL(LINE(9) ".loc 2 50 2, function_name f, inlined_at 1 9 1 "
+            ".loc 2 70 3, function_name g, inlined_at 2 50 2 ld.shared.u32 a, [s+256];"),
+     .events = "fault:9 "},
+    {"a line through a call",
+     ".func f() { .loc 2 50 1 .reg .b32 a; .local .align 4 .b8 l[8]; ld.local.u32 a, [l+2]; }"
+     KERNEL(LINE(9) "call f;"),
+     .events = "misaligned:9 "},
+    {"an unknown instruction that does not run", KERNEL("setp.gt.u32 p, t, 31; @p wmma.load {a}, [b];"),
+     .events = ""},
+    {"an unknown instruction that runs", KERNEL(LINE(2) "tex.2d.v4.f32.f32 {a, a, a, a}, [own, {a, b}];"),
+     .events = "", .status = EXEC_UNSUPPORTED, .stop_line = 2,
+     .message = "the instruction `tex.2d.v4.f32.f32`"},
+    {"an unknown modifier", KERNEL(LINE(2) "max.xorsign.abs.f32 a, t, t;"),
+     .events = "", .status = EXEC_UNSUPPORTED, .stop_line = 2,
+     .message = "the instruction `max.xorsign.abs.f32`"},
+    {"a function that nobody defines", ".extern .func _Z4lostv();" KERNEL(LINE(2) "call _Z4lostv;"),
+     .events = "", .status = EXEC_UNSUPPORTED, .stop_line = 2, .message = "the device function `lost`"},
+    {"the endless loop, not the one inside it",
+     KERNEL("outer: mov.u32 a, 0; inner: add.u32 a, a, 1; setp.lt.u32 p, a, 900;" LINE(4)
+            "@p bra inner;" LINE(3) "bra outer;"),
+     .events = "", .status = EXEC_OUT_OF_BUDGET, .stop_line = 3},
+    {"endless recursion", ".func f() {" LINE(6) "call f; }" KERNEL("call f;"),
+     .events = "", .status = EXEC_STACK_OVERFLOW, .stop_line = 6},
+    {"a call through a stray pointer", KERNEL(LINE(6) "call own, (), prototype;"),
+     .events = "", .status = EXEC_BAD_CALL, .stop_line = 6},
+};
+// clang-format on
+
+static void test_case(void **state)
+{
+    const Case *const wanted = *state;
+    g_auto(Machine) machine = machine_create((const char *const[]){wanted->text, NULL});
+    assert_true(machine_launch(&machine, 1, 32));
+    if (wanted->message)
+        assert_string_equal(machine.outcome.message, wanted->message);
+    assert_int_equal(machine.outcome.status, wanted->status);
+    assert_int_equal(exec_site_location(machine.device, machine.outcome.site).line,
+                     wanted->stop_line);
+    assert_string_equal(machine.events->str, wanted->events);
+    assert_int_equal(machine.global_stores, wanted->global_stores);
+    assert_int_equal(machine.words[31], wanted->last_word);
+}
+
+static void test_modules_link_by_name(void **state)
+{
+    (void)state;
+    static const char *const modules[] = {
+        ".extern .global .u64 pointer; .weak .global .u32 rival = 1; .global .u32 mine = "
+        "20;" KERNEL(
+            "ld.global.u64 wide, [pointer]; ld.u32 a, [wide]; ld.global.u32 b, [rival];"
+            "add.u32 a, a, b; ld.global.u32 b, [mine]; add.u32 a, a, b; st.global.u32 [own], a;"),
+        ".global .u32 mine[3] = {0, 300}; .visible .global .u64 pointer = generic(mine)+4;"
+        ".visible .global .u32 rival = 4;",
+        NULL};
+    g_auto(Machine) machine = machine_create(modules);
+    assert_true(machine_launch(&machine, 1, 1));
+    assert_int_equal(machine.words[0], 324);
+}
+
+static void test_source_names(void **state)
+{
+    (void)state;
+    assert_string_equal(ptx_function_source_name("_Z4scanIfLi8EEvPT_"), "scan<float, 8>");
+    assert_string_equal(ptx_function_source_name("_ZN12_GLOBAL__N_14fillEPi"), "fill");
+    assert_string_equal(ptx_function_source_name("__nv_static_4__a_b__Z4fillPi"), "fill");
+    assert_string_equal(ptx_function_source_name("plain"), "plain");
+    assert_string_equal(ptx_variable_source_name("_ZZ4fillPiE4tile"), "tile");
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[G_N_ELEMENTS(cases) + 2] = {
+        cmocka_unit_test(test_modules_link_by_name),
+        cmocka_unit_test(test_source_names),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        tests[i + 2] = (struct CMUnitTest){
+            .name = cases[i].name, .test_func = test_case, .initial_state = (void *)&cases[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
