@@ -1,0 +1,64 @@
+// The simulator's benchmark: a tiled transpose of WIDTH x HEIGHT floats. transpose.cl is the same
+// kernel for Oclgrind. Prints the microseconds from the launch to its end, and the peak KiB of the
+// parent process, which holds the simulated card.
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <unistd.h>
+#include <vector>
+
+enum { TILE = 32, ROWS = 8 };
+
+__global__ void transpose(const float *in, float *out, int width, int height)
+{
+    __shared__ float tile[TILE][TILE + 1];
+    const int left = blockIdx.x * TILE, top = blockIdx.y * TILE;
+    const int x = threadIdx.x;
+    for (int y = threadIdx.y; y < TILE; y += ROWS)
+        if (left + x < width && top + y < height)
+            tile[y][x] = in[(top + y) * width + left + x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < TILE; y += ROWS)
+        if (top + x < height && left + y < width)
+            out[(left + y) * height + top + x] = tile[x][y];
+}
+
+static long parent_peak_kib()
+{
+    std::ifstream status("/proc/" + std::to_string(getppid()) + "/status");
+    long kib = 0;
+    for (std::string word; status >> word;)
+        if (word == "VmHWM:")
+            status >> kib;
+    return kib;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3)
+        return 2;
+    const int width = atoi(argv[1]), height = atoi(argv[2]);
+    std::vector<float> values((size_t)width * height);
+    const size_t bytes = values.size() * sizeof(float);
+    for (size_t i = 0; i < values.size(); i++)
+        values[i] = (float)i;
+    float *d_in, *d_out;
+    cudaMalloc(&d_in, bytes);
+    cudaMalloc(&d_out, bytes);
+    cudaMemcpy(d_in, values.data(), bytes, cudaMemcpyHostToDevice);
+
+    const auto start = std::chrono::steady_clock::now();
+    transpose<<<dim3(width / TILE, height / TILE), dim3(TILE, ROWS)>>>(d_in, d_out, width, height);
+    cudaDeviceSynchronize();
+    const auto elapsed = std::chrono::steady_clock::now() - start;
+
+    cudaMemcpy(values.data(), d_out, bytes, cudaMemcpyDeviceToHost);
+    for (size_t i = 0; i < values.size(); i++)
+        if (values[i] != (float)(i % height * width + i / height))
+            return 1;
+    printf("%lld %ld\n", (long long)(elapsed / std::chrono::microseconds(1)), parent_peak_kib());
+    cudaFree(d_in);
+    cudaFree(d_out);
+}
