@@ -103,8 +103,9 @@ bool bench_chapter(const Workspace *workspace, const Chapter *chapter, const Gpu
     };
     const Build *builds[CONTESTANTS] = {textbook, tuned, peer};
     for (size_t i = 0; i < CONTESTANTS; i++)
-        field.contestants[i].judge = judge_for_gpu(&request, builds[i], gpu, BENCH_SEED, &evidence);
-    field.contestants[PEER].output_is_ignored = field.peer_is_a_limit;
+        field.contestants[i] =
+            (Contestant){.judge = judge_for_gpu(&request, builds[i], gpu, BENCH_SEED, &evidence),
+                         .checked_turns = i == PEER && field.peer_is_a_limit ? 0 : 1};
     const bool is_done = time_trials(&field, cases->bench, bench, notes);
     for (size_t i = 0; i < CONTESTANTS; i++)
         judge_clear(&field.contestants[i].judge);

@@ -161,7 +161,7 @@ static void enqueue_source(Compiler *compiler, guint index)
     if (is_c(spec->sources->pdata[index])) {
         command = g_strv_builder_new();
         g_strv_builder_add_many(command, spec->workspace->toolchain.c_compiler, "-std=gnu11", "-O2",
-                                "-fno-optimize-sibling-calls", NULL);
+                                "-fno-optimize-sibling-calls", "-x", "c", NULL);
         for (char **folder = spec->workspace->toolchain.cuda_includes; *folder != NULL; folder++)
             add(command, "-I%s", *folder);
         add_source(compiler, command, index);
@@ -222,8 +222,9 @@ static void enqueue_device_link(Compiler *compiler)
 {
     const BuildSpec *spec = compiler->spec;
     GStrvBuilder *command = nvcc_command(compiler);
-    g_strv_builder_add_many(command, "-dlink", "-o", "device.o", spec->for_gpu ? NULL : "-cubin",
-                            NULL);
+    g_strv_builder_add_many(command, "-dlink", "-o", "device.o", NULL);
+    if (!spec->for_gpu) // also kernels that nothing launches, which a plain compile would refuse
+        g_strv_builder_add_many(command, "-cubin", "-Xnvlink=--ignore-host-info", NULL);
     for (guint i = 0; i < spec->sources->len; i++)
         if (!is_c(spec->sources->pdata[i]))
             add(command, "object%u.o", i);

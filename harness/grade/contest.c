@@ -3,11 +3,17 @@
 
 #include "grade/median.h"
 
-enum { TURNS = 2, WARM_UP_CALLS = 2, CHANGED_BYTES = 64 * 1024, LONG_CALL_MS = 200 };
+#include <malloc.h>
+
+enum { WARM_UP_CALLS = 2, CHANGED_BYTES = 64 * 1024, LONG_CALL_MS = 200 };
 
 Judge judge_for_gpu(const GradeRequest *request, const Build *build, const Gpu *gpu, uint64_t seed,
                     Evidence *evidence)
 {
+    // A GPU's arrays are so large that faulting their pages in anew for each trial takes longer
+    // than all else together. So freed memory is kept for the next one.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
     return (Judge){
         .spec = {.build = build,
                  .sandbox = request->sandbox,
@@ -76,12 +82,9 @@ static bool make_call(Contestant *contestant, const Workload *workload, bool is_
     return true;
 }
 
-static bool take_turn(Contestant *contestant, const Workload *workload, size_t calls, Times *times)
+static bool take_turn(Contestant *contestant, const Workload *workload, bool is_checked,
+                      size_t calls, Times *times)
 {
-    Judge *judge = &contestant->judge;
-    if (!judge_prepare(judge, workload))
-        return false;
-    session_write_inputs(judge->session);
     // Not from the seed, which a submission may know.
     Random random = {g_random_int()};
     for (size_t call = 0; call < WARM_UP_CALLS; call++)
@@ -92,11 +95,10 @@ static bool take_turn(Contestant *contestant, const Workload *workload, size_t c
     g_array_set_size(times->own, 0);
     g_array_set_size(times->wall, 0);
 
-    const size_t checked = contestant->output_is_ignored ? calls : random_next(&random) % calls;
+    const size_t checked = is_checked ? random_next(&random) % calls : calls;
     for (size_t call = 0; call < calls; call++)
         if (!make_call(contestant, workload, call == checked, &random, times))
             return false;
-    session_release(judge->session);
     return true;
 }
 
@@ -124,17 +126,27 @@ bool contest_run(Contestant *contestants, size_t count, const Workload *workload
     // Each process costs up to about this much device memory, even while it waits.
     const uint64_t process_bytes = (uint64_t)1 << 30;
     const bool all_fit =
-        count * process_bytes + workload_device_bytes(workload) <= gpu->free_bytes / 2;
+        count * (process_bytes + workload_device_bytes(workload)) <= gpu->free_bytes / 2;
     for (size_t turn = 0; turn < TURNS * count; turn++) {
-        Contestant *contestant = &contestants[turn < count ? turn : TURNS * count - 1 - turn];
+        const bool is_first = turn < count;
+        Contestant *contestant = &contestants[is_first ? turn : TURNS * count - 1 - turn];
+        Judge *judge = &contestant->judge;
+        if (is_first || !all_fit) {
+            if (!judge_prepare(judge, workload))
+                return false;
+            session_write_inputs(judge->session);
+        }
         g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(double));
         g_autoptr(GArray) wall = g_array_new(FALSE, FALSE, sizeof(double));
         Times times = {own, wall};
-        if (!take_turn(contestant, workload, calls_a_turn, &times))
+        if (!take_turn(contestant, workload, turn / count < contestant->checked_turns, calls_a_turn,
+                       &times))
             return false;
-        record_turn(contestant, &times, turn < count);
+        record_turn(contestant, &times, is_first);
         if (!all_fit)
-            judge_clear(&contestant->judge);
+            judge_clear(judge);
+        else if (!is_first)
+            session_release(judge->session);
     }
     return true;
 }

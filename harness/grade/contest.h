@@ -5,9 +5,11 @@
 #include "grade/grade.h"
 #include "grade/judge.h"
 
+enum { TURNS = 2 };
+
 typedef struct {
     Judge judge;
-    bool output_is_ignored; // for a program that measures a limit and computes nothing
+    unsigned checked_turns; // in how many of its two turns an output is checked
     // Filled by contest_run.
     double milliseconds; // the median
     double overhead_ms;  // by which the grader's clock exceeds the program's own
@@ -17,8 +19,9 @@ typedef struct {
 Judge judge_for_gpu(const GradeRequest *request, const Build *build, const Gpu *gpu, uint64_t seed,
                     Evidence *evidence);
 
-// Each has two turns, in one order and then the reverse, with one timed call of a turn checked
-// against the filled `workload`. Returns false if any call failed; that judge's evidence says how.
+// Each has two turns, in one order and then the reverse. A checked turn compares one of its timed
+// calls with the filled `workload`. Returns false if any call failed; that judge's evidence says
+// how.
 bool contest_run(Contestant *contestants, size_t count, const Workload *workload, const Gpu *gpu,
                  size_t calls_a_turn);
 

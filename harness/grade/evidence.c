@@ -175,11 +175,22 @@ static void move_in_order(GPtrArray *from, GPtrArray *to)
     }
 }
 
+// A call whose launch failed has its output left unread, so that is not among these.
+static bool can_spoil_output(const Finding *finding)
+{
+    return finding->kind != FINDING_LAUNCH_ERROR && finding->kind != FINDING_TIMEOUT &&
+           finding->kind != FINDING_CRASH;
+}
+
 void evidence_conclude(Evidence *evidence, Result *result)
 {
     Finding *wrong = wrong_outputs_finding(evidence->outputs, result->seed, &result->map);
-    if (wrong != NULL)
+    if (wrong != NULL) {
+        for (guint i = 0; i < evidence->findings->len; i++)
+            wrong->is_effect |= rank_of(evidence->findings->pdata[i]) < rank_of(wrong) &&
+                                can_spoil_output(evidence->findings->pdata[i]);
         g_ptr_array_add(evidence->findings, wrong);
+    }
     move_in_order(evidence->findings, result->findings);
     for (guint i = 0; i < evidence->notes->len && result->notes->len < MAX_NOTES; i++)
         result_add_note(result, "%s", (const char *)evidence->notes->pdata[i]);

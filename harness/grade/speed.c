@@ -92,11 +92,10 @@ void speed_judge(Grading *grading, const Build *build)
     g_auto(Evidence) ours = evidence_empty();
     const Gpu *gpu = &grading->gpu;
     Contestant contestants[CONTESTANTS] = {
-        [TEXTBOOK] = {.judge = judge_for_gpu(request, textbook, gpu, seed, &ours),
-                      .output_is_ignored = true},
-        [STUDENT] = {.judge = judge_for_gpu(request, build, gpu, seed, grading->evidence)},
-        [TUNED] = {.judge = judge_for_gpu(request, tuned, gpu, seed, &ours),
-                   .output_is_ignored = true},
+        [TEXTBOOK] = {.judge = judge_for_gpu(request, textbook, gpu, seed, &ours)},
+        [STUDENT] = {.judge = judge_for_gpu(request, build, gpu, seed, grading->evidence),
+                     .checked_turns = TURNS},
+        [TUNED] = {.judge = judge_for_gpu(request, tuned, gpu, seed, &ours)},
     };
     const char *why_not = compete(grading, contestants, &workload);
     if (why_not != NULL)

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+// On fewer, many mistakes give the same output.
+enum { LEAST_TELLING_ELEMENTS = 16 };
+
 typedef struct {
     const Function *function;
     size_t width, height; // of the largest input or output
@@ -108,7 +111,10 @@ void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, si
     outcome.pattern = output_find_pattern(&comparison, &outcome.sentence);
     outcome.mistake = matching_mistake(workload, index, actual);
     outcome.writer = profile_find_writer(profile, workload->buffers[index].name);
-    outcome.map = output_draw_map(&comparison);
+    if (buffer_bytes(comparison.buffer) > element_bytes(comparison.buffer->type))
+        outcome.map = output_draw_map(&comparison);
+    else
+        g_clear_pointer(&outcome.sentence, g_free); // a lone value has been described in full
     g_array_append_val(outputs->outcomes, outcome);
 }
 
@@ -129,8 +135,10 @@ static bool shows_more(const Outcome *outcome, const Outcome *other)
 typedef struct {
     Outcome *smallest; // of the wrong ones
     Outcome *clearest;
+    Outcome *mistaken; // the clearest that matches a known mistake
     bool first_call_was_wrong;
-    bool square_was_right, square_was_wrong;
+    size_t largest_right_square;
+    bool square_was_wrong;
     bool one_block_was_right, one_block_was_wrong, many_blocks_were_right;
 } Tally;
 
@@ -143,7 +151,8 @@ static Tally tally_outcomes(const WrongOutputs *outputs, const Function *functio
             continue;
         const bool is_square = outcome->width == outcome->height;
         if (outcome->is_right) {
-            tally.square_was_right |= is_square && outcome->width > 1;
+            tally.largest_right_square =
+                MAX(tally.largest_right_square, is_square ? outcome->width : 0);
             tally.one_block_was_right |= outcome->blocks == 1 && elements_of(outcome) > 1;
             tally.many_blocks_were_right |= outcome->blocks > 1;
             continue;
@@ -155,6 +164,9 @@ static Tally tally_outcomes(const WrongOutputs *outputs, const Function *functio
             tally.smallest = outcome;
         if (tally.clearest == NULL || shows_more(outcome, tally.clearest))
             tally.clearest = outcome;
+        if (outcome->mistake != NULL && elements_of(outcome) >= LEAST_TELLING_ELEMENTS &&
+            (tally.mistaken == NULL || shows_more(outcome, tally.mistaken)))
+            tally.mistaken = outcome;
     }
     return tally;
 }
@@ -168,17 +180,21 @@ static const char *explain(const Tally *tally, GString *detail)
                                 "in the same buffers.");
         return "stale";
     }
-    if (clearest->mistake != NULL) {
-        g_string_append_printf(detail, " %s", clearest->mistake->detail);
-        return clearest->mistake->pattern;
+    if (tally->mistaken != NULL) {
+        if (tally->mistaken != clearest)
+            g_string_append_printf(detail, " With %s:", tally->mistaken->example);
+        g_string_append_printf(detail, " %s", tally->mistaken->mistake->detail);
+        return tally->mistaken->mistake->pattern;
     }
-    if (clearest == tally->smallest)
+    if (clearest->sentence != NULL && clearest == tally->smallest)
         g_string_append_printf(detail, " In all, %s.", clearest->sentence);
-    else
+    else if (clearest->sentence != NULL)
         g_string_append_printf(detail, " With %s, %s.", clearest->example, clearest->sentence);
     if (clearest->pattern != NULL && strcmp(clearest->pattern, "not-a-number") != 0)
         return clearest->pattern;
-    if (tally->square_was_right && !tally->square_was_wrong) {
+    // Unless a square was as large, it may be the size that matters and not the shape.
+    if (!tally->square_was_wrong &&
+        tally->largest_right_square >= MAX(tally->smallest->width, tally->smallest->height)) {
         g_string_append(detail, " Every square size came out right.");
         return "square-only";
     }
@@ -217,8 +233,8 @@ Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap *
     g_string_append_printf(detail, " `--seed %" G_GUINT64_FORMAT "` repeats this data.", seed);
     finding->detail = g_string_free(detail, FALSE);
     finding->example = g_strdup(tally.smallest->example);
-    if (tally.first_call_was_wrong && tally.clearest->mistake != NULL)
-        finding->next = g_strdup(tally.clearest->mistake->question);
+    if (tally.first_call_was_wrong && tally.mistaken != NULL)
+        finding->next = g_strdup(tally.mistaken->mistake->question);
     finding_add_location(finding, tally.clearest->writer, "the output is written here");
     *map = g_steal_pointer(&tally.clearest->map);
     return finding;

@@ -70,6 +70,7 @@ static bool read_findings(const json_t *list, GPtrArray *findings)
         finding->tool_output = copy_at(json, "tool_output");
         finding->picture = picture_from_json(json_object_get(json, "picture"));
         finding->repeats = count_at(json, "repeats");
+        finding->is_effect = json_is_true(json_object_get(json, "is_effect"));
         finding->folded = count_at(json, "folded");
         const json_t *sites = json_object_get(json, "sites");
         for (size_t j = 0; j < json_array_size(sites); j++) {

@@ -69,6 +69,7 @@ static json_t *finding_to_json(const void *item)
     json_object_set_new(json, "tool_output", text_to_json(finding->tool_output));
     json_object_set_new(json, "picture", picture_to_json(finding->picture));
     json_object_set_new(json, "repeats", count_to_json(finding->repeats));
+    json_object_set_new(json, "is_effect", json_boolean(finding->is_effect));
     json_object_set_new(json, "folded", count_to_json(finding->folded));
     return json;
 }

@@ -71,6 +71,7 @@ typedef struct {
     char *tool_output; // the compiler's or the linker's own words
     WarpPicture *picture;
     uint64_t repeats; // like findings merged into this one
+    bool is_effect;   // most likely follows from an earlier finding, so it needs only a mention
     uint64_t folded;  // effects of this one that are not shown
 } Finding;
 

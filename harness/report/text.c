@@ -153,7 +153,11 @@ static void write_findings(Writer *writer, const Result *result)
     const guint shown =
         result->chapter ? MIN(findings->len, 1 + MOST_SHORT_FINDINGS) : findings->len;
     for (guint i = 0; i < shown; i++) {
-        (i == 0 ? write_finding : write_short_finding)(writer, result, findings->pdata[i]);
+        const Finding *finding = findings->pdata[i];
+        if (finding->is_effect)
+            writer_wrap(writer, 0, INK_DIM, "Most likely as a result, %s.", finding->message);
+        else
+            (i == 0 ? write_finding : write_short_finding)(writer, result, finding);
         writer_gap(writer);
     }
     if (shown < findings->len)

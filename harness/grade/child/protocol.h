@@ -10,7 +10,7 @@
 enum { CHILD_SOCKET_FD = 4, CHILD_WINDOW_FD = 5 };
 
 // Data passes through a window of shared memory, a piece at a time.
-enum { CHILD_WINDOW_BYTES = 4 << 20 };
+enum { CHILD_WINDOW_BYTES = 16 << 20 };
 
 typedef enum {
     REQUEST_USE_SIMULATOR,

@@ -1,6 +1,7 @@
 // The rule that one count stays within a multiple of the textbook solution's.
 #include "grade/simulated/card.h"
 #include "grade/simulated/rule.h"
+#include "report/wording.h"
 
 static SimCountKind count_named(Rule *rule)
 {
@@ -59,9 +60,12 @@ Finding *check_count(Rule *rule)
                        what != NULL ? what : sim_count_name(kind), trial->function->name);
     finding->pattern = g_strdup(rule->group + sizeof "rule");
     finding->example = trial_describe(trial);
-    finding->detail = g_strdup_printf("The count is %" G_GUINT64_FORMAT ". The textbook solution's "
-                                      "is %" G_GUINT64_FORMAT ", and the chapter allows %.0f.",
-                                      profile->total.of[kind], textbook, limit);
+    g_autofree char *own = grouped_digits(profile->total.of[kind]);
+    g_autofree char *theirs = grouped_digits(textbook);
+    g_autofree char *most = grouped_digits((uint64_t)limit);
+    finding->detail = g_strdup_printf(
+        "The count is %s. The textbook solution's is %s, and the chapter allows at most %s.", own,
+        theirs, most);
     const SimLine *line = busiest_line(profile, kind);
     if (line != NULL)
         finding_add_location(finding, line->where, "the busiest line");

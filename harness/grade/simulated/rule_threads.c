@@ -1,6 +1,7 @@
 // The rule that the main launches have enough threads, and put them to work.
 #include "grade/simulated/card.h"
 #include "grade/simulated/rule.h"
+#include "report/wording.h"
 
 // Code that gives each warp fewer working lanes than this is serial in all but name.
 enum { LEAST_MEAN_LANES = 5 };
@@ -60,10 +61,12 @@ static Finding *too_few_threads(const Rule *rule, const SimLaunch *launch, doubl
     Finding *finding =
         finding_create(FINDING_LOW_PARALLELISM, "`%s` runs too few threads", launch->kernel);
     finding->example = trial_describe(&rule->probe.trial);
-    finding->detail = g_strdup_printf(
-        "The launch has %" G_GUINT64_FORMAT " in all: %" G_GUINT64_FORMAT
-        " a block, in a grid of %" G_GUINT64_FORMAT ". At this size the chapter asks for %.0f.",
-        threads, threads / MAX(1, blocks), blocks, least);
+    g_autofree char *in_all = grouped_digits(threads);
+    g_autofree char *wanted = grouped_digits((uint64_t)least);
+    finding->detail = g_strdup_printf("The launch has %s in all: a grid of %" G_GUINT64_FORMAT
+                                      " times a block of %" G_GUINT64_FORMAT
+                                      ". At this size the chapter asks for at least %s.",
+                                      in_all, blocks, threads / MAX(1, blocks), wanted);
     finding_add_location(finding, launch->where, "launched here");
     return finding;
 }
