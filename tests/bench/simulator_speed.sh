@@ -4,6 +4,7 @@
 # time and memory for ten times the elements. Needs Oclgrind.
 # Usage, from the top folder: tests/bench/simulator_speed.sh [ROUNDS]
 set -euo pipefail
+export LC_ALL=C
 rounds=${1:-3}
 side=1024
 kernels=$PWD/tests/bench/transpose
@@ -22,15 +23,15 @@ simulate() {
     cat "$work/out"
 }
 
-# oclgrind_microseconds GROUPS: the whole run, with that many work-groups on each side.
+# oclgrind_microseconds GROUPS: the processor time of a whole run, with that many work-groups on each side.
 oclgrind_microseconds() {
     local bytes=$((4 * side * side))
     printf '%s\n' "$kernels/transpose.cl" transpose "$((32 * $1)) $((8 * $1)) 1" "32 8 1" \
         "<size=$bytes float fill=1>" "<size=$bytes float fill=0>" \
         "<size=4 int> $side" "<size=4 int> $side" >"$work/transpose.sim"
-    local start=${EPOCHREALTIME/[.,]/}
-    taskset -c 0 oclgrind-kernel --data-races --num-threads 1 "$work/transpose.sim" >"$work/err" 2>&1
-    echo $((${EPOCHREALTIME/[.,]/} - start))
+    local TIMEFORMAT='%3U %3S'
+    { time taskset -c 0 oclgrind-kernel --data-races --num-threads 1 "$work/transpose.sim" \
+        >"$work/err" 2>&1; } 2>&1 | awk '{ printf "%d\n", 1e6 * ($1 + $2) }'
     if grep -q . "$work/err"; then cat "$work/err" >&2 && exit 1; fi
 }
 

@@ -139,6 +139,12 @@ static void test_source_names(void **state)
     assert_string_equal(ptx_function_source_name("__nv_static_4__a_b__Z4fillPi"), "fill");
     assert_string_equal(ptx_function_source_name("plain"), "plain");
     assert_string_equal(ptx_variable_source_name("_ZZ4fillPiE4tile"), "tile");
+
+    // Each parameter is a pair of the one before, so in full this would take gigabytes.
+    g_autoptr(GString) doubling = g_string_new("_Z4huge1PIiiE");
+    for (const char *last = "0123456789ABCDEFGHIJKLMNOPQRSTUV"; *last; last++)
+        g_string_append_printf(doubling, "S_IS%c_S%c_E", *last, *last);
+    assert_string_equal(ptx_function_source_name(doubling->str), "huge");
 }
 
 int main(void)

@@ -190,8 +190,8 @@ static const char *read_statements(PtxDecoder *decoder)
 {
     PtxLexer *const lexer = &decoder->lexer;
     const PtxBody *const body = decoder->body;
-    while (body->instructions->len < PTX_MAX_INSTRUCTIONS && body->register_count < MAX_REGISTERS &&
-           body->constants->len < MAX_CONSTANTS) {
+    while (decoder->program->instructions_decoded < PTX_MAX_INSTRUCTIONS &&
+           body->register_count < MAX_REGISTERS && body->constants->len < MAX_CONSTANTS) {
         if (lexer->token.kind == PTX_TOKEN_END)
             return "a function whose braces do not match";
         if (ptx_lexer_accept(lexer, "{")) {
@@ -207,7 +207,7 @@ static const char *read_statements(PtxDecoder *decoder)
             ptx_read_instruction(decoder);
         }
     }
-    return "a function of over a million instructions, or 131072 registers or constants";
+    return "over 2 million instructions, or a function with over 131072 registers or constants";
 }
 
 static void declare_parameters(PtxDecoder *decoder)

@@ -131,6 +131,7 @@ struct PtxProgram {
     GHashTable *exports; // name -> PtxSymbol
     GHashTable *words;   // the mnemonics and modifiers: see vocabulary.h
     uint32_t shared_slots_used;
+    uint32_t instructions_decoded;
 };
 
 // Takes the symbol and gives it its index. One at module scope is also entered under its name.

@@ -4,7 +4,10 @@
 #include "sim/ptx/code.h"
 #include "sim/ptx/lexer.h"
 
-enum { PTX_MAX_SCOPE_DEPTH = 64, PTX_MAX_INSTRUCTIONS = 1 << 20 };
+enum {
+    PTX_MAX_SCOPE_DEPTH = 64,
+    PTX_MAX_INSTRUCTIONS = 1 << 21, // in all the functions that the launched kernels can reach
+};
 
 typedef enum {
     PTX_NAME_REGISTER,

@@ -2,6 +2,7 @@
 #include "sim/ptx/names.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@ extern char *cxa_demangle(const char *mangled, char *buffer, size_t *length,
                           int *status) __asm__("__cxa_demangle");
 
 // The demangler recurses, and its output can grow much faster than its input.
-enum { LONGEST_DEMANGLED = 1024 };
+enum { MOST_BACK_REFERENCES = 24, LONGEST_DEMANGLED = 1024 };
 
 // With -rdc, a static name is prefixed by "__nv_static_", the module id's length, "_", the id, "_".
 static const char *skip_static_prefix(const char *name)
@@ -24,7 +25,7 @@ static const char *skip_static_prefix(const char *name)
     return length < strlen(id) && length + 2 < strlen(id) ? id + length + 2 : name;
 }
 
-// For a name too long to demangle: the last identifier before any template arguments.
+// For a name too large to demangle: the last identifier before any template arguments.
 static char *leading_identifier(const char *name)
 {
     const char *last = name;
@@ -37,8 +38,20 @@ static char *leading_identifier(const char *name)
         last = identifier;
         last_length = length;
         at = identifier + length;
+        if (!g_str_has_prefix(name, "_ZN"))
+            break; // what follows is a parameter's type
     }
     return g_strndup(last, last_length);
+}
+
+// Each S_ or T0_ repeats an earlier part of the name, which may itself hold repeats.
+static bool is_safe_to_demangle(const char *name)
+{
+    size_t references = 0;
+    for (const char *at = name; *at && at - name <= LONGEST_DEMANGLED; at++)
+        if (*at == 'S' || *at == 'T')
+            references += at[1 + strspn(at + 1, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")] == '_';
+    return references <= MOST_BACK_REFERENCES && strlen(name) <= LONGEST_DEMANGLED;
 }
 
 static GString *demangle(const char *mangled)
@@ -47,8 +60,7 @@ static GString *demangle(const char *mangled)
     if (!g_str_has_prefix(name, "_Z"))
         return g_string_new(name);
     int status = 0;
-    char *const plain =
-        strlen(name) <= LONGEST_DEMANGLED ? cxa_demangle(name, NULL, NULL, &status) : NULL;
+    char *const plain = is_safe_to_demangle(name) ? cxa_demangle(name, NULL, NULL, &status) : NULL;
     g_autofree char *fallback = plain ? NULL : leading_identifier(name);
     GString *const text = g_string_new(plain ? plain : fallback);
     free(plain);

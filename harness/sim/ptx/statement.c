@@ -16,6 +16,7 @@ PtxInstruction ptx_blank_instruction(PtxOp op, PtxType type)
 void ptx_emit(PtxDecoder *decoder, const PtxInstruction *instruction)
 {
     GArray *const instructions = decoder->body->instructions;
+    decoder->program->instructions_decoded++;
     g_array_append_vals(instructions, instruction, 1);
     g_array_index(instructions, PtxInstruction, instructions->len - 1).line = decoder->line;
 }
@@ -204,7 +205,7 @@ static bool read_indexed_branch(PtxDecoder *decoder, const PtxInstruction *instr
         ptx_scope_add_jump(decoder, &label);
         ptx_emit(decoder, &branch);
     } while (ptx_lexer_accept(&labels, ",") &&
-             decoder->body->instructions->len < PTX_MAX_INSTRUCTIONS);
+             decoder->program->instructions_decoded < PTX_MAX_INSTRUCTIONS);
     return true;
 }
 

@@ -1,9 +1,9 @@
 // The simulator's benchmark: a tiled transpose of WIDTH x HEIGHT floats. transpose.cl is the same
-// kernel for Oclgrind. Prints the microseconds from the launch to its end, and the peak KiB of the
-// parent process, which holds the simulated card.
-#include <chrono>
+// kernel for Oclgrind. The parent process holds the simulated card, so this prints the processor
+// time that the launch costs the parent, in microseconds, and the parent's peak memory in KiB.
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <unistd.h>
@@ -23,6 +23,15 @@ __global__ void transpose(const float *in, float *out, int width, int height)
     for (int y = threadIdx.y; y < TILE; y += ROWS)
         if (top + x < height && left + y < width)
             out[(left + y) * height + top + x] = tile[x][y];
+}
+
+static long long parent_microseconds()
+{
+    clockid_t clock;
+    timespec used = {};
+    if (clock_getcpuclockid(getppid(), &clock) == 0)
+        clock_gettime(clock, &used);
+    return used.tv_sec * 1000000LL + used.tv_nsec / 1000;
 }
 
 static long parent_peak_kib()
@@ -49,16 +58,16 @@ int main(int argc, char **argv)
     cudaMalloc(&d_out, bytes);
     cudaMemcpy(d_in, values.data(), bytes, cudaMemcpyHostToDevice);
 
-    const auto start = std::chrono::steady_clock::now();
+    const long long start = parent_microseconds();
     transpose<<<dim3(width / TILE, height / TILE), dim3(TILE, ROWS)>>>(d_in, d_out, width, height);
     cudaDeviceSynchronize();
-    const auto elapsed = std::chrono::steady_clock::now() - start;
+    const long long elapsed = parent_microseconds() - start;
 
     cudaMemcpy(values.data(), d_out, bytes, cudaMemcpyDeviceToHost);
     for (size_t i = 0; i < values.size(); i++)
         if (values[i] != (float)(i % height * width + i / height))
             return 1;
-    printf("%lld %ld\n", (long long)(elapsed / std::chrono::microseconds(1)), parent_peak_kib());
+    printf("%lld %ld\n", elapsed, parent_peak_kib());
     cudaFree(d_in);
     cudaFree(d_out);
 }
