@@ -263,6 +263,7 @@ void order_warp_exchange(Order *order, const ExecThreads *threads)
 
 void order_fence(Order *order, const ExecThreads *threads, PtxOrder strength, PtxScope scope)
 {
+    order->has_fences = true;
     BlockOrder *block = order_enter(order, threads->block);
     const uint32_t time = tick(order);
     for (uint32_t rest = threads->lanes; rest; rest &= rest - 1) {

@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     uint32_t now;
     BlockOrder *running;
+    bool has_fences;
     GArray *turns; // when each block's turns began
 } Order;
 

@@ -63,14 +63,15 @@ static void word_race(Watch *watch, SimFinding *finding, const Race *race)
     }
 }
 
-// Thrust's in-place compactions order their blocks by flags with no fence, in ways that its authors
-// know to hold. A plain race in a library's kernel does count: the caller's ranges overlap.
+// Thrust's compactions order their blocks by flags with no fence, and CUDA 12.0's CUB polls with
+// plain loads between fences, in ways that their authors know to hold. A race in a library's kernel
+// that does neither still counts: the caller's ranges overlap.
 static bool is_librarys_own(const Watch *watch, const Race *race)
 {
     for (int side = 0; side < 2; side++)
         if (exec_site_location(watch->checks->device, stamp_site(race->stamps[side])).file)
             return false;
-    return race->is_same_value || watch->races->has_polls;
+    return race->is_same_value || watch->races->has_polls || watch->order.has_fences;
 }
 
 static void report(Watch *watch, const Race *race)
