@@ -12,8 +12,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 ./workbook --version >/dev/null
 
-median() {
-    sort -n | sed -n "$(((rounds + 1) / 2))p"
+# Whatever else the machine is doing can only add to a time.
+least() {
+    sort -n | sed -n 1p
 }
 
 # simulate WIDTH HEIGHT: prints the launch's microseconds and the simulator's peak KiB.
@@ -44,9 +45,9 @@ for ((round = 0; round < rounds; round++)); do
     echo $((whole - start_up)) >>"$work/oclgrind"
 done
 
-awk -v elements=$((side * side)) -v theirs="$(median <"$work/oclgrind")" \
-    -v time="$(cut -d' ' -f1 "$work/small" | median)" -v peak="$(cut -d' ' -f2 "$work/small" | median)" \
-    -v time10="$(cut -d' ' -f1 "$work/large" | median)" -v peak10="$(cut -d' ' -f2 "$work/large" | median)" '
+awk -v elements=$((side * side)) -v theirs="$(least <"$work/oclgrind")" \
+    -v time="$(cut -d' ' -f1 "$work/small" | least)" -v peak="$(cut -d' ' -f2 "$work/small" | least)" \
+    -v time10="$(cut -d' ' -f1 "$work/large" | least)" -v peak10="$(cut -d' ' -f2 "$work/large" | least)" '
     BEGIN {
         printf "oclgrind --data-races  %8.0f ms\n", theirs / 1000
         printf "simulator              %8.0f ms %6.0f MiB   %.1f million elements/s, %.0f times faster\n",

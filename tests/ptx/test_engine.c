@@ -131,6 +131,19 @@ static void test_modules_link_by_name(void **state)
     assert_int_equal(machine.words[0], 324);
 }
 
+// If it were a plain load, the first block would never give way to the second.
+static void test_an_uncached_load_can_wait_for_another_block(void **state)
+{
+    (void)state;
+    static const char *const modules[] = {
+        KERNEL("mov.u32 a, %ctaid.x; setp.eq.u32 p, a, 1; @p st.cg.u32 [own], 5;"
+               "wait: ld.cg.u32 a, [own]; setp.eq.u32 p, a, 0; @p bra wait;"),
+        NULL};
+    g_auto(Machine) machine = machine_create(modules);
+    assert_true(machine_launch(&machine, 2, 1));
+    assert_int_equal(machine.outcome.status, EXEC_FINISHED);
+}
+
 static void test_source_names(void **state)
 {
     (void)state;
@@ -149,12 +162,13 @@ static void test_source_names(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[G_N_ELEMENTS(cases) + 2] = {
+    struct CMUnitTest tests[G_N_ELEMENTS(cases) + 3] = {
         cmocka_unit_test(test_modules_link_by_name),
+        cmocka_unit_test(test_an_uncached_load_can_wait_for_another_block),
         cmocka_unit_test(test_source_names),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        tests[i + 2] = (struct CMUnitTest){
+        tests[i + 3] = (struct CMUnitTest){
             .name = cases[i].name, .test_func = test_case, .initial_state = (void *)&cases[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

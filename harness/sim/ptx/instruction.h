@@ -217,6 +217,7 @@ typedef enum {
     PTX_FLAG_IN_FRAME = 1 << 16,      // `offset` counts from the running call's part of the stack
     PTX_FLAG_RESULT_UNUSED = 1 << 17, // no instruction reads result 0
     PTX_FLAG_HINT = 1 << 18,          // a modifier that changes no result, such as .nc
+    PTX_FLAG_UNCACHED = 1 << 19,      // .cg and .cv, which go past the multiprocessor's cache
 } PtxFlag;
 
 typedef enum {

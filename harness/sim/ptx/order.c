@@ -58,8 +58,10 @@ static void number_nodes(Graph *graph)
             continue;
         node->next_edge_in[edge] = graph->nodes[next].first_edge_in;
         graph->nodes[next].first_edge_in = 2 * index + edge;
-        if (graph->nodes[next].edges_seen == 0)
+        if (graph->nodes[next].edges_seen == 0) {
+            g_assert(depth < graph->count);
             graph->stack[depth++] = next;
+        }
     }
 }
 

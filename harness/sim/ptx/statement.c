@@ -161,11 +161,17 @@ static bool settle(PtxDecoder *decoder, PtxInstruction *instruction)
         instruction->elements = MAX(instruction->result_count, instruction->source_count);
         return MIN(instruction->result_count, instruction->source_count) == 1 &&
                bits % (8U * instruction->elements) == 0;
+    case PTX_OP_LD:
+    case PTX_OP_ST:
+        // CUDA 12's CUB passes flags between blocks this way, and on a card it works as .relaxed.
+        if ((instruction->flags & PTX_FLAG_UNCACHED) && instruction->order == PTX_ORDER_WEAK)
+            instruction->order = PTX_ORDER_RELAXED;
+        return true;
     case PTX_OP_CVTA:
     case PTX_OP_ISSPACEP:
         return instruction->space != PTX_SPACE_GENERIC;
     case PTX_OP_ATOM:
-        return is_float ? instruction->mode == PTX_MODE_ADD : true;
+        return !is_float || instruction->mode == PTX_MODE_ADD;
     case PTX_OP_CP_ASYNC:
         return instruction->sources[2] < 0 && !(instruction->flags & PTX_FLAG_IN_FRAME);
     case PTX_OP_BARRIER:

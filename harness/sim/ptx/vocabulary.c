@@ -25,6 +25,7 @@ enum {
 
     FTZ = PTX_FLAG_FTZ,
     HINT = PTX_FLAG_HINT,
+    CACHING = HINT | PTX_FLAG_UNCACHED,
     SYNC = PTX_FLAG_SYNC,
     ROUNDS = PTX_FLAG_ROUNDED | FTZ | PTX_FLAG_SAT,
     ESTIMATES = PTX_FLAG_APPROX | FTZ,
@@ -117,9 +118,9 @@ static const PtxMnemonic mnemonics[] = {
     ROW("cvta", CVTA, "ds", POINTERS, PLAIN, PTX_FLAG_TO_SPACE),
     ROW("isspacep", ISSPACEP, "ds", UNTYPED, PLAIN, 0),
     ROW("activemask", ACTIVEMASK, "d", TYPE(B32), PLAIN, 0),
-    ROW("ld", LD, "Da?s", VALUES | BYTES, PLAIN, HINT),
+    ROW("ld", LD, "Da?s", VALUES | BYTES, PLAIN, CACHING),
     ROW("ldu", LD, "Da", VALUES | BYTES, PLAIN, 0),
-    ROW("st", ST, "aS", VALUES | BYTES, PLAIN, HINT),
+    ROW("st", ST, "aS", VALUES | BYTES, PLAIN, CACHING),
     ROW("atom", ATOM, "das?s", VALUES, UPDATES, HINT),
     ROW("red", ATOM, "as", VALUES, UPDATES, HINT),
     ROW("membar", FENCE, "", UNTYPED, PLAIN, 0),
@@ -144,7 +145,7 @@ static const PtxMnemonic mnemonics[] = {
     // Names of more than one word.
     ROW("bar.warp", WARP_BARRIER, "s", UNTYPED, PLAIN, SYNC),
     ROW("brx.idx", BRA, "s", UNTYPED, PLAIN | MODE(UNI), 0),
-    ROW("cp.async", CP_ASYNC, "aas?s", UNTYPED, PLAIN, HINT),
+    ROW("cp.async", CP_ASYNC, "aas?s", UNTYPED, PLAIN, CACHING),
     // Copies are made at once, so there is never one to wait for.
     ROW("cp.async.commit_group", NOTHING, "", UNTYPED, PLAIN, 0),
     ROW("cp.async.wait_group", NOTHING, "s", UNTYPED, PLAIN, 0),
@@ -205,7 +206,8 @@ static const PtxModifier modifiers[] = {
     F(".sync", SYNC), F(".aligned", ALIGNED), F(".arrive", ARRIVE),
 
     F(".wrap", HINT), F(".full", HINT), F(".noftz", HINT), F(".red", HINT), F(".mmio", HINT),
-    F(".nc", HINT), F(".ca", HINT), F(".cg", HINT), F(".cs", HINT), F(".lu", HINT), F(".cv", HINT),
+    F(".nc", HINT), F(".ca", HINT), F(".cs", HINT), F(".lu", HINT),
+    F(".cg", UNCACHED), F(".cv", UNCACHED),
     F(".wb", HINT), F(".wt", HINT), F(".L1", HINT), F(".L2", HINT),
     F(".L1::evict_normal", HINT), F(".L1::evict_unchanged", HINT), F(".L1::evict_first", HINT),
     F(".L1::evict_last", HINT), F(".L1::no_allocate", HINT), F(".L2::evict_normal", HINT),
