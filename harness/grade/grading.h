@@ -108,8 +108,8 @@ typedef struct {
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define LIST_OF(array) {(array), COUNT_OF(array)}
 
-// Cases go from the smallest to the largest. Everything that the simulator runs should take the
-// textbook solution about 400,000 warp instructions or fewer in all, so that a verdict is quick.
+// Cases go from the smallest to the largest. The simulator should take less time over all of them
+// than nvcc takes over the file, which allows a few million warp instructions.
 typedef struct {
     CaseList small;       // on the simulator: 0, 1, ragged, non-square and many blocks
     CaseList unoptimised; // the same, compiled with -G, which runs about ten times the instructions
