@@ -60,7 +60,7 @@ test_deb() {
     dpkg-deb --extract cuda-workbook_*.deb root
     exits 0 root/usr/bin/workbook init "$home"
     exits 0 "$home/workbook" list
-    says "Vector double"
+    says "$chapter" "not started" "0 of "
 }
 
 # Runs the Colab notebook's shell cell too, since it also starts from a clone.
