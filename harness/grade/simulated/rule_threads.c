@@ -100,11 +100,9 @@ Finding *check_threads(Rule *rule)
     if (widest != NULL && (double)launch_threads(widest) < least)
         return too_few_threads(rule, widest, least);
 
-    const SimLaunch *previous = NULL;
     for (guint i = 0; i < counted->launches->len; i++) {
         const SimLaunch *site = &g_array_index(counted->launches, SimLaunch, i);
-        const bool is_repeat = previous != NULL && same_launch_site(site, previous);
-        previous = site;
+        const bool is_repeat = i > 0 && same_launch_site(site, site - 1);
         if (is_repeat || !is_main(rule, site))
             continue;
         widest = probe != NULL ? widest_launch(probe, site) : NULL;
