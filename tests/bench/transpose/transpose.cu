@@ -14,13 +14,13 @@ enum { TILE = 32, ROWS = 8 };
 __global__ void transpose(const float *in, float *out, int width, int height)
 {
     __shared__ float tile[TILE][TILE + 1];
-    const int left = blockIdx.x * TILE, top = blockIdx.y * TILE;
-    const int x = threadIdx.x;
-    for (int y = threadIdx.y; y < TILE; y += ROWS)
+    const int left = (int)blockIdx.x * TILE, top = (int)blockIdx.y * TILE;
+    const int x = (int)threadIdx.x;
+    for (int y = (int)threadIdx.y; y < TILE; y += ROWS)
         if (left + x < width && top + y < height)
             tile[y][x] = in[(top + y) * width + left + x];
     __syncthreads();
-    for (int y = threadIdx.y; y < TILE; y += ROWS)
+    for (int y = (int)threadIdx.y; y < TILE; y += ROWS)
         if (top + x < height && left + y < width)
             out[(left + y) * height + top + x] = tile[x][y];
 }
@@ -48,7 +48,8 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
-    const int width = atoi(argv[1]), height = atoi(argv[2]);
+    const int width = (int)strtol(argv[1], nullptr, 10);
+    const int height = (int)strtol(argv[2], nullptr, 10);
     std::vector<float> values((size_t)width * height);
     const size_t bytes = values.size() * sizeof(float);
     for (size_t i = 0; i < values.size(); i++)
@@ -64,9 +65,11 @@ int main(int argc, char **argv)
     const long long elapsed = parent_microseconds() - start;
 
     cudaMemcpy(values.data(), d_out, bytes, cudaMemcpyDeviceToHost);
-    for (size_t i = 0; i < values.size(); i++)
-        if (values[i] != (float)(i % height * width + i / height))
+    for (size_t i = 0; i < values.size(); i++) {
+        const size_t source = i % height * width + i / height;
+        if (values[i] != (float)source)
             return 1;
+    }
     printf("%lld %ld\n", elapsed, parent_peak_kib());
     cudaFree(d_in);
     cudaFree(d_out);

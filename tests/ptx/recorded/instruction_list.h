@@ -182,4 +182,3 @@ CLOSE(FLOATS, r, "div.approx.f32 r, a, b;", 3.6e-7, 3e-45) CLOSE(FLOATS, r, "div
 CLOSE(DOUBLES, R, "rcp.approx.ftz.f64 R, A;", 2e-6, 0) CLOSE(DOUBLES, R, "rsqrt.approx.ftz.f64 R, A;", 2e-6, 0)
 CLOSE(DOUBLES, R, "rsqrt.approx.f64 R, A;", 5e-16, 0)
 CLOSE(HALVES, r, "ex2.approx.f16 h, x; cvt.f32.f16 r, h;", 2e-3, 6e-8) CLOSE(HALVES, r, "tanh.approx.f16 h, x; cvt.f32.f16 r, h;", 2e-3, 5e-4)
-// clang-format on

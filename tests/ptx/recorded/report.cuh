@@ -1,6 +1,7 @@
 // What the recorded programs share: seeded numbers, and the two kinds of line that they print.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 
@@ -27,10 +28,10 @@ inline void report_close(const char *name, double relative, double absolute, con
 {
     printf("%s\t%g %g\t", name, relative, absolute);
     for (size_t i = 0; i < count; i++) {
-        if (values[i] == values[i])
-            printf(" %.*g", relative < 1e-9 ? 17 : 9, values[i]);
-        else
+        if (std::isnan(values[i]))
             printf(" nan");
+        else
+            printf(" %.*g", relative < 1e-9 ? 17 : 9, values[i]);
     }
     printf("\n");
 }

@@ -176,9 +176,9 @@ __global__ void sum_from_nothing(int *out, int count)
 {
     int sum;
     for (int i = 0; i < count; i++)
-        sum += out[i];
+        sum += out[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the case's fault
     // DEBUG uninitialized/register: unset_variable
-    out[count] = sum;
+    out[count] = sum; // NOLINT(clang-analyzer-core.uninitialized.Assign)
 }
 
 CASE(unset_variable)
@@ -267,7 +267,7 @@ __global__ void half_votes(int *out, unsigned mask)
 {
     if (threadIdx.x < 16)
         // FAULT barrier-divergence/mask: mask_too_wide mask_too_narrow
-        out[threadIdx.x] = __ballot_sync(mask, 1);
+        out[threadIdx.x] = (int)__ballot_sync(mask, 1);
     __syncthreads();
 }
 
@@ -290,7 +290,7 @@ CASE(mask_too_narrow)
     half_votes<<<1, 32>>>(out.d, 0xff);
 }
 
-__global__ void wait_for_ever(volatile int *flag)
+__global__ void wait_for_ever(const volatile int *flag)
 {
     // FAULT timeout: endless
     while (*flag == 0) {

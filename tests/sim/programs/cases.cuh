@@ -13,7 +13,7 @@ struct Case {
     const char *name;
     void (*run)();
     Case *next;
-    Case(const char *name, void (*run)()) : name(name), run(run), next(first)
+    Case(const char *name, void (*run)()) noexcept : name(name), run(run), next(first)
     {
         first = this;
     }

@@ -65,7 +65,7 @@ CASE(failed_assert)
 CASE(uncaught_exception)
 {
     // FAULT crash: uncaught_exception
-    std::vector<int>().at(3);
+    CHECK(std::vector<int>().at(3) == 0);
 }
 
 CASE(huge_local_array)

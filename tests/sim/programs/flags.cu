@@ -137,7 +137,7 @@ __global__ void last_block_sums(int *parts, unsigned *tickets, int *sum, Fence k
 
 static void sum_in_last_block(Fence kind)
 {
-    Ints parts(50 * 64), tickets(1), sum(1);
+    Ints parts(size_t{50} * 64), tickets(1), sum(1);
     last_block_sums<<<50, 64>>>(parts.d, (unsigned *)tickets.d, sum.d, kind);
     CHECK(sum[0] == 50 * 64 && tickets[0] == 0);
 }
@@ -155,7 +155,7 @@ CASE(last_block_without_a_fence)
 __global__ void look_back(volatile unsigned long long *status, int *out)
 {
     const unsigned long long AGGREGATE = 1ull << 32, PREFIX = 2ull << 32;
-    const int tile = gridDim.x - 1 - blockIdx.x;
+    const int tile = (int)(gridDim.x - 1 - blockIdx.x);
     status[tile] = (tile ? AGGREGATE : PREFIX) | 3;
     unsigned before = 0;
     for (int other = tile - 1; other >= 0; other--) {
@@ -167,12 +167,12 @@ __global__ void look_back(volatile unsigned long long *status, int *out)
             break;
     }
     status[tile] = PREFIX | (before + 3);
-    out[tile] = before;
+    out[tile] = (int)before;
 }
 
 CASE(decoupled_look_back)
 {
-    Ints status(2 * 16), out(16);
+    Ints status(size_t{2} * 16), out(16);
     look_back<<<16, 1>>>((unsigned long long *)status.d, out.d);
     CHECK(out[15] == 45);
 }

@@ -5,7 +5,7 @@
 
 #define IN ((int *)strtoull(case_arguments[0], nullptr, 10))
 #define OUT ((int *)strtoull(case_arguments[1], nullptr, 10))
-#define COUNT atoi(case_arguments[2])
+#define COUNT ((int)strtol(case_arguments[2], nullptr, 10))
 
 // Says that the function has returned, and stays until the test ends the process.
 static void stay()

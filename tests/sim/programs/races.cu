@@ -10,9 +10,9 @@ __global__ void swap_with(int *out, unsigned partner, Sync sync)
     // FAULT race/shared: between_warps syncwarp_between_warps
     // FAULT race/warp: within_a_warp shuffle_orders_nothing across_masks
     // FAULT race/warp: outside_the_mask
-    tile[t] = t;
+    tile[t] = (int)t;
     if (sync == SHUFFLE)
-        out[t] = __shfl_xor_sync(~0u, t, 1);
+        out[t] = __shfl_xor_sync(~0u, (int)t, 1);
     if (sync == HALVES || (sync == LOW_HALF && t % 32 < 16))
         __syncwarp(0xffffu << (t & 16));
     if (sync == WARP)

@@ -5,7 +5,7 @@ enum { COUNT = 4096, BYTES = COUNT * sizeof(int) };
 
 __global__ void add_one(int *values, int stride)
 {
-    values[GID * stride] += 1;
+    values[(size_t)GID * stride] += 1;
 }
 
 struct Rig {
@@ -118,8 +118,10 @@ CASE(host_reads_the_finished_part)
     rig.download(rig.b, 1500, COUNT - 1500);
     cudaStreamSynchronize(rig.a);
     FILE *file = tmpfile();
+    CHECK(file != nullptr);
     setvbuf(file, nullptr, _IONBF, 0);
     CHECK(fwrite(rig.pinned, sizeof(int), 1500, file) == 1500);
+    fclose(file);
     CHECK(rig.pinned[1499] == 1);
 }
 
