@@ -33,7 +33,7 @@ static GArray *find_marks(char **lines, const char *name, bool unoptimised)
         if (!g_regex_match(regex, lines[i], 0, &match))
             continue;
         uint32_t code = i;
-        while (strstr(lines[code], "//"))
+        while (g_str_has_prefix(lines[code] + strspn(lines[code], " "), "//"))
             code++;
         g_autofree char *sort = g_match_info_fetch(match, 1);
         const Mark mark = {g_match_info_fetch(match, 2), code + 1, sort[0] == 'N',
