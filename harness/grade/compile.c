@@ -179,13 +179,14 @@ static void enqueue_source(Compiler *compiler, guint index)
     g_strv_builder_add_many(command, "-g", "-c", "-o", NULL);
     add(command, "object%u.o", index);
     enqueue(compiler, command);
+}
 
-    if (!spec->for_gpu && spec->unoptimised && !is_c(spec->sources->pdata[index])) {
-        command = cuda_command(compiler, index);
-        g_strv_builder_add_many(command, "-G", "-ptx", "-o", NULL);
-        add(command, "unoptimised%u.ptx", index);
-        enqueue(compiler, command);
-    }
+static void enqueue_unoptimised_ptx(Compiler *compiler, guint index)
+{
+    GStrvBuilder *command = cuda_command(compiler, index);
+    g_strv_builder_add_many(command, "-G", "-ptx", "-o", NULL);
+    add(command, "unoptimised%u.ptx", index);
+    enqueue(compiler, command);
 }
 
 static char *read_product(Compiler *compiler, const char *folder, const char *pattern)
@@ -271,6 +272,10 @@ static CompileEnd compile_for(const BuildSpec *spec, Build *build, const char *a
     g_ptr_array_set_size(build->modules, 0);
     for (guint i = 0; i < spec->sources->len; i++)
         enqueue_source(&compiler, i);
+    // These are quicker. The queue waits in order, so one beside a slow job leaves a core idle.
+    for (guint i = 0; !spec->for_gpu && spec->unoptimised && i < spec->sources->len; i++)
+        if (!is_c(spec->sources->pdata[i]))
+            enqueue_unoptimised_ptx(&compiler, i);
     if (!run_queue(&compiler) || !read_modules(&compiler))
         return compiler.end;
     if (is_relocatable(spec) && count_cuda_sources(spec) > 0)
