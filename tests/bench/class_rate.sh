@@ -37,24 +37,27 @@ peak_memory() {
         peak=$now
         sleep "$2"
     done
-    wait "$id"
+    wait "$id" || { cat log >&2 && return 1; }
     echo "$peak"
 }
 
 zip -qj all.zip all/*
 zip -qj few.zip few/*
 few_memory=$(peak_memory few 0.01) # this also records the textbook's counts, for both sides
-class=$(seconds "$workbook" class all.zip --out all-marks --jobs 2)
+started=$SECONDS
+grading_memory=$(peak_memory all 0.5)
+class=$((SECONDS - started))
 passed=$(grep -c ',85,85,' all-marks/grades.csv)
 ((passed == students)) || { echo "only $passed of $students passed" && exit 1; }
-# A rerun reads the upload and writes every page again, which is all that could grow.
-all_memory=$(peak_memory all 0.002)
+# The timed run is sampled seldom, and could end between samples. A rerun writes every page again.
+rerun_memory=$(peak_memory all 0.002)
+all_memory=$((grading_memory > rerun_memory ? grading_memory : rerun_memory))
 printf '%s\n' all/* >files
 bare=$(seconds xargs -a files -P 2 -n 1 "$workbook" grade "$chapter" --backend sim --file)
 
 awk -v n="$students" -v few="$few" -v class="$class" -v bare="$bare" -v small="$few_memory" \
     -v large="$all_memory" 'BEGIN {
-    printf "%d students: class %.1f s, two bare loops %.1f s: %.0f%% of their rate (target 80%%)\n",
+    printf "%d students: class %.0f s, two bare loops %.0f s: %.0f%% of their rate (target 80%%)\n",
         n, class, bare, 100 * bare / class
     printf "peak memory of class: %.1f MB for %d students, %.1f MB for %d\n",
         small / 1024, few, large / 1024, n
