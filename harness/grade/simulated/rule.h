@@ -6,6 +6,8 @@
 typedef struct {
     GKeyFile *settings;
     const char *group;
+    const Build *build;
+    const char *main_file;
     const Profiles *profiles;
     const TextbookCounts *textbook;
     Workload counted;
@@ -23,3 +25,4 @@ Finding *check_threads(Rule *rule);
 Finding *check_coalesced(Rule *rule);
 Finding *check_bank_conflicts(Rule *rule);
 Finding *check_count(Rule *rule);
+Finding *check_linked_call(Rule *rule);

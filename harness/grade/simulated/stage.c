@@ -29,5 +29,5 @@ void grade_on_simulator(Grading *grading)
     result_add_profile(result, profiles.counted);
     counts_append_all(result->textbook_counts, &textbook.counted);
     if (grading_may_go_on(grading) && grading->was_simulated)
-        technique_judge(grading, &profiles, &textbook);
+        technique_judge(grading, build, &profiles, &textbook);
 }

@@ -31,6 +31,7 @@ static Finding *check(Rule *rule)
         {"coalesced", check_coalesced},
         {"bank_conflicts", check_bank_conflicts},
         {"count", check_count},
+        {"linked_call", check_linked_call},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
         if (rule_says(rule, "check", checks[i].name))
@@ -48,7 +49,8 @@ static void take_text(const Rule *rule, const char *key, char **text)
     }
 }
 
-void technique_judge(Grading *grading, const Profiles *profiles, const TextbookCounts *textbook)
+void technique_judge(Grading *grading, const Build *build, const Profiles *profiles,
+                     const TextbookCounts *textbook)
 {
     const ChapterCases *cases = grading->cases;
     GKeyFile *settings = grading->request->chapter->settings;
@@ -58,6 +60,8 @@ void technique_judge(Grading *grading, const Profiles *profiles, const TextbookC
             continue;
         Rule rule = {.settings = settings,
                      .group = *group,
+                     .build = build,
+                     .main_file = grading->request->chapter->files[0],
                      .profiles = profiles,
                      .textbook = textbook,
                      .counted = workload_describe(cases->counted)};
@@ -75,7 +79,7 @@ void technique_judge(Grading *grading, const Profiles *profiles, const TextbookC
         take_text(&rule, "why", &finding->why);
         take_text(&rule, "next", &finding->next);
         take_text(&rule, "lesson", &finding->lesson);
-        if (finding->example == NULL)
+        if (finding->example == NULL && finding_kind_is_slow(finding->kind))
             finding->example = trial_describe(&cases->counted);
         evidence_add(grading->evidence, finding);
     }

@@ -4,4 +4,5 @@
 #include "grade/simulated/textbook.h"
 #include "grade/simulated/trials.h"
 
-void technique_judge(Grading *grading, const Profiles *profiles, const TextbookCounts *textbook);
+void technique_judge(Grading *grading, const Build *build, const Profiles *profiles,
+                     const TextbookCounts *textbook);
