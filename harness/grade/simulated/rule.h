@@ -5,7 +5,8 @@
 
 typedef struct {
     GKeyFile *settings;
-    const char *group;
+    const char *group; // "rule NAME"
+    const char *name;
     const Build *build;
     const char *main_file;
     const Profiles *profiles;

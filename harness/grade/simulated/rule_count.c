@@ -58,7 +58,7 @@ Finding *check_count(Rule *rule)
     Finding *finding =
         finding_create(finding_kind_named(rule), "too many %s in `%s`",
                        what != NULL ? what : sim_count_name(kind), trial->function->name);
-    finding->pattern = g_strdup(rule->group + sizeof "rule");
+    finding->pattern = g_strdup(rule->name);
     finding->example = trial_describe(trial);
     g_autofree char *own = grouped_digits(profile->total.of[kind]);
     g_autofree char *theirs = grouped_digits(textbook);

@@ -22,7 +22,7 @@ Finding *check_linked_call(Rule *rule)
         return NULL;
     Finding *finding = finding_create(
         FINDING_COMPILE_ERROR, "%s does not get `%s` from another file", rule->main_file, function);
-    finding->pattern = g_strdup(rule->group + sizeof "rule");
+    finding->pattern = g_strdup(rule->name);
     finding->detail =
         g_strdup_printf("The output is right, but %s either defines `%s` itself or never calls it.",
                         rule->main_file, function);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define GROUP_PREFIX "rule "
+
 double rule_number(Rule *rule, const char *key)
 {
     return g_key_file_get_double(rule->settings, rule->group, key,
@@ -56,10 +58,11 @@ void technique_judge(Grading *grading, const Build *build, const Profiles *profi
     GKeyFile *settings = grading->request->chapter->settings;
     g_auto(GStrv) groups = g_key_file_get_groups(settings, NULL);
     for (char **group = groups; *group != NULL; group++) {
-        if (!g_str_has_prefix(*group, "rule "))
+        if (!g_str_has_prefix(*group, GROUP_PREFIX))
             continue;
         Rule rule = {.settings = settings,
                      .group = *group,
+                     .name = *group + strlen(GROUP_PREFIX),
                      .build = build,
                      .main_file = grading->request->chapter->files[0],
                      .profiles = profiles,
@@ -79,6 +82,7 @@ void technique_judge(Grading *grading, const Build *build, const Profiles *profi
         take_text(&rule, "why", &finding->why);
         take_text(&rule, "next", &finding->next);
         take_text(&rule, "lesson", &finding->lesson);
+        // A rule about the build holds or fails at every size, so no trial is its example.
         if (finding->example == NULL && finding_kind_is_slow(finding->kind))
             finding->example = trial_describe(&cases->counted);
         evidence_add(grading->evidence, finding);
