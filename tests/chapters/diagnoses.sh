@@ -1,13 +1,16 @@
 #!/bin/bash
-# diagnoses.sh WORKBOOK: the chapters' cases and oracles let the grader name each pattern of wrong
-# output. The samples' labels check only the kind of finding.
+# diagnoses.sh WORKBOOK: the chapters' cases and oracles let the grader name each pattern of
+# mistake. The samples' labels check only the kind of finding.
 # shellcheck source=tests/chapters/chapters.sh
 source "$(dirname "$0")/chapters.sh"
 
 workbook=$1
 while read -r sample pattern; do
+    path=$root/tests/submissions/$sample
+    files=("$path.cu")
+    [[ ! -d $path ]] || files=("$path"/*.cu)
     "$workbook" grade "${sample%/*}" --backend sim --seed 1 --json \
-        --file "$root/tests/submissions/$sample.cu" >"$scratch/report.json" </dev/null || true
+        "${files[@]/#/--file=}" >"$scratch/report.json" </dev/null || true
     grep -q "\"pattern\": *\"$pattern\"" "$scratch/report.json" ||
         fail "$sample should be diagnosed as $pattern: $(head -c 2000 "$scratch/report.json")"
 done <<'TABLE'
@@ -24,4 +27,6 @@ done <<'TABLE'
 05_separable_filter/wrong_taps_flipped taps-flipped
 05_separable_filter/wrong_taps_uploaded_once stale
 05_separable_filter/wrong_second_pass_reads_input one-pass
+06_linking/wrong_horner_in_main_file two_files
+06_linking/wrong_horner_never_called two_files
 TABLE
