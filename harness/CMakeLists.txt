@@ -1,4 +1,8 @@
-# Dependencies point one way: cli -> class -> grade -> report, and grade -> sim.
+# Dependencies point one way: cli -> class -> grade -> report, grade -> sim, and all -> base.
+
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
+add_library(workbook_base STATIC ${base_sources})
+workbook_harness_target(workbook_base)
 
 if(WORKBOOK_SIMULATOR)
     add_subdirectory(sim)
@@ -15,8 +19,8 @@ if(WORKBOOK_SIMULATOR)
 endif()
 add_library(workbook_grade STATIC ${grade_sources})
 workbook_harness_target(workbook_grade)
-target_link_libraries(workbook_grade PUBLIC workbook_report PkgConfig::CMOCKA ${CMAKE_DL_LIBS}
-                                            $<TARGET_NAME_IF_EXISTS:workbook_sim>)
+target_link_libraries(workbook_grade PUBLIC workbook_base workbook_report PkgConfig::CMOCKA
+                                            ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:workbook_sim>)
 # A chapter's cases are loaded at run time, and call back into the grader.
 target_link_options(workbook_grade INTERFACE -Wl,--export-dynamic)
 
@@ -47,7 +51,7 @@ endif()
 
 # Cached results and a class's results hold only for the grader that made them.
 file(GLOB_RECURSE deciding_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     grade/*.[ch] sim/*.[ch] report/*.[ch] "${PROJECT_SOURCE_DIR}/common/*.[ch]")
+     base/*.[ch] grade/*.[ch] sim/*.[ch] report/*.[ch] "${PROJECT_SOURCE_DIR}/common/*.[ch]")
 list(TRANSFORM deciding_sources PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE deciding_paths)
 add_custom_command(OUTPUT "${WORKBOOK_LIB_DIR}/harness.sha256"
     COMMAND "${CMAKE_COMMAND}" -E sha256sum ${deciding_sources} > "${WORKBOOK_LIB_DIR}/harness.sha256"

@@ -1,6 +1,7 @@
 // Builds bubblewrap's command line, sets resource limits, and gives up root.
 #include "class/sandbox.h"
 
+#include "base/machine.h"
 #include "class/mounts.h"
 #include "class/store.h"
 #include "grade/files.h"
@@ -156,22 +157,14 @@ static char **wrap(const char *const *argv, const char *folder, TaskKind task, v
     return g_strv_builder_end(command);
 }
 
-static void lower_limit(unsigned resource, rlim_t most)
-{
-    struct rlimit limit = {0};
-    getrlimit(resource, &limit);
-    most = MIN(most, limit.rlim_max);
-    setrlimit(resource, &(struct rlimit){most, most});
-}
-
 static void before_exec(TaskKind task, void *context)
 {
     const Confinement *confinement = context;
-    lower_limit(RLIMIT_NOFILE, MAX_OPEN_FILES);
+    limit_set(RLIMIT_NOFILE, MAX_OPEN_FILES);
     // CUDA maps far more than it uses, so on a GPU only the watch on the worker caps these.
     if (task != TASK_RUN_ON_GPU) {
-        lower_limit(RLIMIT_DATA, (rlim_t)confinement->allowance.memory_megabytes << 20);
-        lower_limit(RLIMIT_FSIZE, (rlim_t)confinement->allowance.disk_megabytes << 20);
+        limit_set(RLIMIT_DATA, (rlim_t)confinement->allowance.memory_megabytes << 20);
+        limit_set(RLIMIT_FSIZE, (rlim_t)confinement->allowance.disk_megabytes << 20);
     }
     if (confinement->drops_root &&
         (setgroups(0, NULL) != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0))

@@ -1,39 +1,21 @@
 // Adds up a submission's memory, processes and disk, which resource limits cap only one by one.
 #include "class/usage.h"
 
+#include "base/family.h"
 #include "class/sandbox.h"
 #include "class/walk.h"
 
 #include <signal.h>
-#include <string.h>
-#include <unistd.h>
-
-typedef struct {
-    pid_t id;
-    pid_t parent;
-    uint64_t resident_bytes;
-} Task;
 
 GArray *census_take(void)
 {
-    // The fields of /proc/PID/stat, counted from the one after the command's name.
-    enum { PARENT = 1, RESIDENT_PAGES = 21, FIELDS };
     GArray *census = g_array_new(FALSE, FALSE, sizeof(Task));
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     for (const char *name; processes != NULL && (name = g_dir_read_name(processes)) != NULL;) {
-        g_autofree char *path = g_strconcat("/proc/", name, "/stat", NULL);
-        g_autofree char *text = NULL;
-        if (!g_ascii_isdigit(*name) || !g_file_get_contents(path, &text, NULL, NULL) ||
-            strrchr(text, ')') == NULL)
-            continue;
-        g_auto(GStrv) fields = g_strsplit(strrchr(text, ')') + 2, " ", FIELDS + 1);
-        if (g_strv_length(fields) <= FIELDS)
-            continue;
-        const Task task = {(pid_t)g_ascii_strtoll(name, NULL, 10),
-                           (pid_t)g_ascii_strtoll(fields[PARENT], NULL, 10),
-                           g_ascii_strtoull(fields[RESIDENT_PAGES], NULL, 10) *
-                               (uint64_t)sysconf(_SC_PAGESIZE)};
-        g_array_append_val(census, task);
+        g_autofree char *folder = g_build_filename("/proc", name, NULL);
+        Task task;
+        if (g_ascii_isdigit(*name) && task_read(folder, &task))
+            g_array_append_val(census, task);
     }
     return census;
 }

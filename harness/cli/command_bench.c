@@ -1,5 +1,6 @@
 // `workbook bench`: times every solution beside its peer and the card's limits.
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "grade/bench.h"
 #include "report/json.h"
 
@@ -37,7 +38,8 @@ static int run(const Context *context, int argc, char **argv)
         {0},
     };
     g_auto(GStrv) words = command_parse(&bench_command, entries, argc, argv, 0, G_MAXUINT);
-    if (words == NULL)
+    if (words == NULL || !option_may_write("--json", json_path, bench_json_output) ||
+        !option_may_write("--plot", plot_path, bench_plot_output))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (char **word = words; *word != NULL; word++) {
@@ -62,10 +64,10 @@ static int run(const Context *context, int argc, char **argv)
         plot_path = workspace_state_path(context->workspace, "bench.svg");
     g_autofree char *plot = bench_to_svg(bench);
     json_auto_t *json = bench_to_json(bench);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents(plot_path, plot, -1, &error) ||
-        (json_path != NULL && !json_save(json, json_path, &error)))
-        return command_fail(EXIT_USAGE, "%s", error->message);
+    g_autofree char *text = json_to_text(json);
+    if (!option_write("--json", json_path, bench_json_output, text) ||
+        !option_write("--plot", plot_path, bench_plot_output, plot))
+        return EXIT_USAGE;
     printf("The plot is in %s\n", plot_path);
     return is_done ? 0 : EXIT_UNFINISHED;
 }

@@ -1,5 +1,6 @@
 // `workbook grade`: grades one chapter and prints the result.
 #include "cli/choices.h"
+#include "cli/outputs.h"
 #include "cli/standing.h"
 #include "grade/progress.h"
 #include "report/html.h"
@@ -74,11 +75,10 @@ static int finish(const Context *context, const Result *result, const Options *o
     const bool is_own = options->files == NULL && options->solution == NULL;
     if (is_own && !progress_save(context->workspace, result, &error))
         command_fail(0, "your progress was not saved: %s", error->message);
-    g_clear_error(&error);
     print_result(context, result, options->json, is_own);
     g_autofree char *page = options->html != NULL ? result_to_html(result) : NULL;
-    if (page != NULL && !g_file_set_contents(options->html, page, -1, &error))
-        return command_fail(EXIT_USAGE, "--html: %s", error->message);
+    if (!option_write("--html", options->html, result_page_output, page))
+        return EXIT_USAGE;
     return verdict_exit_code(result->verdict);
 }
 
@@ -109,6 +109,7 @@ static int run(const Context *context, int argc, char **argv)
                             .policy = context->policy,
                             .has_seed = options.seed != NULL};
     if (!match_files(chapter, options.files, paths) ||
+        !option_may_write("--html", options.html, result_page_output) ||
         !choose_solution(options.solution, &request.solution) ||
         !choose_backend(options.backend, &request.policy.backend) ||
         !choose_number("--seed", options.seed, 0, G_MAXINT64, &request.seed))

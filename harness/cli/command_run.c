@@ -1,5 +1,6 @@
 // `workbook run` and `workbook sim`: build a whole program and run it once.
 #include "cli/choices.h"
+#include "cli/outputs.h"
 #include "grade/program.h"
 #include "report/json.h"
 #include "report/text.h"
@@ -96,16 +97,17 @@ static int run_files(const Context *context, int argc, char **argv)
     Invocation invocation = {.program = {.workspace = context->workspace, .backend = BACKEND_SIM}};
     const bool is_parsed = parse(&sim_command, entries, argc, argv, G_MAXUINT, &invocation);
     g_auto(GStrv) files = invocation.words;
-    if (!is_parsed)
+    if (!is_parsed || !option_may_write("--json", json_path, sim_json_output))
         return EXIT_USAGE;
     for (char **file = files; *file != NULL; file++)
         if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
             return command_fail(EXIT_USAGE, "there is no file %s", *file);
     const ProgramEnd end = program_run_files(&invocation.program, (const char *const *)files);
     int exit_code = report(end, true);
-    g_autoptr(GError) error = NULL;
-    if (json_path != NULL && !result_save(end.result, json_path, &error))
-        exit_code = command_fail(EXIT_USAGE, "--json: %s", error->message);
+    json_auto_t *json = json_path != NULL ? result_to_json(end.result) : NULL;
+    g_autofree char *text = json != NULL ? json_to_text(json) : NULL;
+    if (!option_write("--json", json_path, sim_json_output, text))
+        exit_code = EXIT_USAGE;
     result_destroy(end.result);
     return exit_code;
 }

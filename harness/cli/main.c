@@ -2,9 +2,11 @@
 #include "cli/command.h"
 
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const Command *find_command(const char *name)
 {
@@ -71,6 +73,27 @@ static const char *take_course_option(int *argc, char **argv)
     return NULL;
 }
 
+// GLib ends the program when it gets no memory or no descriptor. That is a lack of a verdict.
+static void give_up(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                    const char *message, G_GNUC_UNUSED void *context)
+{
+    // stderr has no buffer, so this needs no memory.
+    fprintf(stderr, "workbook: this machine is short of memory or another resource (%s)\n",
+            message);
+    _exit(EXIT_NO_VERDICT);
+}
+
+// A script must not trust an exit code whose report was lost. A reader that has seen enough, such
+// as `head`, has lost nothing.
+static int confirm_output(int exit_code)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if ((fflush(stdout) == 0 && !ferror(stdout)) ||
+        (poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0))
+        return exit_code;
+    return command_fail(EXIT_NO_VERDICT, "the output could not be written. Is the disk full?");
+}
+
 int main(int argc, char **argv)
 {
     // Only the character set follows the user's locale: numbers in files must read back anywhere.
@@ -79,11 +102,13 @@ int main(int argc, char **argv)
     if (!g_get_charset(NULL))
         setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN); // a child that dies mid-message must not take the grader with it
+    signal(SIGXFSZ, SIG_IGN); // nor a limit on files: the write fails, and that is reported
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
 
     const char *course_path = take_course_option(&argc, argv);
     if (argc > 1 && g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
         print_help();
-        return 0;
+        return confirm_output(0);
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(Workspace) workspace = workspace_open(NULL, &error);
@@ -92,6 +117,8 @@ int main(int argc, char **argv)
         chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
     if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-    const Context context = {workspace, chapters, course->policy, course, course_path};
-    return dispatch(&context, argc - 1, argv + 1);
+    Context context = {workspace, chapters, course->policy, course, course_path};
+    context.policy.host_caps =
+        (Caps){course->allowance.memory_megabytes, course->allowance.disk_megabytes};
+    return confirm_output(dispatch(&context, argc - 1, argv + 1));
 }

@@ -33,15 +33,14 @@ void build_destroy(Build *build)
     g_free(build);
 }
 
-static char *entry_path(const BuildSpec *spec)
+static char *entry_key(const BuildSpec *spec)
 {
     const Toolchain *toolchain = &spec->workspace->toolchain;
     g_autofree char *purpose =
         g_strdup_printf("program %d %d %d %s %s %s", spec->for_gpu, spec->optimised,
                         spec->unoptimised, toolchain->architecture, toolchain->nvcc,
                         toolchain->host_compiler != NULL ? toolchain->host_compiler : "");
-    g_autofree char *key = cache_key(purpose, spec->fingerprint, spec->sources);
-    return cache_path(spec->workspace, key);
+    return cache_key(purpose, spec->fingerprint, spec->sources);
 }
 
 static bool write_file(const char *path, const char *bytes, gssize length, int mode, GError **error)
@@ -49,21 +48,18 @@ static bool write_file(const char *path, const char *bytes, gssize length, int m
     return g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, mode, error);
 }
 
-static bool restore(Build *build, const char *path)
+static bool restore(const Workspace *workspace, const char *key, Build *build)
 {
-    char *bytes = NULL;
-    gsize length = 0;
-    if (!g_file_get_contents(path, &bytes, &length, NULL))
+    g_autoptr(GBytes) bytes = cache_read(workspace, key);
+    if (bytes == NULL)
         return false;
-    g_autoptr(GVariant) entry = g_variant_ref_sink(
-        g_variant_new_from_data(G_VARIANT_TYPE(ENTRY_TYPE), bytes, length, 0, g_free, bytes));
+    g_autoptr(GVariant) entry =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(ENTRY_TYPE), bytes, FALSE));
     g_autofree char *source_folder = NULL;
     g_autoptr(GVariant) program = NULL;
     g_autoptr(GVariantIter) modules = NULL;
     g_variant_get(entry, ENTRY_FORMAT, &source_folder, &program, &modules);
-    // A damaged entry reads as an empty one.
-    if (*source_folder == '\0' || g_variant_get_size(program) == 0 ||
-        !write_file(build->program, g_variant_get_data(program),
+    if (!write_file(build->program, g_variant_get_data(program),
                     (gssize)g_variant_get_size(program), 0755, NULL))
         return false;
     g_free(build->source_folder);
@@ -74,7 +70,7 @@ static bool restore(Build *build, const char *path)
     return true;
 }
 
-static void keep(const Build *build, const char *path)
+static void keep(const Workspace *workspace, const char *key, const Build *build)
 {
     g_autofree char *bytes = NULL;
     gsize length = 0;
@@ -89,7 +85,7 @@ static void keep(const Build *build, const char *path)
     g_autoptr(GVariant) entry = g_variant_ref_sink(
         g_variant_new(ENTRY_FORMAT, build->source_folder,
                       g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, length, 1), modules));
-    g_file_set_contents(path, g_variant_get_data(entry), (gssize)g_variant_get_size(entry), NULL);
+    cache_write(workspace, key, g_variant_get_data(entry), g_variant_get_size(entry));
 }
 
 static bool copy_in(const Build *build, const char *const *paths, GError **error)
@@ -143,8 +139,12 @@ static void report_failure(const BuildSpec *spec, const CompileEnd *end, GPtrArr
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "the compiler could not do its work; `workbook doctor` may say why: %s",
                     g_strchomp(end->output));
+    } else if (end->status == COMPILE_PAST_CAP) {
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "the compiler was stopped at the limit of %u MB of memory or %u MB of disk",
+                    spec->caps.memory_megabytes, spec->caps.disk_megabytes);
     } else if (end->status == COMPILE_OUT_OF_TIME) {
-        // A busy machine can cause this as well as the sources can.
+        // A slow machine can cause this as well as the sources can.
         g_set_error(error, WORKBOOK_ERROR, 0, "the compiler did not finish in %u seconds",
                     spec->seconds);
     } else if (spec->for_gpu || !report_missing_runtime(end->output, findings)) {
@@ -162,8 +162,8 @@ Build *build_create(const BuildSpec *spec, GPtrArray *findings, GError **error)
     build->program = g_build_filename(build->scratch->path, BUILD_PROGRAM_NAME, NULL);
     build->source_folder = g_strdup(build->scratch->path);
 
-    g_autofree char *entry = spec->fingerprint != NULL ? entry_path(spec) : NULL;
-    if (entry != NULL && restore(build, entry))
+    g_autofree char *key = spec->fingerprint != NULL ? entry_key(spec) : NULL;
+    if (key != NULL && restore(spec->workspace, key, build))
         return g_steal_pointer(&build);
     if (!lay_out(spec, build, error))
         return NULL;
@@ -173,8 +173,8 @@ Build *build_create(const BuildSpec *spec, GPtrArray *findings, GError **error)
         g_free(end.output);
         return NULL;
     }
-    if (entry != NULL) {
-        keep(build, entry);
+    if (key != NULL) {
+        keep(spec->workspace, key, build);
         cache_trim(spec->workspace);
     }
     return g_steal_pointer(&build);

@@ -21,6 +21,7 @@ typedef struct {
     const char *const *archives; // paths of static libraries, linked whole
     const char *const *linking;  // more arguments for the linker
     uint32_t seconds;            // for each tool
+    Caps caps;                   // likewise
     const char *fingerprint;     // with one, the program is cached under it and the sources
 } BuildSpec;
 

@@ -2,12 +2,13 @@
 #include "grade/cache.h"
 
 #include "grade/files.h"
-#include "report/result.h"
+#include "report/json.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 #include <utime.h>
 
-enum { MAX_ENTRIES = 400 };
+enum { MAX_ENTRIES = 400, SEAL_BYTES = 64 };
 
 char *cache_key(const char *purpose, const char *fingerprint, const GPtrArray *sources)
 {
@@ -31,12 +32,53 @@ static char *cache_folder(const Workspace *workspace)
     return folder;
 }
 
-char *cache_path(const Workspace *workspace, const char *key)
+static char *entry_path(const Workspace *workspace, const char *key)
 {
     g_autofree char *folder = cache_folder(workspace);
-    char *path = g_build_filename(folder, key, NULL);
+    return g_build_filename(folder, key, NULL);
+}
+
+// An entry ends with this. The key is in it, so that one entry cannot pass for another.
+static char *seal_for(const char *key, const void *bytes, size_t length)
+{
+    return g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), bytes,
+                                   length);
+}
+
+GBytes *cache_read(const Workspace *workspace, const char *key)
+{
+    g_autofree char *path = entry_path(workspace, key);
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &bytes, &length, NULL) || length < SEAL_BYTES)
+        return NULL;
+    length -= SEAL_BYTES;
+    g_autofree char *seal = seal_for(key, bytes, length);
+    if (memcmp(seal, bytes + length, SEAL_BYTES) != 0)
+        return NULL;
     g_utime(path, NULL);
-    return path;
+    return g_bytes_new_take(g_steal_pointer(&bytes), length);
+}
+
+void cache_write(const Workspace *workspace, const char *key, const void *bytes, size_t length)
+{
+    g_autofree char *path = entry_path(workspace, key);
+    g_autofree char *seal = seal_for(key, bytes, length);
+    g_autoptr(GString) entry = g_string_append(g_string_new_len(bytes, (gssize)length), seal);
+    g_file_set_contents(path, entry->str, (gssize)entry->len, NULL);
+}
+
+json_t *cache_read_json(const Workspace *workspace, const char *key)
+{
+    g_autoptr(GBytes) text = cache_read(workspace, key);
+    return text != NULL ? json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL)
+                        : NULL;
+}
+
+void cache_write_json(const Workspace *workspace, const char *key, const json_t *json)
+{
+    g_autofree char *text = json_to_text(json);
+    cache_write(workspace, key, text, strlen(text));
 }
 
 static int64_t last_used(const char *path)

@@ -1,15 +1,23 @@
 // Keeps what is costly to work out again, under a hash of all that it depends on. The cache is
-// $WORKBOOK_CACHE, or .workbook/cache. Removing it, or being unable to write it, loses nothing.
+// $WORKBOOK_CACHE, or .workbook/cache. Removing it, damaging it or being unable to write it loses
+// nothing.
 #pragma once
 
 #include "grade/workspace.h"
+
+#include <jansson.h>
 
 // A key for `purpose`, from a fingerprint and `sources` (of Source; may be NULL). The caller frees
 // it.
 char *cache_key(const char *purpose, const char *fingerprint, const GPtrArray *sources);
 
-// The entry's path, to read or to write by renaming. Marks an existing entry as lately used.
-char *cache_path(const Workspace *workspace, const char *key);
+// NULL if there is no such entry, or if it is not what was written. Marks it as lately used.
+GBytes *cache_read(const Workspace *workspace, const char *key);
+void cache_write(const Workspace *workspace, const char *key, const void *bytes, size_t length);
+
+// The same, for JSON.
+json_t *cache_read_json(const Workspace *workspace, const char *key);
+void cache_write_json(const Workspace *workspace, const char *key, const json_t *json);
 
 // Removes the entries unused for longest, past a fixed number.
 void cache_trim(const Workspace *workspace);

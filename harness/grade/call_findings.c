@@ -1,7 +1,10 @@
 // The findings that follow from how a call ended, whatever its output.
 #include "grade/call_findings.h"
 
+#include "base/machine.h"
+
 #include <signal.h>
+#include <string.h>
 
 // Values of cudaError_t. The grader runs where there may be no CUDA library to ask.
 enum {
@@ -67,21 +70,57 @@ Finding *finding_for_status(const Function *function, const Reply *reply)
     return NULL;
 }
 
-Finding *finding_for_lost_child(const char *subject, WaitStatus status, const ProcessEnd *end,
-                                uint32_t seconds)
+// A sandbox, like a shell, passes a signal on as an exit code.
+static int signal_of(const ProcessEnd *end)
 {
-    // A sandbox, like a shell, passes a signal on as an exit code.
     enum { SIGNAL_EXIT_BASE = 128 };
-    const int signal_number =
-        end->exit_code > SIGNAL_EXIT_BASE && end->exit_code < SIGNAL_EXIT_BASE + NSIG
-            ? end->exit_code - SIGNAL_EXIT_BASE
-            : end->signal;
+    return end->exit_code > SIGNAL_EXIT_BASE && end->exit_code < SIGNAL_EXIT_BASE + NSIG
+               ? end->exit_code - SIGNAL_EXIT_BASE
+               : end->signal;
+}
+
+char *fault_behind_lost_child(const ProcessEnd *end)
+{
+    enum { EXIT_CANNOT_LOAD = 127 };
+    if (end->output != NULL &&
+        (g_str_has_prefix(end->output, "bwrap: ") ||
+         (end->exit_code == EXIT_CANNOT_LOAD && strstr(end->output, "shared libraries") != NULL)))
+        return g_strchomp(g_strdup(end->output));
+    if (end->excess == EXCESS_STARVED)
+        return g_strdup("the machine is too busy: the program had almost no time on a processor");
+    if (end->excess == EXCESS_NONE && machine_sends_signal(signal_of(end)))
+        return g_strdup_printf("the program was ended from outside (%s), as happens when a machine "
+                               "runs out of memory",
+                               g_strsignal(signal_of(end)));
+    return NULL;
+}
+
+static Finding *finding_for_cap(const char *subject, bool is_memory, Caps caps)
+{
+    Finding *finding = finding_create(
+        FINDING_CRASH, "%s was stopped at the limit of %u MB of %s", subject,
+        is_memory ? caps.memory_megabytes : caps.disk_megabytes, is_memory ? "memory" : "disk");
+    finding->pattern = g_strdup(is_memory ? "memory-cap" : "disk-cap");
+    finding->why = g_strdup("Host code gets a fixed share of the machine, so that a mistake in it "
+                            "cannot take the rest. A solution needs a small part of that share.");
+    finding->next = g_strdup(is_memory ? "Which loop allocates, and what ends it?"
+                                       : "Which loop writes to a file, and what ends it?");
+    return finding;
+}
+
+Finding *finding_for_lost_child(const char *subject, WaitStatus status, const ProcessEnd *end,
+                                uint32_t seconds, Caps caps)
+{
+    const int signal_number = signal_of(end);
     Finding *finding = NULL;
-    if (status == WAIT_SILENT) {
+    if (end->excess == EXCESS_MEMORY || end->excess == EXCESS_DISK ||
+        (signal_number == SIGXFSZ && caps.disk_megabytes != 0)) {
+        finding = finding_for_cap(subject, end->excess == EXCESS_MEMORY, caps);
+    } else if (status == WAIT_SILENT) {
         finding =
             finding_create(FINDING_TIMEOUT, "%s did not finish in %u seconds", subject, seconds);
         finding->pattern = g_strdup("host");
-    } else if (end->timed_out) {
+    } else if (end->excess != EXCESS_NONE) {
         finding = finding_create(FINDING_CRASH, "%s broke the connection to the grader", subject);
         finding->pattern = g_strdup("protocol");
     } else if (signal_number != 0) {
@@ -96,6 +135,15 @@ Finding *finding_for_lost_child(const char *subject, WaitStatus status, const Pr
         finding->pattern = g_strdup("exited");
     }
     return finding;
+}
+
+bool shortage_can_cause(const Finding *finding)
+{
+    if (finding->kind == FINDING_CRASH)
+        return g_strcmp0(finding->pattern, "device-pointer") != 0;
+    // A call that was handed the NULL of a failed `malloc`, or a function that reports that NULL.
+    return finding->kind == FINDING_API_ERROR ||
+           (finding->kind == FINDING_TIMEOUT && g_strcmp0(finding->pattern, "host") == 0);
 }
 
 // Transposing one row is a copy, and the sum of nothing is a memset.

@@ -8,22 +8,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static int64_t now_ms(void)
-{
-    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
-}
-
 static WaitStatus wait_plainly(G_GNUC_UNUSED void *card, const int *fds, size_t count,
-                               int64_t *patience_ms)
+                               Patience *patience)
 {
     struct pollfd watched[2];
     g_assert(count <= G_N_ELEMENTS(watched));
     for (size_t i = 0; i < count; i++)
         watched[i] = (struct pollfd){.fd = fds[i], .events = POLLIN};
-    const int64_t start = now_ms();
-    const int ready = poll(watched, count, (int)MIN(*patience_ms, G_MAXINT));
-    *patience_ms -= now_ms() - start;
-    return ready != 0 ? WAIT_READY : WAIT_SILENT;
+    return patience_poll(patience, watched, count, G_MAXINT) >= 0 ? WAIT_READY : WAIT_SILENT;
 }
 
 // Sealed, because a child that shrank it would make the grader's next access fault.
@@ -58,8 +50,8 @@ static void free_child(Child *child)
     g_free(child);
 }
 
-Child *child_start(const Build *build, const Sandbox *sandbox, int link_fd, Waiter waiter,
-                   uint32_t seconds, GError **error)
+Child *child_start(const Build *build, const Sandbox *sandbox, Caps caps, int link_fd,
+                   Waiter waiter, uint32_t seconds, GError **error)
 {
     Child *child = g_new(Child, 1);
     *child = (Child){.waiter = waiter.wait != NULL ? waiter : (Waiter){wait_plainly, NULL},
@@ -74,6 +66,7 @@ Child *child_start(const Build *build, const Sandbox *sandbox, int link_fd, Wait
                                   .folder = build->scratch->path,
                                   .sandbox = sandbox,
                                   .task = link_fd >= 0 ? TASK_RUN_SIMULATED : TASK_RUN_ON_GPU,
+                                  .caps = caps,
                                   .fds = fds,
                                   .fd_count = G_N_ELEMENTS(fds)};
         child->process = process_start(&spec, error);
@@ -87,23 +80,24 @@ Child *child_start(const Build *build, const Sandbox *sandbox, int link_fd, Wait
     return child;
 }
 
+void child_renew(Child *child)
+{
+    patience_renew(process_patience(child->process), (int64_t)child->seconds * 1000);
+}
+
 static WaitStatus await_reply(Child *child, Reply *reply)
 {
-    for (int64_t patience_ms = (int64_t)child->seconds * 1000; patience_ms > 0;) {
+    for (;;) {
         const int fds[] = {child->socket_fd, process_output_fd(child->process)};
-        const WaitStatus status =
-            child->waiter.wait(child->waiter.card, fds, fds[1] >= 0 ? 2 : 1, &patience_ms);
+        const WaitStatus status = child->waiter.wait(child->waiter.card, fds, fds[1] >= 0 ? 2 : 1,
+                                                     process_patience(child->process));
         if (status != WAIT_READY)
             return status;
-        // This counts too: a child that prints without end never makes the grader wait.
-        const int64_t start = now_ms();
         process_collect_output(child->process);
         const ssize_t length = recv(child->socket_fd, reply, sizeof *reply, MSG_DONTWAIT);
         if (length >= 0 || (errno != EAGAIN && errno != EINTR))
             return length == (ssize_t)sizeof *reply ? WAIT_READY : WAIT_GONE;
-        patience_ms -= now_ms() - start;
     }
-    return WAIT_SILENT;
 }
 
 static void make_safe(CudaStatus *status)
@@ -118,7 +112,9 @@ bool child_ask(Child *child, const Request *request, Reply *reply)
         return false;
     // A child that has gone is noticed while waiting, after the card has heard its last words.
     send(child->socket_fd, request, sizeof *request, MSG_NOSIGNAL | MSG_DONTWAIT);
+    child_renew(child);
     child->status = await_reply(child, reply);
+    child_renew(child);
     if (child->status != WAIT_READY)
         return false;
     make_safe(&reply->returned);

@@ -1,6 +1,7 @@
 // Runs nvcc and the C compiler, two at a time where that is allowed.
 #include "grade/compile.h"
 
+#include "grade/blame.h"
 #include "grade/files.h"
 #include "sim/card.h"
 
@@ -46,27 +47,9 @@ static void enqueue(Compiler *compiler, GStrvBuilder *command)
     g_strv_builder_unref(command);
 }
 
-static CompileStatus status_of(const ProcessEnd *end)
-{
-    enum { EXIT_CANNOT_RUN = 126, EXIT_PTXAS_REFUSED = 255 };
-    if (end->timed_out)
-        return COMPILE_OUT_OF_TIME;
-    if (end->exit_code == 0)
-        return COMPILE_DONE;
-    // A broken machine must not read as a student's mistake.
-    const bool is_broken =
-        end->exit_code < 0 ||
-        (end->exit_code >= EXIT_CANNOT_RUN && end->exit_code != EXIT_PTXAS_REFUSED) ||
-        g_regex_match_simple(
-            "^(nvcc fatal|bwrap: |Killed$|[^ ]*: fatal error: (Killed|cannot exec))"
-            "|: No space left on device$|unsupported GNU version",
-            end->output, G_REGEX_MULTILINE, 0);
-    return is_broken ? COMPILE_BROKEN : COMPILE_REFUSED;
-}
-
 static void record(Compiler *compiler, ProcessEnd end)
 {
-    const CompileStatus status = status_of(&end);
+    const CompileStatus status = blame_compiler(&end, compiler->build->scratch->path);
     if (compiler->end.status == COMPILE_DONE && status != COMPILE_DONE)
         compiler->end = (CompileEnd){status, g_steal_pointer(&end.output)};
     g_free(end.output);
@@ -84,7 +67,8 @@ static bool run_queue(Compiler *compiler)
             const ProcessSpec run = {.argv = compiler->queue->pdata[started],
                                      .folder = compiler->build->scratch->path,
                                      .sandbox = spec->sandbox,
-                                     .task = TASK_COMPILE};
+                                     .task = TASK_COMPILE,
+                                     .caps = spec->caps};
             g_autoptr(GError) error = NULL;
             processes[started] = process_start(&run, &error);
             if (processes[started] == NULL)

@@ -17,6 +17,7 @@ Judge judge_for_gpu(const GradeRequest *request, const Build *build, const Gpu *
     return (Judge){
         .spec = {.build = build,
                  .sandbox = request->sandbox,
+                 .caps = request_caps(request),
                  .seconds = request->policy.call_seconds},
         .evidence = evidence,
         .seed = seed,

@@ -13,7 +13,7 @@ Gpu gpu_find(const Workspace *workspace)
     char *name = end.output;
     if (gpu.works)
         gpu.free_bytes = g_ascii_strtoull(end.output, &name, 10);
-    g_strlcpy(gpu.name, end.timed_out ? "the driver did not answer" : g_strstrip(name),
+    g_strlcpy(gpu.name, end.excess != EXCESS_NONE ? "the driver did not answer" : g_strstrip(name),
               sizeof gpu.name);
     g_free(end.output);
     return gpu;

@@ -2,10 +2,13 @@
 #include "grade/grade.h"
 
 #include "grade/cache.h"
+#include "grade/call_findings.h"
 #include "grade/stages.h"
 #include "grade/submission.h"
 #include "report/advice.h"
 #include "report/json.h"
+
+#include <string.h>
 
 bool grading_may_go_on(const Grading *grading)
 {
@@ -96,17 +99,36 @@ static void add_advice(const Chapter *chapter, Finding *finding)
 
 // The simulator is deterministic, so its result for the same text holds for good. NULL where a
 // result may not be kept.
-static char *kept_result_path(const Grading *grading)
+static char *kept_result_key(const Grading *grading)
 {
     const GradeRequest *request = grading->request;
     if (request->sandbox != NULL || grading->gpu.works || !grading_may_go_on(grading))
         return NULL;
-    g_autofree char *purpose =
-        g_strdup_printf("result %d %" G_GUINT64_FORMAT " %u", request->has_seed,
-                        request->has_seed ? request->seed : 0, request->policy.card_megabytes);
+    const Policy *policy = &request->policy;
+    g_autofree char *purpose = g_strdup_printf(
+        "result %d %" G_GUINT64_FORMAT " %u %u %u %u", request->has_seed,
+        request->has_seed ? request->seed : 0, policy->card_megabytes, policy->call_seconds,
+        policy->host_caps.memory_megabytes, policy->host_caps.disk_megabytes);
     g_autofree char *fingerprint = chapter_fingerprint(request->workspace, request->chapter);
-    g_autofree char *key = cache_key(purpose, fingerprint, grading->result->sources);
-    return cache_path(request->workspace, key);
+    return cache_key(purpose, fingerprint, grading->result->sources);
+}
+
+// On a machine that withholds what host code is promised, right code can fail too.
+static void allow_for_shortage(Result *result, const char *shortage)
+{
+    bool is_doubtful = false;
+    for (guint i = 0; i < result->findings->len; i++)
+        is_doubtful |= shortage_can_cause(result->findings->pdata[i]);
+    g_autofree char *reason = g_steal_pointer(&result->reason);
+    if (result->verdict == VERDICT_FAIL && is_doubtful) {
+        result->verdict = VERDICT_ERROR;
+        result->reason = g_strdup_printf(
+            "what follows may not be the code's fault, since on this machine %s", shortage);
+    } else if (result->verdict == VERDICT_ERROR && strstr(reason, shortage) == NULL) {
+        result->reason = g_strdup_printf("on this machine %s, and %s", shortage, reason);
+    } else {
+        result->reason = g_steal_pointer(&reason);
+    }
 }
 
 // What a busy or broken machine can cause is tried again.
@@ -114,6 +136,21 @@ static bool is_worth_keeping(const Result *result)
 {
     return result->verdict != VERDICT_ERROR && !findings_have(result->findings, FINDING_TIMEOUT) &&
            !findings_have(result->findings, FINDING_CRASH);
+}
+
+// Returns whether the result would be the same on any machine.
+static bool judge_afresh(Grading *grading)
+{
+    Result *result = grading->result;
+    run_stages(grading);
+    evidence_conclude(grading->evidence, result);
+    for (guint i = 0; i < result->findings->len; i++)
+        add_advice(grading->request->chapter, result->findings->pdata[i]);
+    g_autofree char *shortage = scratch_shortage();
+    if (shortage != NULL)
+        allow_for_shortage(result, shortage);
+    return is_worth_keeping(result) && grading->evidence->grader_fault == NULL &&
+           (shortage == NULL || result->verdict == VERDICT_PASS);
 }
 
 Result *grade(const GradeRequest *request)
@@ -127,21 +164,18 @@ Result *grade(const GradeRequest *request)
     choose_backend(&grading);
     read_submission(&grading);
 
-    g_autofree char *kept_path = kept_result_path(&grading);
-    Result *kept = kept_path != NULL ? result_load(kept_path, NULL) : NULL;
+    g_autofree char *key = kept_result_key(&grading);
+    json_auto_t *kept_json = key != NULL ? cache_read_json(request->workspace, key) : NULL;
+    Result *kept = kept_json != NULL ? result_from_json(kept_json) : NULL;
     if (kept != NULL) {
         GPtrArray *sources = result->sources; // the same texts, but perhaps from other paths
         result->sources = kept->sources;
         kept->sources = sources;
         result_destroy(result);
         result = kept;
-    } else {
-        run_stages(&grading);
-        evidence_conclude(&evidence, result);
-        for (guint i = 0; i < result->findings->len; i++)
-            add_advice(request->chapter, result->findings->pdata[i]);
-        if (kept_path != NULL && is_worth_keeping(result))
-            result_save(result, kept_path, NULL);
+    } else if (judge_afresh(&grading) && key != NULL) {
+        json_auto_t *json = result_to_json(result);
+        cache_write_json(request->workspace, key, json);
     }
     policy_score(&request->policy, result);
     return result;

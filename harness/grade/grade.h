@@ -17,6 +17,7 @@ typedef struct {
     uint32_t compile_seconds;           // for one compiler run
     uint32_t call_seconds;              // for the host code of one call, or one call on a GPU
     uint32_t card_megabytes;            // the simulated card's memory
+    Caps host_caps;                     // on what host code takes of the machine
 } Policy;
 
 Policy policy_default(void);
@@ -35,6 +36,9 @@ typedef struct {
     uint64_t seed;
     const Sandbox *sandbox; // may be NULL. With one, nothing of the student's enters the cache.
 } GradeRequest;
+
+// The caps on the request's processes: none where a sandbox imposes its own.
+Caps request_caps(const GradeRequest *request);
 
 // Always returns a result: what stops the grader is the verdict `error`. It runs CMocka, which is
 // not reentrant, so grade in parallel with processes and not with threads.

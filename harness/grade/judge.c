@@ -8,6 +8,15 @@
 static ProcessEnd close_session(Judge *judge)
 {
     ProcessEnd end = session_close(g_steal_pointer(&judge->session));
+    // Past the cap an allocation fails, and the crash that follows says nothing of it.
+    const uint64_t megabytes = end.allocated_bytes >> 20;
+    const uint32_t cap = judge->spec.caps.memory_megabytes;
+    if (judge->spec.hooks != NULL && cap != 0 && megabytes >= cap / 2) {
+        g_ptr_array_add(judge->evidence->notes,
+                        g_strdup_printf("The host code took more than half of its limit of %u MB "
+                                        "of memory. Past the limit, `malloc` and `new` fail.",
+                                        cap));
+    }
     if (judge->evidence->program_output == NULL && *end.output != '\0')
         judge->evidence->program_output = g_strdup(end.output);
     return end;
@@ -38,15 +47,8 @@ bool judge_prepare(Judge *judge, const Workload *workload)
         return give_up(judge, error->message);
     // With a child that has gone, the call that follows fails and says how.
     if (!session_allocate(judge->session, workload) && session_status(judge->session) == WAIT_READY)
-        return give_up(judge, "the card had no room for the grader's own buffers");
+        return give_up(judge, "there was no memory for the grader's own buffers");
     return true;
-}
-
-static bool never_started(const ProcessEnd *end)
-{
-    enum { EXIT_CANNOT_LOAD = 127 };
-    return g_str_has_prefix(end->output, "bwrap: ") ||
-           (end->exit_code == EXIT_CANNOT_LOAD && strstr(end->output, "shared libraries") != NULL);
 }
 
 static void explain_lost_child(Judge *judge, const Function *function, GPtrArray *findings)
@@ -56,13 +58,15 @@ static void explain_lost_child(Judge *judge, const Function *function, GPtrArray
     g_autofree char *subject = g_strdup_printf("`%s`", function->name);
     const bool is_explained = status == WAIT_STOPPED || findings_have(findings, FINDING_CRASH) ||
                               findings_have(findings, FINDING_UNSUPPORTED);
-    if (never_started(&end))
-        give_up(judge, g_strchomp(end.output));
+    g_autofree char *fault = fault_behind_lost_child(&end);
+    if (fault != NULL)
+        give_up(judge, fault);
     else if (status == WAIT_STOPPED && findings->len == 0)
         give_up(judge, "the simulator stopped without saying why");
     else if (!is_explained)
-        g_ptr_array_add(findings,
-                        finding_for_lost_child(subject, status, &end, judge->spec.seconds));
+        g_ptr_array_add(findings, finding_for_lost_child(subject, status, &end, judge->spec.seconds,
+                                                         judge->spec.caps));
+    judge->has_stopped |= end.excess == EXCESS_MEMORY || end.excess == EXCESS_DISK;
     g_free(end.output);
 }
 

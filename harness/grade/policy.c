@@ -9,7 +9,13 @@ Policy policy_default(void)
         .compile_seconds = 180,
         .call_seconds = 10,
         .card_megabytes = 1024,
+        .host_caps = {.memory_megabytes = 4096, .disk_megabytes = 512},
     };
+}
+
+Caps request_caps(const GradeRequest *request)
+{
+    return request->sandbox != NULL ? (Caps){0} : request->policy.host_caps;
 }
 
 static double share_earned(const Policy *policy, const Result *result, PartKind part)

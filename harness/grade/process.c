@@ -1,6 +1,9 @@
 // Runs other programs, within limits.
 #include "grade/process.h"
 
+#include "base/family.h"
+#include "base/machine.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -18,16 +21,31 @@ struct Process {
     int output_fd;
     GString *output;
     uint64_t bytes_dropped;
+    char *folder;
+    Patience patience;
 };
+
+// The patience sees totals, a few times a second. These stop one process at once.
+static void impose_caps(const ProcessSpec *spec)
+{
+    // CUDA maps far more than it uses.
+    if (spec->task == TASK_RUN_SIMULATED && spec->caps.memory_megabytes != 0)
+        limit_set(RLIMIT_DATA, (uint64_t)spec->caps.memory_megabytes << 20);
+    if (spec->task == TASK_RUN_SIMULATED && spec->caps.disk_megabytes != 0)
+        limit_set(RLIMIT_FSIZE, (uint64_t)spec->caps.disk_megabytes << 20);
+    if (spec->task != TASK_COMPILE && !spec->shares_terminal)
+        limit_set(RLIMIT_STACK, HOST_STACK_BYTES);
+}
 
 static void before_exec(void *context)
 {
     const ProcessSpec *spec = context;
     if (!spec->shares_terminal)
         setpgid(0, 0); // so that whatever it starts can be ended with it
-    const struct rlimit no_core = {0, 0};
-    setrlimit(RLIMIT_CORE, &no_core);
+    limit_set(RLIMIT_CORE, 0);
+    impose_caps(spec);
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     if (spec->sandbox != NULL && spec->sandbox->before_exec != NULL)
         spec->sandbox->before_exec(spec->task, spec->sandbox->context);
     // Last, because a change of user clears it: an endless loop must not outlive the grader.
@@ -88,8 +106,18 @@ Process *process_start(const ProcessSpec *spec, GError **error)
     if (!started)
         return NULL;
     Process *process = g_new(Process, 1);
-    *process = (Process){id, !spec->shares_terminal, output[0], g_string_new(NULL), 0};
+    *process = (Process){.id = id,
+                         .leads_group = !spec->shares_terminal,
+                         .output_fd = output[0],
+                         .output = g_string_new(NULL),
+                         .folder = g_strdup(spec->folder)};
+    process->patience = (Patience){.process = id, .caps = spec->caps, .folder = process->folder};
     return process;
+}
+
+Patience *process_patience(Process *process)
+{
+    return &process->patience;
 }
 
 int process_output_fd(const Process *process)
@@ -122,24 +150,28 @@ static bool has_exited(const Process *process, int options)
     return info.si_pid != 0;
 }
 
-static bool wait_for_exit(Process *process, int64_t timeout_ms)
+static Excess wait_for_exit(Process *process, int64_t timeout_ms)
 {
-    const int64_t deadline = g_get_monotonic_time() + timeout_ms * G_TIME_SPAN_MILLISECOND;
     // The pipe closes as the process exits, which ends the nap early.
     enum { LONG_NAP_MS = 100, SHORT_NAP_MS = 1 };
+    Patience *patience = &process->patience;
+    if (patience->excess != EXCESS_NONE)
+        return patience->excess;
+    patience_renew(patience, timeout_ms);
     while (!has_exited(process, timeout_ms < 0 && process->output_fd < 0 ? 0 : WNOHANG)) {
-        if (timeout_ms >= 0 && g_get_monotonic_time() >= deadline)
-            return false;
         struct pollfd output = {.fd = process->output_fd, .events = POLLIN};
-        poll(&output, 1, process->output_fd >= 0 ? LONG_NAP_MS : SHORT_NAP_MS);
+        if (patience_poll(patience, &output, 1, output.fd >= 0 ? LONG_NAP_MS : SHORT_NAP_MS) < 0)
+            return patience->excess;
         process_collect_output(process);
     }
-    return true;
+    return EXCESS_NONE;
 }
 
 ProcessEnd process_finish(Process *process, int64_t timeout_ms)
 {
-    ProcessEnd end = {.timed_out = !wait_for_exit(process, timeout_ms), .exit_code = -1};
+    ProcessEnd end = {.excess = wait_for_exit(process, timeout_ms), .exit_code = -1};
+    if (end.excess != EXCESS_NONE)
+        end.allocated_bytes = family_usage(process->id).allocated_bytes;
     kill(process->leads_group ? -process->id : process->id, SIGKILL);
     int status = 0;
     while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
@@ -157,6 +189,7 @@ ProcessEnd process_finish(Process *process, int64_t timeout_ms)
                                process->bytes_dropped);
     end.output = g_utf8_make_valid(process->output->str, (gssize)process->output->len);
     g_string_free(process->output, TRUE);
+    g_free(process->folder);
     g_free(process);
     return end;
 }

@@ -1,6 +1,8 @@
 // Runs other programs, within limits, and in a sandbox if one is given.
 #pragma once
 
+#include "base/patience.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,15 +26,17 @@ typedef struct {
     const char *folder; // NULL for the current one
     const Sandbox *sandbox;
     TaskKind task;
+    Caps caps;      // for one with no sandbox, which has its own
     const int *fds; // the process gets fds[i] as descriptor 3 + i; -1 skips one
     size_t fd_count;
     bool shares_terminal; // keeps this process's stdin, stdout and stderr; no output is collected
 } ProcessSpec;
 
 typedef struct {
-    bool timed_out;
+    Excess excess; // why it was ended, if it did not end by itself
     int exit_code; // -1 if a signal ended it
     int signal;
+    uint64_t allocated_bytes; // what it held if it had to be ended
     char *output; // stdout and stderr, as valid UTF-8, cut short past a limit; the caller frees it
 } ProcessEnd;
 
@@ -44,8 +48,11 @@ Process *process_start(const ProcessSpec *spec, GError **error);
 int process_output_fd(const Process *process);
 void process_collect_output(Process *process);
 
-// Waits at most `timeout_ms` (negative: for ever), ends the process and all that it started, and
-// frees `process`.
+// What bounds every wait for the process. It lasts until process_finish.
+Patience *process_patience(Process *process);
+
+// Has patience for `timeout_ms` (negative: for ever), ends the process and all that it started,
+// and frees `process`.
 ProcessEnd process_finish(Process *process, int64_t timeout_ms);
 
 // Both of the above. A program that cannot start has exit code 127, and the reason as its output.

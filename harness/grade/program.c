@@ -6,6 +6,10 @@
 #include "grade/submission.h"
 #include "report/advice.h"
 
+#include <signal.h>
+
+enum { EXIT_BROKEN_PIPE = 128 + SIGPIPE }; // as a shell reports it
+
 static ProcessEnd execute(const ProgramOptions *options, const Build *build, bool on_gpu,
                           G_GNUC_UNUSED Evidence *evidence, G_GNUC_UNUSED Result *result)
 {
@@ -21,6 +25,19 @@ static ProcessEnd execute(const ProgramOptions *options, const Build *build, boo
     const ProcessSpec spec = {
         .argv = (const char *const *)argv, .task = TASK_RUN_ON_GPU, .shares_terminal = true};
     return process_run(&spec, -1);
+}
+
+// The simulator ends a program itself when it has a finding to show. A reader that has seen enough,
+// such as `head`, ends it too.
+static void explain_signal(const ProcessEnd *end, Evidence *evidence)
+{
+    if (end->signal == 0 || end->signal == SIGPIPE || evidence->findings->len > 0)
+        return;
+    g_autofree char *fault = fault_behind_lost_child(end);
+    if (fault != NULL)
+        evidence_set_fault(evidence, "%s", fault);
+    else
+        evidence_add(evidence, finding_for_lost_child("the program", WAIT_GONE, end, 0, (Caps){0}));
 }
 
 // The whole program's life, from a `spec` that lacks only its target. `error` is taken.
@@ -47,15 +64,13 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     ProcessEnd end = {0};
     if (build != NULL)
         end = execute(options, build, gpu.works, &evidence, result);
-    // The simulator ends a program itself when it has a finding to show.
-    if (end.signal != 0 && evidence.findings->len == 0)
-        evidence_add(&evidence, finding_for_lost_child("the program", WAIT_GONE, &end, 0));
+    explain_signal(&end, &evidence);
     g_free(end.output);
 
     evidence_conclude(&evidence, result);
     for (guint i = 0; i < result->findings->len; i++)
         finding_add_advice(result->findings->pdata[i]);
-    return (ProgramEnd){result, end.exit_code};
+    return (ProgramEnd){result, end.signal == SIGPIPE ? EXIT_BROKEN_PIPE : end.exit_code};
 }
 
 static bool add_source(Result *result, const char *path, GError **error)

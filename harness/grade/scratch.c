@@ -1,8 +1,9 @@
 // A private temporary folder, locked for as long as it is in use.
 #include "grade/scratch.h"
 
+#include "base/machine.h"
 #include "grade/files.h"
-#include "grade/workspace.h"
+#include "grade/grade.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,12 +32,28 @@ static void remove_abandoned(const char *parent)
     }
 }
 
-Scratch *scratch_create(GError **error)
+// nvcc hands its folder's path to a shell, and writes it into PTX, with no care for what is in it.
+static bool suits_nvcc(const char *folder)
+{
+    g_autofree char *path = realpath(folder, NULL);
+    return path == NULL || g_regex_match_simple("\\A[-\\w./+@=~ ]*\\z", path, G_REGEX_RAW, 0);
+}
+
+static const char *scratch_parent(void)
 {
     // Not g_get_tmp_dir, which would keep the first value: each worker of a class sets its own.
     const char *parent = g_getenv("TMPDIR");
-    if (parent == NULL || *parent == '\0')
-        parent = "/tmp";
+    return parent != NULL && *parent != '\0' && suits_nvcc(parent) ? parent : "/tmp";
+}
+
+char *scratch_shortage(void)
+{
+    return machine_shortage(policy_default().host_caps, scratch_parent());
+}
+
+Scratch *scratch_create(GError **error)
+{
+    const char *parent = scratch_parent();
     remove_abandoned(parent);
     g_autofree char *name = g_build_filename(parent, "workbook-scratch-XXXXXX", NULL);
     const int fd = g_mkdtemp(name) != NULL ? open(name, OPEN_FOLDER) : -1;

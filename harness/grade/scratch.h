@@ -11,3 +11,6 @@ typedef struct {
 // Also removes the folders of graders that were killed before they could.
 Scratch *scratch_create(GError **error);
 void scratch_destroy(Scratch *scratch);
+
+// What work in a scratch folder would lack on this machine, as machine_shortage says it, or NULL.
+char *scratch_shortage(void);

@@ -62,7 +62,7 @@ Session *session_open(const SessionSpec *spec, GError **error)
     }
     // A driver can take long to wake a card, and that is not the student's time.
     enum { START_SECONDS = 60 };
-    session->child = child_start(spec->build, spec->sandbox, link_fd, waiter,
+    session->child = child_start(spec->build, spec->sandbox, spec->caps, link_fd, waiter,
                                  spec->hooks != NULL ? spec->seconds : START_SECONDS, error);
     if (session->child == NULL)
         return NULL;
@@ -142,6 +142,7 @@ static bool allocate(Session *session, size_t index)
 bool session_allocate(Session *session, const Workload *workload)
 {
     session->workload = workload;
+    child_renew(session->child);
     for (size_t i = 0; i < workload->buffer_count; i++)
         if (!allocate(session, i))
             return false;
@@ -150,6 +151,7 @@ bool session_allocate(Session *session, const Workload *workload)
 
 void session_release(Session *session)
 {
+    child_renew(session->child);
     for (size_t i = 0; i < MAX_BUFFERS && session->addresses[i] != 0; i++) {
         const uint64_t length = guarded_bytes(&session->workload->buffers[i]);
         if (card_holds(session, i))

@@ -25,7 +25,7 @@ typedef struct SessionSpec SessionSpec;
 typedef struct {
     void *(*open)(const SessionSpec *spec, int *link_fd);
     void (*close)(void *card);
-    WaitStatus (*wait)(void *card, const int *fds, size_t count, int64_t *patience_ms);
+    WaitStatus (*wait)(void *card, const int *fds, size_t count, Patience *patience);
     uint64_t (*allocate)(void *card, const Buffer *buffer);
     void (*release)(void *card, uint64_t address);
     void (*write)(void *card, uint64_t address, const void *bytes, bool defined);
@@ -39,6 +39,7 @@ struct SessionSpec {
     const Build *build;
     const Sandbox *sandbox;
     uint32_t seconds;
+    Caps caps;
     const CardHooks *hooks; // NULL for a real GPU, which needs none of the rest
     uint64_t memory_bytes;
     uint64_t budget; // of warp instructions, for each call

@@ -70,6 +70,7 @@ Build *submission_build(const GradeRequest *request, const GPtrArray *sources, b
         .headers = (const char *const *)headers,
         .archives = (const char *[]){child, call, NULL},
         .linking = (const char *const *)linking,
+        .caps = request_caps(request),
         .seconds = request->policy.compile_seconds,
         .fingerprint = fingerprint,
     };

@@ -176,11 +176,16 @@ json_t *result_to_json(const Result *result)
     return json;
 }
 
-bool json_save(const json_t *json, const char *path, GError **error)
+char *json_to_text(const json_t *json)
 {
     g_autofree char *text = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
-    g_autofree char *whole = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents(path, whole, -1, error);
+    return g_strconcat(text, "\n", NULL);
+}
+
+bool json_save(const json_t *json, const char *path, GError **error)
+{
+    g_autofree char *text = json_to_text(json);
+    return g_file_set_contents(path, text, -1, error);
 }
 
 bool result_save(const Result *result, const char *path, GError **error)

@@ -2,7 +2,7 @@ file(GLOB card_sources CONFIGURE_DEPENDS *.c ptx/*.c exec/*.c check/*.c card/*.c
 add_library(workbook_sim STATIC ${card_sources} standin/error_names.c)
 workbook_harness_target(workbook_sim)
 # The C++ library demangles kernels' names.
-target_link_libraries(workbook_sim PUBLIC PkgConfig::DW stdc++)
+target_link_libraries(workbook_sim PUBLIC workbook_base PkgConfig::DW stdc++)
 target_include_directories(workbook_sim SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # PTX says where a multiply and an add are fused; the host's compiler must not fuse others.
 target_compile_options(workbook_sim PRIVATE -O3 -fno-math-errno -ffp-contract=off)

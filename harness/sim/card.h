@@ -4,6 +4,7 @@
 // place of the CUDA runtime, sends it every runtime call. Nothing the child sends is trusted.
 #pragma once
 
+#include "base/patience.h"
 #include "sim/counts.h"
 #include "sim/findings.h"
 
@@ -49,14 +50,14 @@ int sim_card_open_link(SimCard *card);
 typedef enum {
     SIM_SERVE_WOKEN,   // one of the watched descriptors can be read, or was closed
     SIM_SERVE_HUNG_UP, // the child has gone
-    SIM_SERVE_SILENT,  // the child used up its time
+    SIM_SERVE_SILENT,  // the patience has ended
     SIM_SERVE_STOPPED, // a finding (timeout, unsupported, crash) ends the run: kill the child
 } SimServeStatus;
 
-// Answers the child's calls. `*patience_ms` is reduced by the time that passes, but not by the
-// time spent running kernels, which the instruction budget bounds. Negative means no limit.
+// Answers the child's calls. Kernels take nothing from `patience`: the instruction budget bounds
+// them. The card keeps it for what else it asks of the child. NULL waits for ever.
 SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
-                              int64_t *patience_ms);
+                              Patience *patience);
 
 // ---- Buffers that the grader owns. A child that frees one gets an `api-error`. ----
 

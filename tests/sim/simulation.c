@@ -61,10 +61,11 @@ void simulation_start(Simulation *simulation, const Build *build, const char *ar
 
 void simulation_serve(Simulation *simulation, bool until_output)
 {
-    int64_t patience_ms = TEST_PATIENCE_MS;
+    patience_renew(&simulation->patience, TEST_PATIENCE_MS);
     do {
         const int output = process_output_fd(simulation->process);
-        simulation->status = sim_card_serve(simulation->card, &output, output >= 0, &patience_ms);
+        simulation->status =
+            sim_card_serve(simulation->card, &output, output >= 0, &simulation->patience);
         if (simulation->status == SIM_SERVE_WOKEN)
             process_collect_output(simulation->process);
     } while (simulation->status == SIM_SERVE_WOKEN && !until_output);

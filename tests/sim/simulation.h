@@ -22,6 +22,7 @@ Build *simulation_build(const char *name, bool also_unoptimised);
 typedef struct {
     SimCard *card;
     Process *process;
+    Patience patience;
     SimServeStatus status;
     ProcessEnd end;
 } Simulation;

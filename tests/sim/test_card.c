@@ -161,8 +161,10 @@ static SimServeStatus feed(SimCard *card, const void *bytes, size_t size, bool h
     assert_int_equal(send(fd, bytes, size, MSG_DONTWAIT), size);
     if (hangs_up)
         shutdown(fd, SHUT_RDWR);
-    int64_t patience_ms = hangs_up ? TEST_PATIENCE_MS : 20;
-    const SimServeStatus status = sim_card_serve(card, NULL, 0, &patience_ms);
+    static Patience patience; // the card keeps it
+    patience = (Patience){0};
+    patience_renew(&patience, hangs_up ? TEST_PATIENCE_MS : 20);
+    const SimServeStatus status = sim_card_serve(card, NULL, 0, &patience);
     close(fd);
     return status;
 }

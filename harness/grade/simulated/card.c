@@ -36,7 +36,7 @@ static void close_card(void *card)
     sim_card_destroy(card);
 }
 
-WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, int64_t *patience_ms)
+WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, Patience *patience)
 {
     static const WaitStatus statuses[] = {
         [SIM_SERVE_WOKEN] = WAIT_READY,
@@ -44,7 +44,7 @@ WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, int64_t
         [SIM_SERVE_SILENT] = WAIT_SILENT,
         [SIM_SERVE_STOPPED] = WAIT_STOPPED,
     };
-    return statuses[sim_card_serve(card, fds, count, patience_ms)];
+    return statuses[sim_card_serve(card, fds, count, patience)];
 }
 
 static uint64_t allocate(void *card, const Buffer *buffer)

@@ -10,7 +10,7 @@ enum { H100_MULTIPROCESSORS = 132 };
 // A card that holds the build's device code. `options->program` is taken from the build.
 SimCard *simulated_card_create(const Build *build, SimCardOptions options, bool unoptimised);
 
-WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, int64_t *patience_ms);
+WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, Patience *patience);
 
 // Fills the report's findings, notes and profile from the call that has just ended.
 void simulated_card_report(const SimCard *card, CallReport *report);

@@ -81,8 +81,7 @@ static ProcessEnd serve(SimCard *card, const char *const *argv, Evidence *eviden
                            error != NULL ? error->message : "no link to the card");
         return (ProcessEnd){0};
     }
-    int64_t no_limit = -1;
-    const WaitStatus status = simulated_card_wait(card, NULL, 0, &no_limit);
+    const WaitStatus status = simulated_card_wait(card, NULL, 0, NULL);
     return process_finish(process, status == WAIT_GONE ? -1 : 0);
 }
 

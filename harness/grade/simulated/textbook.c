@@ -23,18 +23,15 @@ static void counts_from_json(const json_t *json, SimCounts *counts)
             (uint64_t)json_integer_value(json_object_get(json, sim_count_name(kind)));
 }
 
-static bool save(const TextbookCounts *counts, const char *path, GError **error)
+static json_t *textbook_to_json(const TextbookCounts *counts)
 {
-    json_auto_t *json =
-        json_pack("{si sI so so}", "format", COUNTS_FORMAT, "heaviest_call",
-                  (json_int_t)counts->heaviest_call, "counted", counts_to_json(&counts->counted),
-                  "probe", counts_to_json(&counts->probe));
-    return json_save(json, path, error);
+    return json_pack("{si sI so so}", "format", COUNTS_FORMAT, "heaviest_call",
+                     (json_int_t)counts->heaviest_call, "counted", counts_to_json(&counts->counted),
+                     "probe", counts_to_json(&counts->probe));
 }
 
-static bool load(const char *path, TextbookCounts *counts)
+static bool textbook_from_json(json_t *json, TextbookCounts *counts)
 {
-    json_auto_t *json = json_load_file(path, 0, NULL);
     int format = 0;
     json_int_t heaviest_call = 0;
     json_t *counted, *probe;
@@ -69,8 +66,11 @@ static bool simulate(const GradeRequest *request, const ChapterCases *cases, Tex
     if (result->verdict == VERDICT_PASS)
         return true;
     const Finding *first = result->findings->len > 0 ? result->findings->pdata[0] : NULL;
-    g_set_error(error, WORKBOOK_ERROR, 0, "the chapter's textbook solution does not pass: %s",
-                first != NULL ? first->message : result->reason);
+    if (evidence.grader_fault != NULL)
+        g_set_error_literal(error, WORKBOOK_ERROR, 0, evidence.grader_fault);
+    else
+        g_set_error(error, WORKBOOK_ERROR, 0, "the chapter's textbook solution does not pass: %s",
+                    first != NULL ? first->message : result->reason);
     return false;
 }
 
@@ -80,16 +80,18 @@ bool textbook_counts_load(const GradeRequest *request, const ChapterCases *cases
     const Chapter *chapter = request->chapter;
     g_autofree char *record =
         g_build_filename(chapter->folder, "grading/textbook_counts.json", NULL);
-    if (load(record, counts))
+    json_auto_t *recorded = json_load_file(record, 0, NULL);
+    if (textbook_from_json(recorded, counts))
         return true;
     g_autofree char *fingerprint = chapter_fingerprint(request->workspace, chapter);
     g_autofree char *key = cache_key("textbook counts", fingerprint, NULL);
-    g_autofree char *cached = cache_path(request->workspace, key);
-    if (load(cached, counts))
+    json_auto_t *cached = cache_read_json(request->workspace, key);
+    if (textbook_from_json(cached, counts))
         return true;
     if (!simulate(request, cases, counts, error))
         return false;
-    save(counts, cached, NULL);
+    json_auto_t *fresh = textbook_to_json(counts);
+    cache_write_json(request->workspace, key, fresh);
     return true;
 }
 
@@ -99,6 +101,8 @@ bool grade_record_textbook(const Workspace *workspace, const Chapter *chapter, c
     const GradeRequest request = {.workspace = workspace, .chapter = chapter};
     const ChapterCases *cases = cases_load(workspace, chapter, error);
     TextbookCounts counts;
-    return cases != NULL && textbook_counts_load(&request, cases, &counts, error) &&
-           save(&counts, path, error);
+    if (cases == NULL || !textbook_counts_load(&request, cases, &counts, error))
+        return false;
+    json_auto_t *json = textbook_to_json(&counts);
+    return json_save(json, path, error);
 }

@@ -17,6 +17,7 @@ static bool is_sound_so_far(const Judge *judge)
 {
     const Evidence *evidence = judge->evidence;
     return !judge->has_stopped && !evidence_shows_failure(evidence) && !evidence->unfinished &&
+           evidence->grader_fault == NULL &&
            !findings_have(evidence->findings, FINDING_UNSUPPORTED);
 }
 
@@ -42,6 +43,13 @@ static Profile *try_shapes(const Judge *model, Trial trial)
         else
             finding_destroy(finding);
     }
+    // The largest sizes are a check like any other: if the machine prevents it, nothing passes.
+    g_autofree char *shortage = profile == NULL && !is_blamed ? scratch_shortage() : NULL;
+    if (seen.grader_fault != NULL || (shortage != NULL && seen.unfinished == NULL)) {
+        evidence_set_fault(model->evidence, "the largest sizes could not be checked, because %s",
+                           shortage != NULL ? shortage : seen.grader_fault);
+        return NULL;
+    }
     g_autofree char *example = trial_describe(&trial);
     const Workload workload = workload_describe(trial);
     Finding *missing = finding_for_missing_kernel(&workload, profile, false);
@@ -65,6 +73,7 @@ Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases,
     g_auto(Judge) judge = {
         .spec = {.build = build,
                  .sandbox = request->sandbox,
+                 .caps = request_caps(request),
                  .seconds = request->policy.call_seconds,
                  .hooks = &simulated_card,
                  .memory_bytes = (uint64_t)request->policy.card_megabytes << 20,

@@ -77,10 +77,11 @@ int sim_card_open_link(SimCard *card)
     return link_open(&card->link);
 }
 
-static SimServeStatus serve_until_deadline(SimCard *card, const int *watched_fds,
-                                           size_t watched_count)
+SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
+                              Patience *patience)
 {
     Link *link = &card->link;
+    link->patience = patience;
     while (!card->is_stopped) {
         if (link->state == LINK_INTERRUPTED) {
             // The tag has been read, and the rest of the interrupted call's orders are of no use.
@@ -98,19 +99,6 @@ static SimServeStatus serve_until_deadline(SimCard *card, const int *watched_fds
         }
     }
     return SIM_SERVE_STOPPED;
-}
-
-SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
-                              int64_t *patience_ms)
-{
-    Link *link = &card->link;
-    const bool has_limit = *patience_ms >= 0;
-    link->deadline = has_limit ? g_get_monotonic_time() + MIN(*patience_ms, INT32_MAX) * 1000 : -1;
-    const SimServeStatus status = serve_until_deadline(card, watched_fds, watched_count);
-    // Rounded down, so that a child that wakes its watcher without end still runs out.
-    if (has_limit)
-        *patience_ms = MAX(link->deadline - g_get_monotonic_time(), 0) / 1000;
-    return status;
 }
 
 uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBufferPlace place,

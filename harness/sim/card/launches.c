@@ -156,11 +156,10 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
     SimCard *card = call->card;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
     ExecOutcome outcome;
-    const int64_t started = g_get_monotonic_time();
+    const Clocks started = clocks_now();
     card->unseen_error =
         (cudaError_t)checks_run(&card->checks, launch, record, footprints, &outcome);
-    if (card->link.deadline >= 0)
-        card->link.deadline += g_get_monotonic_time() - started;
+    patience_excuse(card->link.patience, started);
     card->budget -= MIN(card->budget, outcome.warp_instructions);
     card->nanoseconds += outcome.warp_instructions;
     card->is_stopped = outcome.status == EXEC_OUT_OF_BUDGET || outcome.status == EXEC_UNSUPPORTED ||

@@ -31,7 +31,7 @@ static void empty_outbox(Link *link)
 
 void link_init(Link *link)
 {
-    *link = (Link){.fd = -1, .deadline = -1, .outbox = G_QUEUE_INIT};
+    *link = (Link){.fd = -1, .outbox = G_QUEUE_INIT};
 }
 
 void link_clear(Link *link)
@@ -110,20 +110,14 @@ static void send_what_fits(Link *link)
 // One round of waiting: LINK_NO_INPUT may only mean that there is room to send more.
 static LinkWait wait_once(Link *link, const int *watched_fds, size_t watched_count)
 {
-    int timeout_ms = -1;
-    if (link->deadline >= 0) {
-        const int64_t left = link->deadline - g_get_monotonic_time();
-        if (left < 0) {
-            link->state = LINK_TIMED_OUT;
-            return LINK_NO_INPUT;
-        }
-        timeout_ms = (int)MIN(left / 1000 + 1, INT32_MAX);
-    }
     g_autofree struct pollfd *fds = g_new(struct pollfd, watched_count + 1);
     fds[0] = (struct pollfd){link->fd, link->queued_bytes ? POLLIN | POLLOUT : POLLIN, 0};
     for (size_t i = 0; i < watched_count; i++)
         fds[i + 1] = (struct pollfd){watched_fds[i], POLLIN, 0};
-    if (poll(fds, watched_count + 1, timeout_ms) <= 0)
+    const int ready = patience_poll(link->patience, fds, watched_count + 1, INT32_MAX);
+    if (ready < 0)
+        link->state = LINK_TIMED_OUT;
+    if (ready <= 0)
         return LINK_NO_INPUT;
     // The child's own words come first: it may have reported a crash and then closed everything.
     if (fds[0].revents & ~POLLOUT)

@@ -1,6 +1,7 @@
 // The card's end of the socket. It never blocks for longer than the child's patience lasts.
 #pragma once
 
+#include "base/patience.h"
 #include "sim/standin/protocol.h"
 
 #include <glib.h>
@@ -17,7 +18,7 @@ typedef enum {
 typedef struct {
     int fd;
     LinkState state;
-    int64_t deadline; // by g_get_monotonic_time; negative for none
+    Patience *patience; // borrowed; NULL for no limit
     GQueue outbox;
     size_t queued_bytes;
     bool has_unheard_orders; // some were given since the last LINK_RETURN
