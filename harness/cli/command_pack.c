@@ -1,32 +1,14 @@
 // `workbook pack`: writes the zip to hand in, and grades that zip as a class would.
 #include "cli/command.h"
+#include "cli/outputs.h"
 
+#include "class/packing.h"
 #include "class/solo.h"
-#include "class/store.h"
-#include "class/walk.h"
 #include "report/text.h"
 
 #include <stdio.h>
 
 extern const Command pack_command;
-
-static bool write_zip(const GPtrArray *chapters, const char *zip, GError **error)
-{
-    Scratch *scratch = scratch_create(error);
-    bool written = scratch != NULL;
-    for (guint i = 0; written && i < chapters->len; i++) {
-        const Chapter *chapter = chapters->pdata[i];
-        for (size_t index = 0; written && chapter->files[index] != NULL; index++) {
-            g_autofree char *from = chapter_student_path(chapter, index);
-            g_autofree char *to = g_build_filename(scratch->path, "chapters", chapter->name,
-                                                   chapter->files[index], NULL);
-            written = store_copy(from, to, error);
-        }
-    }
-    written = written && zip_folder(scratch->path, zip, error);
-    scratch_destroy(scratch);
-    return written;
-}
 
 // Returns the worst exit code.
 static int print_outcomes(const GArray *outcomes)
@@ -72,12 +54,15 @@ static int run_pack(const Context *context, int argc, char **argv)
         return command_fail(EXIT_UNFINISHED, "there is nothing to pack: no chapter is started");
     g_autofree char *zip =
         out ? g_strdup(out) : g_build_filename(context->workspace->home, "submission.zip", NULL);
+    if (!option_may_write("--out", zip, packed_zip_output(context->chapters)))
+        return EXIT_USAGE;
     const ClassOptions options = {context->workspace, context->course, context->chapters, zip,
                                   .chapter_list = list->str};
     g_autoptr(GError) error = NULL;
     g_auto(Solo) solo = {0};
     // The code is the student's own, so it can do without a sandbox.
-    if (!write_zip(chapters, zip, &error) || !solo_grade(&solo, options, ISOLATION_NONE, &error))
+    if (!pack_write(context->workspace, chapters, zip, &error) ||
+        !solo_grade(&solo, options, ISOLATION_NONE, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     const int exit_code = print_outcomes(solo.outcomes);
     printf("Hand in %s. It holds %s.\n", zip, list->str);

@@ -179,7 +179,7 @@ static gboolean on_tick(void *data)
 
 static int watch_until_stopped(Watch *watch)
 {
-    watch->saves = saves_create(watch->context->chapters);
+    watch->saves = saves_create(watch->context->workspace, watch->context->chapters);
     watch->has_keys = owns_terminal() && tcgetattr(STDIN_FILENO, &watch->usual_modes) == 0;
     const guint sources[] = {
         g_unix_signal_add(SIGINT, on_leave, watch),

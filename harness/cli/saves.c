@@ -1,9 +1,9 @@
 // Notices saves by looking at the files, by name, again and again. inotify would be cheaper, but it
 // says nothing on WSL's Windows drives, in many shared folders or over a network, and a watch on a
-// file is lost when an editor saves by renaming. A dozen calls of stat cost next to nothing.
+// file is lost when an editor saves by renaming. A few dozen calls of stat cost next to nothing.
 #include "cli/saves.h"
 
-#include "grade/grade.h"
+#include "grade/submission.h"
 
 #include <sys/stat.h>
 
@@ -18,69 +18,88 @@ typedef struct {
 } Look;
 
 typedef struct {
+    const Chapter *chapter;
+    GPtrArray *paths; // its files, and then wherever a header of theirs is or could appear
     Look look;
     bool has_changed;     // since it was last reported
     unsigned still_looks; // since the latest change
 } Watched;
 
 struct Saves {
-    const GPtrArray *chapters;
-    Watched *watched; // one for each
+    const Workspace *workspace;
+    Watched *watched; // one for each chapter
+    guint count;
 };
 
-static guint hash_contents(const Chapter *chapter)
+// Also renews the paths, since an edit may have added an #include.
+static guint hash_contents(const Workspace *workspace, Watched *watched)
 {
+    g_ptr_array_set_size(watched->paths, 0);
+    g_autoptr(GPtrArray) sources =
+        submission_on_disk(workspace, watched->chapter, watched->paths, NULL);
     guint hash = 0;
-    for (size_t i = 0; chapter->files[i]; i++) {
-        g_autofree char *path = chapter_student_path(chapter, i);
-        g_autofree char *text = source_read(path, NULL);
-        hash = hash * 31 + (text ? g_str_hash(text) : 0);
-    }
+    for (guint i = 0; i < sources->len; i++)
+        hash = hash * 31 + g_str_hash(((const Source *)sources->pdata[i])->text);
     return hash;
 }
 
-static Look look_at(const Chapter *chapter, const Look *before)
+static Look look_at_times(const Watched *watched, bool *is_recent)
 {
     Look look = {0};
-    bool is_recent = false;
-    for (size_t i = 0; chapter->files[i]; i++) {
-        g_autofree char *path = chapter_student_path(chapter, i);
+    for (guint i = 0; i < watched->paths->len; i++) {
         struct stat status;
-        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-            look.is_missing = true;
+        if (stat(watched->paths->pdata[i], &status) != 0 || !S_ISREG(status.st_mode)) {
+            look.is_missing |= i < g_strv_length(watched->chapter->files);
             continue;
         }
         const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
                                  status.st_mtim.tv_nsec, status.st_ctim.tv_sec};
         for (size_t k = 0; k < G_N_ELEMENTS(marks); k++)
             look.times = look.times * 1000003 + (uint64_t)marks[k];
-        is_recent |= status.st_ctime + COARSE_CLOCK_SECONDS > g_get_real_time() / G_USEC_PER_SEC;
+        *is_recent |= status.st_ctime + COARSE_CLOCK_SECONDS > g_get_real_time() / G_USEC_PER_SEC;
     }
-    const bool may_differ = !before || is_recent || look.times != before->times;
-    look.contents = may_differ ? hash_contents(chapter) : before->contents;
     return look;
 }
 
-Saves *saves_create(const GPtrArray *chapters)
+static Look look_at(const Workspace *workspace, Watched *watched)
+{
+    bool is_recent = watched->paths->len == 0;
+    Look look = look_at_times(watched, &is_recent);
+    if (!is_recent && look.times == watched->look.times)
+        return watched->look;
+    const guint contents = hash_contents(workspace, watched);
+    look = look_at_times(watched, &is_recent);
+    look.contents = contents;
+    return look;
+}
+
+Saves *saves_create(const Workspace *workspace, const GPtrArray *chapters)
 {
     Saves *saves = g_new(Saves, 1);
-    *saves = (Saves){chapters, g_new0(Watched, chapters->len)};
-    for (guint i = 0; i < chapters->len; i++)
-        saves->watched[i].look = look_at(chapters->pdata[i], NULL);
+    *saves = (Saves){workspace, g_new0(Watched, chapters->len), chapters->len};
+    for (guint i = 0; i < chapters->len; i++) {
+        Watched *watched = &saves->watched[i];
+        watched->chapter = chapters->pdata[i];
+        watched->paths = g_ptr_array_new_with_free_func(g_free);
+        watched->look = look_at(workspace, watched);
+    }
     return saves;
 }
 
 void saves_destroy(Saves *saves)
 {
-    if (saves)
-        g_free(saves->watched);
+    if (!saves)
+        return;
+    for (guint i = 0; i < saves->count; i++)
+        g_ptr_array_unref(saves->watched[i].paths);
+    g_free(saves->watched);
     g_free(saves);
 }
 
 // A save may take several steps, and between them the file may be half written or gone.
-static bool was_saved(Watched *watched, const Chapter *chapter)
+static bool was_saved(const Workspace *workspace, Watched *watched)
 {
-    const Look look = look_at(chapter, &watched->look);
+    const Look look = look_at(workspace, watched);
     const bool differs =
         look.times != watched->look.times || look.contents != watched->look.contents;
     watched->look = look;
@@ -96,9 +115,9 @@ static bool was_saved(Watched *watched, const Chapter *chapter)
 const Chapter *saves_poll(Saves *saves, const Chapter *favourite)
 {
     const Chapter *saved = NULL;
-    for (guint i = 0; i < saves->chapters->len; i++) {
-        const Chapter *chapter = saves->chapters->pdata[i];
-        if (was_saved(&saves->watched[i], chapter) && (!saved || chapter == favourite))
+    for (guint i = 0; i < saves->count; i++) {
+        const Chapter *chapter = saves->watched[i].chapter;
+        if (was_saved(saves->workspace, &saves->watched[i]) && (!saved || chapter == favourite))
             saved = chapter;
     }
     return saved;

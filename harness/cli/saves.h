@@ -5,8 +5,8 @@
 
 typedef struct Saves Saves;
 
-// `chapters` (of Chapter) must outlive it.
-Saves *saves_create(const GPtrArray *chapters);
+// `workspace` and `chapters` (of Chapter) must outlive it.
+Saves *saves_create(const Workspace *workspace, const GPtrArray *chapters);
 void saves_destroy(Saves *saves);
 
 // Looks at the files once; call it every SAVES_PERIOD_MS. Returns a chapter that was saved, and

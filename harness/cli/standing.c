@@ -11,7 +11,9 @@ enum { NAME_COLUMN = 2, NAME_GAP = 2, VERDICT_WIDTH = 7 };
 Result *standing_current_result(const Context *context, const Chapter *chapter)
 {
     g_autoptr(Result) result = progress_load(context->workspace, chapter);
-    return result && progress_is_current(result, chapter) ? g_steal_pointer(&result) : NULL;
+    return result && progress_is_current(context->workspace, result, chapter)
+               ? g_steal_pointer(&result)
+               : NULL;
 }
 
 bool standing_has_passed(const Context *context, const Chapter *chapter)
@@ -55,7 +57,7 @@ static void write_standing(Writer *writer, const Context *context, const Chapter
         writer_put(writer, INK_DIM, "not started");
     else if (!result)
         writer_put(writer, INK_PLAIN, "not graded yet");
-    else if (!progress_is_current(result, chapter))
+    else if (!progress_is_current(context->workspace, result, chapter))
         writer_put(writer, INK_PLAIN, "edited since it was graded (%s)",
                    verdict_name(result->verdict));
     else

@@ -5,9 +5,11 @@
 #include "grade/cache.h"
 #include "grade/compile.h"
 #include "grade/files.h"
+#include "grade/includes.h"
 #include "report/advice.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 
 // A cache entry: the source folder, the program's bytes, and each module's id and two texts.
 #define ENTRY_FORMAT "(^ay@aya(ayayay))"
@@ -106,10 +108,16 @@ static bool lay_out(const BuildSpec *spec, const Build *build, GError **error)
     if (!copy_in(build, spec->headers, error) || !copy_in(build, spec->archives, error) ||
         (!spec->for_gpu && !copy_in(build, (const char *[]){standin, NULL}, error)))
         return false;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const char *const *path = spec->headers; path != NULL && *path != NULL; path++)
+        g_hash_table_add(names, strrchr(*path, '/') + 1);
+    for (guint i = 0; i < spec->sources->len; i++)
+        g_hash_table_add(names, ((const Source *)spec->sources->pdata[i])->name);
     for (guint i = 0; !spec->in_place && i < spec->sources->len; i++) {
         const Source *source = spec->sources->pdata[i];
         g_autofree char *path = g_build_filename(build->scratch->path, source->name, NULL);
-        if (!write_file(path, source->text, -1, 0644, error))
+        g_autofree char *text = includes_flatten(spec->workspace, source->text, names);
+        if (!write_file(path, text, -1, 0644, error))
             return false;
     }
     return true;

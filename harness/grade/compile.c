@@ -87,11 +87,25 @@ static bool is_c(const Source *source)
     return g_str_has_suffix(source->name, ".c");
 }
 
+static bool is_cuda(const Source *source)
+{
+    return !source->is_header && !is_c(source);
+}
+
+// The headers come last among the sources.
+static guint count_objects(const BuildSpec *spec)
+{
+    guint count = 0;
+    while (count < spec->sources->len && !((const Source *)spec->sources->pdata[count])->is_header)
+        count++;
+    return count;
+}
+
 static guint count_cuda_sources(const BuildSpec *spec)
 {
     guint count = 0;
     for (guint i = 0; i < spec->sources->len; i++)
-        count += !is_c(spec->sources->pdata[i]);
+        count += is_cuda(spec->sources->pdata[i]);
     return count;
 }
 
@@ -187,7 +201,7 @@ static bool read_modules(Compiler *compiler)
 {
     const BuildSpec *spec = compiler->spec;
     for (guint i = 0; !spec->for_gpu && i < spec->sources->len; i++) {
-        if (is_c(spec->sources->pdata[i]))
+        if (!is_cuda(spec->sources->pdata[i]))
             continue;
         g_autofree char *kept = kept_folder(compiler, i);
         g_autofree char *unoptimised = g_strdup_printf("unoptimised%u.ptx", i);
@@ -211,7 +225,7 @@ static void enqueue_device_link(Compiler *compiler)
     if (!spec->for_gpu) // also kernels that nothing launches, which a plain compile would refuse
         g_strv_builder_add_many(command, "-cubin", "-Xnvlink=--ignore-host-info", NULL);
     for (guint i = 0; i < spec->sources->len; i++)
-        if (!is_c(spec->sources->pdata[i]))
+        if (is_cuda(spec->sources->pdata[i]))
             add(command, "object%u.o", i);
     enqueue(compiler, command);
 }
@@ -225,7 +239,7 @@ static void enqueue_link(Compiler *compiler)
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add_many(command, toolchain->c_compiler, "-no-pie", "-o", BUILD_PROGRAM_NAME,
                             NULL);
-    for (guint i = 0; i < spec->sources->len; i++)
+    for (guint i = 0; i < count_objects(spec); i++)
         add(command, "object%u.o", i);
     if (spec->for_gpu && is_relocatable(spec))
         g_strv_builder_add(command, "device.o");
@@ -254,11 +268,11 @@ static CompileEnd compile_for(const BuildSpec *spec, Build *build, const char *a
     g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     Compiler compiler = {spec, build, architecture, queue, {COMPILE_DONE, NULL}};
     g_ptr_array_set_size(build->modules, 0);
-    for (guint i = 0; i < spec->sources->len; i++)
+    for (guint i = 0; i < count_objects(spec); i++)
         enqueue_source(&compiler, i);
     // These are quicker. The queue waits in order, so one beside a slow job leaves a core idle.
     for (guint i = 0; !spec->for_gpu && spec->unoptimised && i < spec->sources->len; i++)
-        if (!is_c(spec->sources->pdata[i]))
+        if (is_cuda(spec->sources->pdata[i]))
             enqueue_unoptimised_ptx(&compiler, i);
     if (!run_queue(&compiler) || !read_modules(&compiler))
         return compiler.end;

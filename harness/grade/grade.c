@@ -63,7 +63,8 @@ static void choose_backend(Grading *grading)
 static void read_submission(Grading *grading)
 {
     g_autoptr(GError) error = NULL;
-    if (submission_read(grading->request, grading->result, &error))
+    if (submission_read(grading->request, grading->result, &error) &&
+        submission_add_headers(grading->request, grading->result, &error))
         return;
     if (error->domain == WORKBOOK_ERROR)
         evidence_add(grading->evidence,

@@ -30,6 +30,9 @@ typedef struct {
     const Chapter *chapter;
     // A path for each of the chapter's `files`. A NULL array, or entry, means the student's own.
     const char *const *paths;
+    // Of Source: the student's own headers, from includes_gather. With NULL they are looked for on
+    // the disk, unless there is a sandbox: a stranger's #include must not reach the grader's files.
+    const GPtrArray *headers;
     SolutionKind solution; // grades that solution in their place
     Policy policy;
     bool has_seed; // otherwise the seed is fresh

@@ -104,8 +104,9 @@ ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chap
     // A student may have changed their own copy of the driver.
     g_autofree char *own = g_build_filename(chapter->student_folder, "main.c", NULL);
     g_autofree char *original = g_build_filename(chapter->folder, "main.c", NULL);
-    if (submission_read(&request, result, &error))
-        add_source(result, g_file_test(own, G_FILE_TEST_EXISTS) ? own : original, &error);
+    if (submission_read(&request, result, &error) &&
+        add_source(result, g_file_test(own, G_FILE_TEST_EXISTS) ? own : original, &error))
+        submission_add_headers(&request, result, &error);
 
     g_auto(GStrv) headers = submission_headers(workspace, chapter);
     g_autofree char *common = g_build_filename(workspace->lib, "libworkbook_common.a", NULL);

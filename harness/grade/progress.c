@@ -1,7 +1,7 @@
 // Keeps the student's latest result for each chapter.
 #include "grade/progress.h"
 
-#include "grade/grade.h"
+#include "grade/submission.h"
 #include "report/json.h"
 
 static char *progress_path(const Workspace *workspace, const char *chapter)
@@ -23,16 +23,19 @@ Result *progress_load(const Workspace *workspace, const Chapter *chapter)
     return result_load(path, NULL);
 }
 
-bool progress_is_current(const Result *result, const Chapter *chapter)
+bool progress_is_current(const Workspace *workspace, const Result *result, const Chapter *chapter)
 {
-    for (size_t i = 0; chapter->files[i] != NULL; i++) {
-        const Source *graded = result_find_source(result, chapter->files[i]);
-        g_autofree char *path = chapter_student_path(chapter, i);
-        g_autofree char *text = source_read(path, NULL);
-        if (g_strcmp0(text, graded != NULL ? graded->text : NULL) != 0)
+    g_autoptr(GPtrArray) sources = submission_on_disk(workspace, chapter, NULL, NULL);
+    guint matched = 0;
+    for (guint i = 0; i < sources->len; i++) {
+        const Source *source = sources->pdata[i];
+        const Source *graded = result_find_source(result, source->name);
+        if (graded != NULL ? g_strcmp0(graded->text, source->text) != 0
+                           : !source->is_header || result->lists_headers)
             return false;
+        matched += graded != NULL;
     }
-    return true;
+    return matched == result->sources->len;
 }
 
 const Chapter *progress_first_unfinished(const Workspace *workspace, const GPtrArray *chapters)
@@ -41,7 +44,7 @@ const Chapter *progress_first_unfinished(const Workspace *workspace, const GPtrA
         const Chapter *chapter = chapters->pdata[i];
         g_autoptr(Result) result = progress_load(workspace, chapter);
         if (result == NULL || result->verdict != VERDICT_PASS ||
-            !progress_is_current(result, chapter))
+            !progress_is_current(workspace, result, chapter))
             return chapter;
     }
     return NULL;

@@ -2,6 +2,7 @@
 #include "grade/submission.h"
 
 #include "grade/files.h"
+#include "grade/includes.h"
 
 static char *path_of(const GradeRequest *request, size_t index)
 {
@@ -29,6 +30,32 @@ bool submission_read(const GradeRequest *request, Result *result, GError **error
         result_add_source(result, chapter->files[i], path, text);
     }
     return true;
+}
+
+bool submission_add_headers(const GradeRequest *request, Result *result, GError **error)
+{
+    if (request->headers == NULL && request->sandbox == NULL && request->solution == SOLUTION_NONE)
+        return includes_gather_on_disk(request->workspace, request->chapter, result->sources, NULL,
+                                       error);
+    for (guint i = 0; request->headers != NULL && i < request->headers->len; i++) {
+        const Source *given = request->headers->pdata[i];
+        Source *header = source_create(given->name, given->path, given->text);
+        header->is_header = true;
+        g_ptr_array_add(result->sources, header);
+    }
+    return true;
+}
+
+GPtrArray *submission_on_disk(const Workspace *workspace, const Chapter *chapter, GPtrArray *tried,
+                              GError **error)
+{
+    const GradeRequest request = {.workspace = workspace, .chapter = chapter};
+    for (size_t i = 0; tried != NULL && chapter->files[i] != NULL; i++)
+        g_ptr_array_add(tried, chapter_student_path(chapter, i));
+    g_autoptr(Result) result = result_create(NULL, NULL, 0);
+    if (submission_read(&request, result, error))
+        includes_gather_on_disk(workspace, chapter, result->sources, tried, error);
+    return g_ptr_array_ref(result->sources);
 }
 
 char **submission_headers(const Workspace *workspace, const Chapter *chapter)

@@ -8,7 +8,16 @@
 // text gives a WORKBOOK_ERROR; a missing one gives a G_FILE_ERROR.
 bool submission_read(const GradeRequest *request, Result *result, GError **error);
 
-// The paths of the headers that a chapter's files may include. Free it with g_strfreev.
+// Adds the student's own headers that the result's sources include, with the same errors.
+bool submission_add_headers(const GradeRequest *request, Result *result, GError **error);
+
+// The student's files and own headers (of Source) as they are now: as many as could be read before
+// an error. Every path whose change could alter them is added to `tried`, if it is not NULL.
+GPtrArray *submission_on_disk(const Workspace *workspace, const Chapter *chapter, GPtrArray *tried,
+                              GError **error);
+
+// The paths of the course's headers that a chapter's files may include. Free it with
+// g_strfreev.
 char **submission_headers(const Workspace *workspace, const Chapter *chapter);
 
 Build *submission_build(const GradeRequest *request, const GPtrArray *sources, bool for_gpu,

@@ -8,6 +8,8 @@
 
 enum { MOST_FINDINGS = 8, MOST_LINES = 2000, LONGEST_LINE = 1000, MOST_EXPLAINED = 30 };
 
+#define CONFLICT_MARKER "(?:(?:<{7}|>{7}|\\|{7})(?: |$)|={7} *$)"
+
 // One error, as a tool put it.
 typedef struct {
     char *words;    // the message alone
@@ -223,9 +225,40 @@ static Finding *earlier_alike(const Finding *finding, const GPtrArray *findings,
     return NULL;
 }
 
+// Every error that the markers draw is beside the point: `<<<<<<<` reads as a kernel's launch.
+static Finding *explain_conflict(const GPtrArray *complaints, const GPtrArray *sources)
+{
+    Complaint marker = {0};
+    const Complaint *first = complaints->len > 0 ? complaints->pdata[0] : NULL;
+    // The compiler quotes the line, also of a header that is not among the sources.
+    const bool is_quoted = first && g_regex_match_simple("^[ \\d|]+" CONFLICT_MARKER,
+                                                         first->quote->str, G_REGEX_MULTILINE, 0);
+    if (!locate_by_search(&marker, "^[ \\t]*" CONFLICT_MARKER, sources) && !is_quoted)
+        return NULL;
+    Finding *finding =
+        finding_create(FINDING_COMPILE_ERROR, "git left conflict markers in this file");
+    finding->pattern = g_strdup("conflict-markers");
+    finding->why = g_strdup("You and the course changed the same lines, so git wrote both "
+                            "versions into the file: one between `<<<<<<<` and `=======`, and the "
+                            "other from there to `>>>>>>>`. Nothing of yours is lost.");
+    finding->next = g_strdup("Which version do you want? Keep its lines, and delete the other's "
+                             "and the markers. `workbook update` brings in a newer course with "
+                             "no conflicts.");
+    if (marker.source)
+        finding_add_site(finding, marker.source->name, marker.line, NULL);
+    else
+        finding->tool_output = g_strdup(first->quote->str);
+    return finding;
+}
+
 void findings_from_build_output(const char *output, const GPtrArray *sources, GPtrArray *findings)
 {
     g_autoptr(GPtrArray) complaints = split_into_complaints(output ? output : "", sources);
+    Finding *conflict = explain_conflict(complaints, sources);
+    if (conflict) {
+        g_ptr_array_add(findings, conflict);
+        return;
+    }
     const guint first = findings->len;
     for (guint i = 0; i < complaints->len; i++) {
         Complaint *complaint = complaints->pdata[i];

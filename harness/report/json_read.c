@@ -179,6 +179,7 @@ Result *result_from_json(const json_t *json)
         !read_findings(json_object_get(json, "findings"), result->findings))
         return NULL;
     read_marks(json, result);
+    result->lists_headers = json_is_true(json_object_get(json, "lists_headers"));
     read_rows(json_object_get(json, "kernels"), result->kernels);
     read_rows(json_object_get(json, "lines"), result->lines);
     read_counts(json_object_get(json, "textbook_counts"), result->textbook_counts);

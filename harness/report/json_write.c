@@ -173,6 +173,7 @@ json_t *result_to_json(const Result *result)
     json_object_set_new(json, "map", map_to_json(result->map));
     json_object_set_new(json, "program_output", text_to_json(result->program_output));
     json_object_set_new(json, "sources", list_to_json(result->sources, source_to_json));
+    json_object_set_new(json, "lists_headers", json_boolean(result->lists_headers));
     return json;
 }
 

@@ -17,9 +17,17 @@ static void destroy_count_row(void *pointer)
     g_free(row);
 }
 
-static void destroy_source(void *pointer)
+Source *source_create(const char *name, const char *path, const char *text)
 {
-    Source *source = pointer;
+    Source *source = g_new(Source, 1);
+    *source = (Source){.name = g_utf8_make_valid(name, -1),
+                       .path = g_utf8_make_valid(path, -1),
+                       .text = g_strdup(text)};
+    return source;
+}
+
+void source_destroy(Source *source)
+{
     g_free(source->name);
     g_free(source->path);
     g_free(source->text);
@@ -39,7 +47,8 @@ Result *result_create(const char *chapter, const char *backend, uint64_t seed)
     result->kernels = g_ptr_array_new_with_free_func(destroy_count_row);
     result->lines = g_ptr_array_new_with_free_func(destroy_count_row);
     result->textbook_counts = g_array_new(FALSE, FALSE, sizeof(Count));
-    result->sources = g_ptr_array_new_with_free_func(destroy_source);
+    result->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_destroy);
+    result->lists_headers = true;
     return result;
 }
 
@@ -79,9 +88,7 @@ void result_add_note(Result *result, const char *format, ...)
 
 void result_add_source(Result *result, const char *name, const char *path, const char *text)
 {
-    Source *source = g_new(Source, 1);
-    *source = (Source){g_utf8_make_valid(name, -1), g_utf8_make_valid(path, -1), g_strdup(text)};
-    g_ptr_array_add(result->sources, source);
+    g_ptr_array_add(result->sources, source_create(name, path, text));
 }
 
 const Source *result_find_source(const Result *result, const char *name)

@@ -99,6 +99,7 @@ typedef struct {
     char *name;
     char *path; // where an editor finds it
     char *text;
+    bool is_header; // included by another, and not compiled by itself. It is not stored.
 } Source;
 
 enum { CELL_RIGHT = '.', CELL_WRONG = 'x', CELL_UNWRITTEN = 'u', CELL_PAST_END = ' ' };
@@ -137,6 +138,7 @@ typedef struct {
     GArray *textbook_counts; // of Count: its totals for the call that `kernels` describes
     char *counted_example;   // that call: "width 256, height 128"
     GPtrArray *sources;      // of Source
+    bool lists_headers;      // the student's own, among `sources`. Release 1.0 left them out.
     OutputMap *map;
     char *program_output; // the start of what the student's code printed
 } Result;
@@ -148,6 +150,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_destroy)
 void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void result_add_source(Result *result, const char *name, const char *path, const char *text);
 const Source *result_find_source(const Result *result, const char *name);
+
+Source *source_create(const char *name, const char *path, const char *text);
+void source_destroy(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_destroy)
 
 Finding *finding_create(FindingKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_destroy(Finding *finding);
