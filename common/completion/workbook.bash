@@ -19,7 +19,7 @@ _workbook_options() {
     pack) echo --out ;;
     class)
         echo --out --chapters --gradebook --column --student --due --backend --seed --jobs
-        echo --slurm --sbatch --no-sandbox
+        echo --overwrite --slurm --sbatch --no-sandbox
         ;;
     handout | gradescope) echo --chapters ;;
     esac

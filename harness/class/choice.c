@@ -1,6 +1,7 @@
 // Narrows a student's candidates for a file down to one, or says why it cannot.
 #include "class/choice.h"
 
+#include "class/names.h"
 #include "grade/grade.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ static bool differs_from(const Candidate *candidate, const char *hash)
 
 static bool is_no_build_product(const Candidate *candidate, G_GNUC_UNUSED const char *text)
 {
-    return !g_regex_match_simple("(^|/)(cmake-)?build([-_][^/]*)?/", candidate->path, 0, 0);
+    return !path_is_build_product(candidate->path);
 }
 
 // In a checkout, the file in the chapter's folder is the one that the student's own runs graded.
@@ -56,6 +57,23 @@ static bool is_not_beside(const Candidate *candidate, const char *checkout_file)
     return g_str_equal(candidate->path, checkout_file) ||
            g_str_has_suffix(candidate->path, checkout_file + root_length) ||
            strncmp(candidate->path, checkout_file, root_length) != 0;
+}
+
+// Of the files that Canvas was given under one name, the last. Its ids say nothing of two names.
+static void prefer_last_sent(GPtrArray *rivals)
+{
+    g_autofree char *name = plain_name(((const Candidate *)rivals->pdata[0])->path);
+    uint64_t last = 0;
+    for (guint i = 0; i < rivals->len; i++) {
+        const Candidate *rival = rivals->pdata[i];
+        g_autofree char *other = plain_name(rival->path);
+        if (!g_str_equal(name, other))
+            return;
+        last = MAX(last, rival->serial);
+    }
+    for (guint i = rivals->len; i-- > 0;)
+        if (((const Candidate *)rivals->pdata[i])->serial != last)
+            g_ptr_array_remove_index(rivals, i);
 }
 
 static void narrow(GPtrArray *rivals, const char *stub_hash, const char *preferred)
@@ -70,6 +88,7 @@ static void narrow(GPtrArray *rivals, const char *stub_hash, const char *preferr
     }
     prefer(rivals, is_from, latest);
     prefer(rivals, is_named, NULL);
+    prefer_last_sent(rivals);
     for (guint i = 0; i < rivals->len; i++) {
         const Candidate *rival = rivals->pdata[i];
         g_autofree char *own = g_strdup_printf("chapters/%s/%s", rival->chapter, rival->file);
@@ -105,6 +124,7 @@ static const Candidate *settle(Choice *choice, const GPtrArray *rivals)
         return first;
     choice->state = CHOICE_UNCLEAR;
     choice->has_rivals |= !agree;
+    choice->has_doubtful_file |= agree;
     if (agree)
         add_note(choice, "%s was refused: %s", first->path, first->refusal);
     else
@@ -112,8 +132,9 @@ static const Candidate *settle(Choice *choice, const GPtrArray *rivals)
     return NULL;
 }
 
+// Sets `is_lacking` if the student gave no file, or only the stub.
 static const Candidate *choose_file(Choice *choice, const Student *student, const Chapter *chapter,
-                                    size_t index, const char *preferred)
+                                    size_t index, const char *preferred, bool *is_lacking)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < student->candidates->len; i++) {
@@ -122,6 +143,7 @@ static const Candidate *choose_file(Choice *choice, const Student *student, cons
             g_str_equal(candidate->file, chapter->files[index]))
             g_ptr_array_add(all, candidate);
     }
+    *is_lacking |= all->len == 0;
     if (all->len == 0)
         return NULL;
     g_autofree char *stub_path = chapter_stub_path(chapter, index);
@@ -132,14 +154,15 @@ static const Candidate *choose_file(Choice *choice, const Student *student, cons
     if (chosen == NULL)
         return NULL;
     choice->is_started |= differs_from(chosen, stub_hash);
+    *is_lacking |= !differs_from(chosen, stub_hash);
     if (!chosen->is_named)
         add_note(choice, "%s was graded as %s", chosen->path, chosen->file);
-    if (!is_from(chosen, student->attempt))
+    if (*chosen->attempt != '\0' && !is_from(chosen, student->attempt))
         add_note(choice, "%s is from the earlier attempt of %s", chosen->file, chosen->attempt);
     for (guint i = 0; i < all->len; i++) {
         const Candidate *other = all->pdata[i];
         if (is_from(other, chosen->attempt) && differs_from(other, chosen->hash) &&
-            differs_from(other, stub_hash) && other->is_named) {
+            differs_from(other, stub_hash) && (other->is_named || other->serial > chosen->serial)) {
             add_note(choice, "%s was graded, not its rival %s", chosen->path, other->path);
             break;
         }
@@ -168,20 +191,54 @@ static const char *note_refusals(Choice *choice, const Student *student)
     return latest;
 }
 
+// A stray might be the answer that is lacking, or a later one than that of `attempt`.
+static void doubt_strays(Choice *choice, const Student *student, const Chapter *chapter,
+                         bool is_lacking, const char *attempt)
+{
+    enum { MOST_SHOWN = 3 };
+    g_autoptr(GString) paths = g_string_new(NULL);
+    size_t count = 0;
+    for (guint i = 0; i < student->strays->len; i++) {
+        const Candidate *stray = student->strays->pdata[i];
+        const bool is_for_it = g_str_equal(stray->chapter, chapter->name);
+        // With no source file at all, a name proves little: scan.pdf may be any chapter's.
+        const bool may_be = is_for_it || *stray->chapter == '\0' || student->candidates->len == 0;
+        const bool is_later = is_for_it && attempt != NULL && strcmp(stray->attempt, attempt) > 0;
+        if (!(may_be && is_lacking) && !is_later)
+            continue;
+        choice->has_doubtful_file |= is_for_it;
+        if (count++ < MOST_SHOWN)
+            g_string_append_printf(paths, "%s%s", paths->len > 0 ? ", " : "", stray->path);
+    }
+    if (count == 0)
+        return;
+    g_string_append_printf(paths, "%s might hold the answer, but cannot be graded",
+                           count > MOST_SHOWN ? " and more" : "");
+    choice_doubt(choice, paths->str);
+}
+
 Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred)
 {
     Choice choice = {.state = CHOICE_MADE,
                      .files = g_ptr_array_new(),
                      .notes = g_ptr_array_new_with_free_func(g_free)};
     const char *attempt = NULL; // of the files that were found
+    bool is_lacking = false;
+    bool is_settled = preferred != NULL; // the instructor has said which files count
     for (size_t index = 0; chapter->files[index] != NULL; index++) {
-        const Candidate *chosen = choose_file(&choice, student, chapter, index, preferred);
+        const Candidate *chosen =
+            choose_file(&choice, student, chapter, index, preferred, &is_lacking);
         g_ptr_array_add(choice.files, (void *)chosen);
         attempt = chosen != NULL ? chosen->attempt : attempt;
+        is_settled |= chosen != NULL && chosen->is_accepted;
     }
     const char *refused_attempt = note_refusals(&choice, student);
-    if (preferred == NULL && g_strcmp0(refused_attempt, attempt) > 0)
+    if (!is_settled && g_strcmp0(refused_attempt, choice.is_started ? attempt : NULL) > 0)
         choice.state = CHOICE_UNCLEAR;
+    if (preferred == NULL)
+        doubt_strays(&choice, student, chapter, is_lacking, is_settled ? NULL : attempt);
+    if (student->doubt != NULL)
+        choice_doubt(&choice, student->doubt);
     if (choice.state == CHOICE_UNCLEAR)
         return choice;
     if (attempt == NULL) {
@@ -192,6 +249,12 @@ Choice choice_make(const Student *student, const Chapter *chapter, const char *p
         if (choice.files->pdata[index] == NULL)
             add_note(&choice, "%s was not handed in, so its stub was used", chapter->files[index]);
     return choice;
+}
+
+void choice_doubt(Choice *choice, const char *reason)
+{
+    choice->state = CHOICE_UNCLEAR;
+    add_note(choice, "%s", reason);
 }
 
 void choice_clear(Choice *choice)

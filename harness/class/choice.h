@@ -5,7 +5,7 @@
 
 typedef enum {
     CHOICE_NO_FILE, // the mark is 0
-    CHOICE_UNCLEAR, // rival files, or one that was refused: the mark is the instructor's to give
+    CHOICE_UNCLEAR, // rival files, or one that cannot be graded: the instructor gives the mark
     CHOICE_MADE,
 } ChoiceState;
 
@@ -14,11 +14,15 @@ typedef struct {
     GPtrArray *files; // a Candidate for each of the chapter's files; NULL where the stub serves
     bool is_started;  // some file is not the stub
     bool has_rivals;
-    GPtrArray *notes; // of char
+    bool has_doubtful_file; // one that is for this chapter, and cannot be graded
+    GPtrArray *notes;       // of char
 } Choice;
 
 // `preferred` is the path of a file that the instructor chose, or NULL.
 Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred);
+
+// Leaves the mark to the instructor, and notes why.
+void choice_doubt(Choice *choice, const char *reason);
 void choice_clear(Choice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 

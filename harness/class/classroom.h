@@ -6,6 +6,11 @@
 #include "class/job.h"
 #include "class/overrides.h"
 
+// Under the output folder.
+#define SAVED_ROSTER "work/roster.json"
+#define SAVED_MARKS "work/marks.json"
+#define REPLAY_COURSE "work/course.ini"
+
 // Only the first five are needed.
 typedef struct {
     const Workspace *workspace;
@@ -16,6 +21,7 @@ typedef struct {
     const char *chapter_list;
     const char *gradebook;
     char *const *columns;
+    bool overwrites;     // marks that were entered by hand
     const char *sole_id; // the upload is this one student's work
     const char *student; // takes only this one from the upload, and the rest from the last run
     const char *due;     // "2025-03-04 23:59:00"
@@ -32,17 +38,22 @@ typedef struct {
     ClassOptions options;
     char *out; // absolute
     char *upload;
+    char *texts; // the folder with each cleaned text, under its hash
     const char *secrets[4];
     int lock_fd;
     JobRules rules;
     GPtrArray *chapters;     // those that are graded
-    GPtrArray *fingerprints; // of char: one for each
+    json_t *record;          // run.json
+    Course *recorded_course; // in a regrade, where it takes the place of the options' course
     GPtrArray *roster;
+    const Student *regraded; // NULL in a whole run
+    GPtrArray *regraded_chapters;
     GPtrArray *overrides;
     Gradebook *gradebook;
     GPtrArray *warnings; // of char: about no one student
     guint distinct;      // submissions
     guint graded;        // of those, in this run
+    guint lost;          // of those, by a cluster
 } Classroom;
 
 // Reads and checks every input, and grades nothing.

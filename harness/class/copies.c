@@ -1,6 +1,8 @@
 // Groups the class's files by their hashes.
 #include "class/copies.h"
 
+#include "class/headers.h"
+
 // All who handed in one text.
 typedef struct {
     char *file;           // "01_vector_double/vector_double.cu"
@@ -34,6 +36,14 @@ static Group *group_for(Copies *copies, const Chapter *chapter, guint index, con
     return group;
 }
 
+// A file that only includes a header is no copy of another unless the header is one too.
+static char *key_of(const Copies *copies, const Outcome *outcome, const Candidate *file)
+{
+    const Group *plain = g_hash_table_lookup(copies->by_hash, file->hash);
+    g_autofree char *headers = headers_hash(outcome->headers);
+    return g_strconcat(file->hash, plain != NULL && plain->solution != NULL ? "" : headers, NULL);
+}
+
 static void add_file(Copies *copies, const Classroom *classroom, guint chapter_index, guint index)
 {
     static const char *const names[] = {[SOLUTION_TEXTBOOK] = "the textbook solution",
@@ -53,8 +63,10 @@ static void add_file(Copies *copies, const Classroom *classroom, guint chapter_i
         Student *student = classroom->roster->pdata[i];
         g_auto(Outcome) outcome = outcome_plan(classroom, student, chapter_index);
         const Candidate *file = outcome.choice.files->pdata[index];
-        if (file != NULL && g_strcmp0(file->hash, stub) != 0)
-            g_ptr_array_add(group_for(copies, chapter, index, file->hash)->ids, student->id);
+        if (file == NULL || g_strcmp0(file->hash, stub) == 0)
+            continue;
+        g_autofree char *key = key_of(copies, &outcome, file);
+        g_ptr_array_add(group_for(copies, chapter, index, key)->ids, student->id);
     }
 }
 
@@ -84,7 +96,8 @@ void copies_note(const Copies *copies, Student *student, const Outcome *outcome)
 {
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         const Candidate *file = outcome->choice.files->pdata[i];
-        const Group *group = file ? g_hash_table_lookup(copies->by_hash, file->hash) : NULL;
+        g_autofree char *key = file != NULL ? key_of(copies, outcome, file) : NULL;
+        const Group *group = key != NULL ? g_hash_table_lookup(copies->by_hash, key) : NULL;
         if (group != NULL && group->solution != NULL)
             student_add_note(student, "%s is an exact copy of %s", file->file, group->solution);
         else if (group != NULL && group->ids->len > 1)

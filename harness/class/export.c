@@ -1,10 +1,13 @@
 // Knows the headers of Canvas's, Moodle's, Blackboard's and Brightspace's exports.
 #include "class/export.h"
 
+#include "grade/workspace.h"
+
 #include <string.h>
 
 // Moodle's are in the exporter's language: English, German, French or Spanish.
 #define MOODLE_GRADE "Grade|Bewertung|Note|Calificación"
+#define STATUS "Status|Statut|Estado"
 #define FULL_NAME "Student|Full name|Vollständiger Name|Nom complet|Nombre completo"
 
 static const struct {
@@ -31,15 +34,25 @@ static size_t layout_of(char *const *header)
     return i;
 }
 
+// What Moodle exports from its gradebook. That has no participant ids, which the download goes by.
+static bool is_moodles_report(char *const *cells)
+{
+    return cells_find(cells, "First ?name|Vorname|Prénom|Nombre") != NO_COLUMN &&
+           cells_find(cells, "Last downloaded from this course|Course total.*|"
+                             ".*\\((Real|Percentage|Letter|Punkte|Brut)\\)|ID number|"
+                             "ID-Nummer|Numéro d.identification|Número de ID") != NO_COLUMN;
+}
+
 static bool is_header(char *const *cells)
 {
-    return layout_of(cells) < LAYOUT_COUNT;
+    return layout_of(cells) < LAYOUT_COUNT || is_moodles_report(cells);
 }
 
 bool export_read(const char *path, Export *export, GError **error)
 {
     export->table = table_read(path, is_header,
-                               "Canvas's Student and ID, Moodle's Identifier and Grade, "
+                               "Canvas's Student and ID, the Identifier and Grade of Moodle's "
+                               "grading worksheet, "
                                "Blackboard's Last Name and Username, or Brightspace's Username "
                                "and End-of-Line Indicator",
                                error);
@@ -47,7 +60,19 @@ bool export_read(const char *path, Export *export, GError **error)
         return false;
     char *const *header = table_row(export->table, 0);
     const size_t layout = layout_of(header);
-    g_assert(layout < LAYOUT_COUNT);
+    // With a Username column, the report looks like Blackboard's export, but for a column's id.
+    if (layout == LAYOUT_COUNT ||
+        (LAYOUTS[layout].lms == LMS_BLACKBOARD && is_moodles_report(header) &&
+         cells_find(header, ".*\\|\\d+") == NO_COLUMN)) {
+        g_set_error(
+            error, WORKBOOK_ERROR, 0,
+            "%s is an export of Moodle's gradebook. Give the assignment's grading worksheet "
+            "instead: in the assignment's settings, enable the feedback type \"Offline "
+            "grading worksheet\", then choose \"Download grading worksheet\" among its "
+            "submissions.",
+            path);
+        return false;
+    }
     export->lms = LAYOUTS[layout].lms;
     export->key = cells_find(header, LAYOUTS[layout].key);
     return true;
@@ -77,8 +102,8 @@ char *export_id(const Export *export, size_t row)
         return NULL; // the instructor's own sums
     // Moodle's "Participant 301" is translated. Brightspace writes "#sone", and a spreadsheet may
     // have made 1001.0 of 1001.
-    g_autofree char *id =
-        capture(export->lms == LMS_MOODLE ? "(\\d+)$" : "^[#']?((?:\\d+(?=[.,]0+$))|.*)", cell);
+    g_autofree char *id = capture(
+        export->lms == LMS_MOODLE ? "(\\d+)(?:[.,]0+)?$" : "^[#']?((?:\\d+(?=[.,]0+$))|.*)", cell);
     return g_regex_match_simple("\\w", id, 0, 0) ? g_steal_pointer(&id) : NULL;
 }
 
@@ -104,7 +129,7 @@ char **export_aliases(const Export *export, size_t row)
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
         const char *cell = cell_under(export, row, headers[i]);
         cell += *cell == '#';
-        g_autofree char *login = g_strndup(cell, strcspn(cell, "@"));
+        g_autofree char *login = capture("^(\\d+(?=[.,]0+$)|[^@]*)", cell);
         if (*login != '\0')
             g_strv_builder_add_many(aliases, cell, login, NULL);
     }
@@ -116,9 +141,16 @@ const char *export_group(const Export *export, size_t row)
     return export->lms == LMS_MOODLE ? cell_under(export, row, "Group|Gruppe|Groupe|Grupo") : "";
 }
 
+bool export_says_submitted(const Export *export, size_t row)
+{
+    return export->lms == LMS_MOODLE &&
+           g_regex_match_simple("^(Submitted|Zur Bewertung abgegeben|Remis|Enviado)",
+                                cell_under(export, row, STATUS), G_REGEX_CASELESS, 0);
+}
+
 const char *export_lateness(const Export *export, size_t row)
 {
-    const char *status = cell_under(export, row, "Status|Statut|Estado");
+    const char *status = cell_under(export, row, STATUS);
     const bool is_late = g_regex_match_simple("\\b(late|zu spät|en retard|después|tarde)\\b",
                                               status, G_REGEX_CASELESS, 0);
     return is_late ? status : "";

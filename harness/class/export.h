@@ -24,6 +24,9 @@ char **export_aliases(const Export *export, size_t row);
 const char *export_group(const Export *export, size_t row);
 const char *export_lateness(const Export *export, size_t row);
 
+// Whether Moodle has work from the row's student.
+bool export_says_submitted(const Export *export, size_t row);
+
 // Whether the column takes an assignment's marks.
 bool export_is_assignment(const Export *export, int column);
 

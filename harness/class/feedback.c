@@ -1,4 +1,5 @@
-// Writes one student's feedback. Nothing in it names another student.
+// Writes one student's feedback. Nothing in it names another student, or gives the instructor's
+// reasons or paths.
 #include "class/feedback.h"
 
 #include "class/store.h"
@@ -8,13 +9,9 @@
 #include "report/json.h"
 
 #include <math.h>
+#include <string.h>
 
-// One folder for each chapter, with one for each student: what JPlag and `moss -d` take.
-static char *sources_folder(const Classroom *classroom, const Chapter *chapter, const char *id)
-{
-    g_autofree char *name = store_safe_name(id);
-    return classroom_path(classroom, "sources/%s/%s", chapter->name, name);
-}
+static const char OVERRIDDEN[] = "your instructor set this mark";
 
 static void append_element(GString *page, const char *open, const char *text, const char *close)
 {
@@ -34,16 +31,19 @@ static void append_marks(GString *page, const char *label, Marks marks)
     g_string_append(page, "</td><td>");
 }
 
-static void append_record(GString *page, const Classroom *classroom, const Student *student,
-                          const Outcome *outcome)
+static void append_replay(GString *page, const Classroom *classroom, const Outcome *outcome)
 {
-    g_autofree char *folder = sources_folder(classroom, outcome->chapter, student->id);
-    g_autofree char *as_graded = outcome_replay(classroom, outcome, folder);
-    g_autofree char *at_home = outcome_replay(classroom, outcome, NULL);
-    append_element(page, "<h3>Replay</h3>\n<p>Your instructor replays this with:</p>\n<pre>",
-                   as_graded, "</pre>\n");
-    append_element(page, "<p>You do, with these files in your workbook, with:</p>\n<pre>", at_home,
-                   "</pre>\n");
+    g_autofree char *command = outcome_replay(classroom, outcome, NULL);
+    g_autofree char *rules = course_rules_text(classroom->options.course);
+    append_element(page, "<h3>Replay</h3>\n<p>With these files in your workbook, run:</p>\n<pre>",
+                   command, rules != NULL ? " --course class.ini</pre>\n" : "</pre>\n");
+    if (rules != NULL)
+        append_element(page, "<p>Save the course's rules as class.ini first:</p>\n<pre>", rules,
+                       "</pre>\n");
+}
+
+static void append_record(GString *page, const Outcome *outcome)
+{
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         const Candidate *file = outcome->choice.files->pdata[i];
         if (file == NULL)
@@ -51,6 +51,11 @@ static void append_record(GString *page, const Classroom *classroom, const Stude
         append_element(page, "<p class=\"dim\">", file->path, ": SHA-256 ");
         append_element(page, "<code>", file->hash_as_sent, "</code></p>\n");
     }
+    for (guint i = 0; i < outcome->headers->len; i++)
+        append_element(page, "<p class=\"dim\">With your header ",
+                       ((const Source *)outcome->headers->pdata[i])->path, ".</p>\n");
+    append_element(page, "<p class=\"dim\">Graded by workbook ", outcome->grader.workbook, "");
+    append_element(page, " with CUDA ", outcome->grader.cuda, ".</p>\n");
 }
 
 static char *make_page(const Classroom *classroom, const Student *student, const GArray *outcomes)
@@ -67,6 +72,8 @@ static char *make_page(const Classroom *classroom, const Student *student, const
         append_marks(page, outcome->chapter->name, outcome->marks);
         for (guint j = 0; j < outcome->choice.notes->len; j++)
             append_element(page, "<div>", outcome->choice.notes->pdata[j], "</div>");
+        if (outcome_is_overridden(outcome))
+            append_element(page, "<div>", OVERRIDDEN, "</div>");
         g_string_append(page, "</td></tr>\n");
     }
     append_marks(page, "Total", outcomes_total(classroom, outcomes));
@@ -77,21 +84,20 @@ static char *make_page(const Classroom *classroom, const Student *student, const
             continue;
         g_string_append(page, "<hr>\n");
         html_append_result(page, outcome->result);
-        append_record(page, classroom, student, outcome);
+        append_replay(page, classroom, outcome);
+        append_record(page, outcome);
     }
-    const Workspace *workspace = classroom->options.workspace;
-    append_element(page, "<p class=\"dim\">Graded by workbook ", workspace->version, "");
-    append_element(page, " with CUDA ", workspace->toolchain.cuda_version, ".</p>\n");
     html_end_page(page);
     return g_string_free(page, FALSE);
 }
 
-static json_t *chapter_json(const Classroom *classroom, const Student *student,
-                            const Outcome *outcome, const char *fingerprint)
+static json_t *chapter_json(const Classroom *classroom, const Outcome *outcome)
 {
     json_t *notes = json_array();
     for (guint i = 0; i < outcome->choice.notes->len; i++)
         json_array_append_new(notes, json_string(outcome->choice.notes->pdata[i]));
+    if (outcome_is_overridden(outcome))
+        json_array_append_new(notes, json_string(OVERRIDDEN));
     json_t *files = json_array();
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         const Candidate *file = outcome->choice.files->pdata[i];
@@ -100,14 +106,22 @@ static json_t *chapter_json(const Classroom *classroom, const Student *student,
                                                    file->path, "sha256", file->hash_as_sent,
                                                    "sha256_cleaned", file->hash));
     }
-    g_autofree char *folder = sources_folder(classroom, outcome->chapter, student->id);
-    g_autofree char *replay = outcome->job ? outcome_replay(classroom, outcome, folder) : NULL;
+    json_t *headers = json_array();
+    for (guint i = 0; outcome->headers != NULL && i < outcome->headers->len; i++) {
+        const Source *header = outcome->headers->pdata[i];
+        g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, header->text, -1);
+        json_array_append_new(headers, json_pack("{ss ss ss}", "name", header->name, "from",
+                                                 header->path, "sha256_cleaned", hash));
+    }
+    g_autofree char *out = g_path_get_basename(classroom->out);
+    g_autofree char *replay = outcome->job ? outcome_replay(classroom, outcome, out) : NULL;
     g_autofree char *valid_replay = replay != NULL ? g_utf8_make_valid(replay, -1) : NULL;
     // json_real gives NULL for NAN, which "o?" makes null.
-    return json_pack("{ss so? sf so so ss ss? so?}", "chapter", outcome->chapter->name, "mark",
+    return json_pack("{ss so? sf so so so ss ss? so?}", "chapter", outcome->chapter->name, "mark",
                      json_real(outcome->marks.earned), "out_of", outcome->marks.out_of, "notes",
-                     notes, "files", files, "fingerprint", fingerprint, "replay", valid_replay,
-                     "result", outcome->result != NULL ? result_to_json(outcome->result) : NULL);
+                     notes, "files", files, "headers", headers, "fingerprint",
+                     outcome->grader.fingerprint, "replay", valid_replay, "result",
+                     outcome->result != NULL ? result_to_json(outcome->result) : NULL);
 }
 
 static json_t *make_json(const Classroom *classroom, const Student *student, const GArray *outcomes)
@@ -115,15 +129,14 @@ static json_t *make_json(const Classroom *classroom, const Student *student, con
     json_t *chapters = json_array();
     for (guint i = 0; i < outcomes->len; i++)
         json_array_append_new(chapters,
-                              chapter_json(classroom, student, &g_array_index(outcomes, Outcome, i),
-                                           classroom->fingerprints->pdata[i]));
-    const Workspace *workspace = classroom->options.workspace;
+                              chapter_json(classroom, &g_array_index(outcomes, Outcome, i)));
+    // Each chapter's result has its own seed, which differs after a regrade with --seed.
+    const Grader grader = g_array_index(outcomes, Outcome, 0).grader;
     const Marks total = outcomes_total(classroom, outcomes);
     return json_pack("{ss ss sb so? sf sI ss ss so}", "id", student->id, "name", student->name,
                      "late", student->lateness != NULL, "total", json_real(total.earned), "out_of",
-                     total.out_of, "seed", (json_int_t)classroom->rules.seed, "workbook",
-                     workspace->version, "cuda", workspace->toolchain.cuda_version, "chapters",
-                     chapters);
+                     total.out_of, "seed", (json_int_t)grader.seed, "workbook", grader.workbook,
+                     "cuda", grader.cuda, "chapters", chapters);
 }
 
 static char *feedback_path(const Classroom *classroom, const char *id, const char *ending)
@@ -132,21 +145,71 @@ static char *feedback_path(const Classroom *classroom, const char *id, const cha
     return classroom_path(classroom, "feedback/%s.%s", name, ending);
 }
 
+// A compiler, or a fault of the machine, may name a file by its whole path. This matches the
+// instructor's folders at the start of one, as text and as a page spells them.
+static GRegex *private_folders(const Classroom *classroom)
+{
+    const Workspace *workspace = classroom->options.workspace;
+    const char *const folders[] = {classroom->out,   classroom->upload, workspace->lib,
+                                   workspace->share, workspace->home,   g_get_home_dir()};
+    g_autoptr(GString) pattern = g_string_new("(?<![\\w./-])(?:(?!)");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        if (strlen(folders[i]) <= strlen("/"))
+            continue;
+        g_autofree char *folder = g_utf8_make_valid(folders[i], -1);
+        g_autoptr(GString) in_page = g_string_new(NULL);
+        html_append_text(in_page, folder);
+        g_autofree char *plain = g_regex_escape_string(folder, -1);
+        g_autofree char *marked_up = g_regex_escape_string(in_page->str, -1);
+        g_string_append_printf(pattern, "|%s|%s", plain, marked_up);
+    }
+    g_string_append(pattern, ")(?![\\w-])");
+    return g_regex_new(pattern->str, 0, 0, NULL);
+}
+
+static char *without_folders(const GRegex *folders, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_regex_replace_literal(folders, valid, -1, 0, "...", 0, NULL);
+}
+
+static void hide_folders(const GRegex *folders, json_t *json)
+{
+    if (json_is_string(json) && strchr(json_string_value(json), '/') != NULL) {
+        g_autofree char *text = without_folders(folders, json_string_value(json));
+        json_string_set(json, text);
+    }
+    for (size_t i = 0; i < json_array_size(json); i++)
+        hide_folders(folders, json_array_get(json, i));
+    for (void *at = json_object_iter(json); at != NULL; at = json_object_iter_next(json, at))
+        hide_folders(folders, json_object_iter_value(at));
+}
+
 bool feedback_write(const Classroom *classroom, const Student *student, const GArray *outcomes,
                     GError **error)
 {
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
-        g_autofree char *folder = sources_folder(classroom, outcome->chapter, student->id);
+        g_autofree char *folder = outcome_sources(classroom->out, outcome->chapter, student->id);
         files_remove(folder);
-        if (outcome->job != NULL && !outcome_copy_files(classroom, outcome, folder, error))
+        if (outcome->job != NULL && !outcome_copy_files(classroom, outcome, folder, folder, error))
             return false;
     }
-    g_autofree char *page = make_page(classroom, student, outcomes);
+    g_autoptr(GRegex) folders = private_folders(classroom);
+    g_autofree char *whole_page = make_page(classroom, student, outcomes);
+    g_autofree char *page = without_folders(folders, whole_page);
     g_autofree char *page_path = feedback_path(classroom, student->id, "html");
     g_autoptr(json_t) json = make_json(classroom, student, outcomes);
+    hide_folders(folders, json);
     g_autofree char *json_path = feedback_path(classroom, student->id, "json");
     return store_bytes(page_path, page, -1, error) && store_json(json_path, json, error);
+}
+
+char *feedback_recall_name(const Classroom *classroom, const char *id)
+{
+    g_autofree char *path = feedback_path(classroom, id, "json");
+    g_autoptr(json_t) json = store_load_json(path, NULL);
+    return g_strdup(store_text(json, "name"));
 }
 
 void feedback_remove(const Classroom *classroom, const char *id)
@@ -156,7 +219,8 @@ void feedback_remove(const Classroom *classroom, const char *id)
     files_remove(page);
     files_remove(json);
     for (guint i = 0; i < classroom->chapters->len; i++) {
-        g_autofree char *folder = sources_folder(classroom, classroom->chapters->pdata[i], id);
+        g_autofree char *folder =
+            outcome_sources(classroom->out, classroom->chapters->pdata[i], id);
         files_remove(folder);
     }
 }

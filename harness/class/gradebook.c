@@ -2,10 +2,10 @@
 #include "class/gradebook.h"
 
 #include "class/export.h"
+#include "class/match.h"
 #include "grade/course.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -20,20 +20,6 @@ struct Gradebook {
     GArray *targets;    // of Target: one for the total, or one for each chapter
     Student **students; // for each row, or NULL
 };
-
-// Lower-case words in order, so that "One, Student" is "student_one".
-static int compare_words(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-static char *sorted_words(const char *text)
-{
-    g_autofree char *lower = g_utf8_casefold(text, -1);
-    g_auto(GStrv) words = g_strsplit_set(lower, " ,_-.", -1);
-    qsort(words, g_strv_length(words), sizeof *words, compare_words);
-    return g_strstrip(g_strjoinv(" ", words));
-}
 
 static bool has_title(const char *header, const char *title)
 {
@@ -86,6 +72,17 @@ static bool refuse_columns(const Gradebook *gradebook, const char *title, GError
     return false;
 }
 
+// With both a comma and a point, as in 1,000.00, the last is the decimal mark.
+static bool number_parse(const char *text, double *value)
+{
+    g_autoptr(GString) number = g_string_new(text);
+    const char *comma = strrchr(text, ',');
+    const char *point = strrchr(text, '.');
+    if (comma != NULL && point != NULL)
+        g_string_replace(number, comma > point ? "." : ",", "", 0);
+    return decimal_parse(number->str, value);
+}
+
 static bool add_target(Gradebook *gradebook, int column, const char *title, GError **error)
 {
     for (guint i = 0; i < gradebook->targets->len; i++)
@@ -95,16 +92,12 @@ static bool add_target(Gradebook *gradebook, int column, const char *title, GErr
         return refuse_columns(gradebook, title, error);
     const Table *table = gradebook->export.table;
     g_autofree char *maximum = export_maximum(&gradebook->export, column);
-    g_autoptr(GString) number = g_string_new(maximum);
     const char *comma = strrchr(maximum, ',');
     const char *point = strrchr(maximum, '.');
-    // With both, as in 1,000.00, the last is the decimal mark.
     const bool has_decimal_comma = comma != NULL ? point == NULL || comma > point
                                                  : point == NULL && table_separator(table) == ';';
-    if (comma != NULL && point != NULL)
-        g_string_replace(number, has_decimal_comma ? "." : ",", "", 0);
     Target target = {column, 0, has_decimal_comma ? ',' : '.'};
-    if (*maximum != '\0' && !decimal_parse(number->str, &target.maximum)) {
+    if (*maximum != '\0' && !number_parse(maximum, &target.maximum)) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s: the maximum for \"%s\" is \"%s\". Write it as a plain number, such as "
                     "1000 or 12.5.",
@@ -164,160 +157,59 @@ void gradebook_destroy(Gradebook *gradebook)
     g_free(gradebook);
 }
 
-// Ways to tell that a row is a student's, the surest first.
-typedef enum { BY_GROUP, BY_ID, BY_ALIAS, BY_NAME, MATCH_KINDS } MatchKind;
-
-// What a row is known by, for each kind of match.
-typedef struct {
-    char **keys[MATCH_KINDS];
-} RowKeys;
-
-static void row_keys_clear(void *pointer)
+bool gradebook_match(Gradebook *gradebook, GPtrArray *roster, GError **error)
 {
-    for (MatchKind kind = 0; kind < MATCH_KINDS; kind++)
-        g_strfreev(((RowKeys *)pointer)->keys[kind]);
-}
-
-static RowKeys row_keys(const Export *export, size_t row)
-{
-    g_autofree char *id = export_id(export, row);
-    if (id == NULL)
-        return (RowKeys){0};
-    g_autofree char *name = export_name(export, row);
-    g_autofree char *words = sorted_words(name);
-    return (RowKeys){{
-        [BY_GROUP] = g_strdupv((char *[]){(char *)export_group(export, row), NULL}),
-        [BY_ID] = g_strdupv((char *[]){id, NULL}),
-        [BY_ALIAS] = export_aliases(export, row),
-        [BY_NAME] = g_strdupv((char *[]){words, NULL}),
-    }};
-}
-
-static bool has_key(char *const *keys, const char *key)
-{
-    for (; keys != NULL && *keys != NULL && *key != '\0'; keys++)
-        if (g_ascii_strcasecmp(*keys, key) == 0)
-            return true;
+    if (match_rows(&gradebook->export, roster, gradebook->students))
+        return true;
+    g_set_error(error, WORKBOOK_ERROR, 0,
+                "%s has no row for any student in the upload (the first has the id \"%s\"). "
+                "Is it the export for this course and assignment?",
+                gradebook->path, ((const Student *)roster->pdata[0])->id);
     return false;
 }
 
-static bool match_student(Gradebook *gradebook, const GArray *rows, Student *student,
-                          MatchKind kind)
+// As the column takes it: scaled to its maximum, to two places.
+static double scaled(const Target *target, double earned, double out_of)
 {
-    // An LMS's own ids are exact: a namesake with another id is another person. Brightspace's
-    // download has no id that its export has.
-    const bool has_own_id =
-        student->lms == gradebook->export.lms && student->lms != LMS_BRIGHTSPACE;
-    const bool may_match = kind == BY_GROUP ? student->lms == LMS_MOODLE
-                           : kind == BY_NAME
-                               ? !has_own_id
-                               : student->lms == LMS_NONE || (has_own_id && kind == BY_ID);
-    if (!may_match)
-        return false;
-    g_autofree char *words = sorted_words(student->name);
-    const char *key = kind == BY_GROUP ? student->name : kind == BY_NAME ? words : student->id;
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint row = 0; row < rows->len; row++)
-        if (has_key(g_array_index(rows, RowKeys, row).keys[kind], key))
-            g_array_append_val(found, row);
-    if (found->len > 1 && kind >= BY_ALIAS)
-        return false;
-    bool matched = false;
-    for (guint i = 0; i < found->len; i++) {
-        const guint row = g_array_index(found, guint, i);
-        if (gradebook->students[row] == NULL) {
-            gradebook->students[row] = student;
-            matched = true;
-        }
-    }
-    return matched;
+    const double scale = target->maximum > 0 && out_of > 0 ? target->maximum / out_of : 1;
+    return round(earned * scale * 100) / 100;
 }
 
-// A row tells more of a student than a file's name does; a row with no student is an absentee's.
-static void learn_from_row(Gradebook *gradebook, size_t row, GPtrArray *roster)
-{
-    const Export *export = &gradebook->export;
-    g_autofree char *id = export_id(export, row);
-    if (id == NULL)
-        return;
-    g_autofree char *name = export_name(export, row);
-    Student *student = gradebook->students[row];
-    if (student == NULL) {
-        g_autofree char *unique =
-            roster_find(roster, id) == NULL
-                ? g_strdup(id)
-                : g_strdup_printf("%s-line%zu", id, table_line(export->table, row));
-        student = gradebook->students[row] = roster_add(roster, unique, name, export->lms);
-        student->is_absent = true;
-        student_add_note(student, "in the gradebook, but not in the upload");
-    } else if (*name != '\0' && !g_str_equal(export_group(export, row), student->name)) {
-        g_free(student->name);
-        student->name = g_steal_pointer(&name);
-    }
-    if (student->lateness == NULL && *export_lateness(export, row) != '\0')
-        student->lateness = g_strdup_printf("late (%s)", export_lateness(export, row));
-}
-
-bool gradebook_match(Gradebook *gradebook, GPtrArray *roster, GError **error)
-{
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RowKeys));
-    g_array_set_clear_func(rows, row_keys_clear);
-    for (size_t row = 0; row < table_rows(gradebook->export.table); row++) {
-        const RowKeys keys = row_keys(&gradebook->export, row);
-        g_array_append_val(rows, keys);
-    }
-    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
-    g_ptr_array_extend(unmatched, roster, NULL, NULL);
-    for (MatchKind kind = 0; kind < MATCH_KINDS; kind++)
-        for (guint i = unmatched->len; i-- > 0;)
-            if (match_student(gradebook, rows, unmatched->pdata[i], kind))
-                g_ptr_array_remove_index(unmatched, i);
-    if (unmatched->len == roster->len) {
-        g_set_error(error, WORKBOOK_ERROR, 0,
-                    "%s has no row for any student in the upload (the first has the id \"%s\"). "
-                    "Is it the export for this course and assignment?",
-                    gradebook->path, ((const Student *)roster->pdata[0])->id);
-        return false;
-    }
-    for (guint i = 0; i < unmatched->len; i++)
-        student_add_note(unmatched->pdata[i],
-                         "not in the gradebook: no row is theirs alone, so enter the mark by hand");
-    for (size_t row = 0; row < rows->len; row++)
-        learn_from_row(gradebook, row, roster);
-    roster_sort(roster);
-    return true;
-}
-
-static void enter_cell(Gradebook *gradebook, size_t row, const Target *target, Marks marks)
+static void enter_cell(Gradebook *gradebook, Ledger *ledger, size_t row, const Target *target,
+                       const Posting *posting)
 {
     Table *table = gradebook->export.table;
     Student *student = gradebook->students[row];
-    const char *old = table_cell(table, row, target->column);
-    const bool is_excused = g_ascii_strcasecmp(old, "EX") == 0;
-    // An absentee's mark came from somewhere else, unless the instructor has overridden it.
-    if (isnan(marks.earned) || is_excused || (student->is_absent && marks.earned == 0 && *old)) {
-        if (*old != '\0')
-            student_add_note(student, "the gradebook keeps its \"%s\"", old);
+    g_autofree char *id = export_id(&gradebook->export, row);
+    Cell cell = {.student = student,
+                 .row = id,
+                 .column = table_cell(table, 0, target->column),
+                 .old = table_cell(table, row, target->column),
+                 .mark = scaled(target, posting->marks.earned, posting->marks.out_of),
+                 .last_mark = scaled(target, posting->last_earned, posting->marks.out_of),
+                 .overrides = posting->overrides};
+    if (gradebook->export.lms == LMS_MOODLE && target->maximum > 0) {
+        if (cell.mark > target->maximum)
+            student_add_note(student, "Moodle takes no mark over the maximum, so the bonus is cut");
+        cell.mark = cell.mark > target->maximum ? target->maximum : cell.mark;
+        cell.last_mark = cell.last_mark > target->maximum ? target->maximum : cell.last_mark;
+    }
+    if (!number_parse(cell.old, &cell.old_mark))
+        cell.old_mark = NAN;
+    if (!ledger_admits(ledger, &cell))
         return;
-    }
-    double mark = marks.earned;
-    if (target->maximum > 0 && marks.out_of > 0)
-        mark *= target->maximum / marks.out_of;
-    if (gradebook->export.lms == LMS_MOODLE && target->maximum > 0 && mark > target->maximum) {
-        student_add_note(student, "Moodle takes no mark over the maximum, so the bonus is cut");
-        mark = target->maximum;
-    }
-    g_autofree char *text = g_strdup_printf("%.2f", mark);
+    g_autofree char *text = g_strdup_printf("%.2f", cell.mark);
     table_set(table, row, target->column, g_strdelimit(text, ".", target->decimal_mark));
 }
 
-void gradebook_enter(Gradebook *gradebook, Student *student, const Marks *chapters, Marks total)
+void gradebook_enter(Gradebook *gradebook, Ledger *ledger, const Student *student,
+                     const Posting *chapters, const Posting *total)
 {
     const GArray *targets = gradebook->targets;
     for (size_t row = 0; row < table_rows(gradebook->export.table); row++)
         for (guint i = 0; gradebook->students[row] == student && i < targets->len; i++)
-            enter_cell(gradebook, row, &g_array_index(targets, Target, i),
-                       targets->len == 1 ? total : chapters[i]);
+            enter_cell(gradebook, ledger, row, &g_array_index(targets, Target, i),
+                       targets->len == 1 ? total : &chapters[i]);
 }
 
 char *gradebook_describe(const Gradebook *gradebook)

@@ -1,7 +1,7 @@
 // An instructor's export from Canvas, Moodle, Blackboard or Brightspace, to be filled with marks.
 #pragma once
 
-#include "class/roster.h"
+#include "class/ledger.h"
 
 typedef struct Gradebook Gradebook;
 
@@ -22,8 +22,16 @@ typedef struct {
     double out_of;
 } Marks;
 
-// Enters a student's marks: `chapters` has one for each chapter.
-void gradebook_enter(Gradebook *gradebook, Student *student, const Marks *chapters, Marks total);
+// A chapter's mark, or the total, on its way into a cell.
+typedef struct {
+    Marks marks;
+    double last_earned;    // in the last run; NAN if there was none
+    const char *overrides; // names those that went into it; "" if none did
+} Posting;
+
+// Enters a student's marks, where the ledger admits them: `chapters` has one for each chapter.
+void gradebook_enter(Gradebook *gradebook, Ledger *ledger, const Student *student,
+                     const Posting *chapters, const Posting *total);
 
 // Says which columns are filled, and out of what. The caller frees it.
 char *gradebook_describe(const Gradebook *gradebook);

@@ -20,12 +20,8 @@ Intake *intake_create(const GPtrArray *chapters, const char *texts);
 void intake_destroy(Intake *intake);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_destroy)
 
-// Adds to the student's candidates. `path` is the entry's, within the student's work.
-WalkStep intake_take(Intake *intake, Student *student, const char *attempt, const char *path,
-                     const Entry *entry);
+// Adds to the student's files. `owner` gives the entry's path within their work, and its attempt.
+WalkStep intake_take(Intake *intake, Student *student, const Owner *owner, const Entry *entry);
 
 // False if a text could not be stored, which is no student's fault.
 bool intake_finish(Intake *intake, GError **error);
-
-// True for what a computer or a build made, and no student wrote: __MACOSX, .git and the like.
-bool path_is_litter(const char *path);

@@ -8,7 +8,7 @@ typedef struct {
     const Workspace *workspace;
     Policy policy;
     Allowance allowance;
-    uint64_t seed;
+    uint64_t seed; // the class's; a regrade may give a job another
     Isolation isolation;
     const char *const *secrets;
 } JobRules;
@@ -16,13 +16,18 @@ typedef struct {
 typedef struct {
     char *folder;
     const Chapter *chapter;
+    uint64_t seed;
 } Job;
 
 GPtrArray *jobs_create(void);
-void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter);
+void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter, uint64_t seed);
 
-// The caller frees the path.
+// The caller frees the paths. A student names their headers, so those lie apart from the result.
 char *job_result_path(const char *folder);
+char *job_headers_folder(const char *folder);
+
+// An array of Source; NULL if one cannot be read.
+GPtrArray *job_load_headers(const char *folder);
 
 // NULL if the job has no whole result.
 Result *job_load_result(const char *folder);

@@ -13,14 +13,16 @@ static const struct {
     {LMS_MOODLE, "^(?<name>[^/]*?)_(?<id>\\d+)_assignsubmission_"
                  "(?:file(?:_?/|_)(?<path>.*)|[a-z]+(?:[_/].*)?)$"},
     // The default group has no id.
-    {LMS_MOODLE, "^(?<id>(?<name>[^/]+?))_+assignsubmission_file(?:_?/|_)(?<path>.*)$"},
+    {LMS_MOODLE, "^(?<id>(?<name>[^/]+?))_+assignsubmission_"
+                 "(?:file(?:_?/|_)(?<path>.*)|[a-z]+(?:[_/].*)?)$"},
     {LMS_BRIGHTSPACE, "^(?<id>\\d+)-\\d+ - (?<name>[^/]+?) - "
                       "(?<attempt>[A-Z][a-z]+ \\d+, \\d{4} \\d{3,4} [AP]M)(?:/| - )(?<path>.*)$"},
-    {LMS_CANVAS, "^(?<late>LATE_)?(?<name>anon)_(?<id>[[:alnum:]]+)_\\d+_(?<path>.+)$"},
+    {LMS_CANVAS, "^(?<late>LATE_)?(?<name>anon)_(?<id>[[:alnum:]]+)_(?<serial>\\d+)_(?<path>.+)$"},
     // Ids are long, which tells them from the number in a group's name: team_7_1001_5002_a.cu.
-    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>[1-9]\\d{2,})_[1-9]\\d{2,}_"
+    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>[1-9]\\d{2,})_(?<serial>[1-9]\\d{2,})_"
                  "(?<path>[^/]+|\\.\\./.*|/.*)$"},
-    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_\\d+_(?<path>[^/]+)$"},
+    {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_(?<serial>\\d+)_(?<path>[^/]+)$"},
+    {LMS_CANVAS, "^(?<late>LATE_)?(?<name>anon)_(?<id>[[:alnum:]]+)_(?:text|link)\\.html$"},
     {LMS_CANVAS, "^(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_(?:text|link)\\.html$"},
 };
 
@@ -79,11 +81,13 @@ bool lms_parse(const LmsNames *names, const char *path, Owner *owner)
         g_autofree char *attempt = field(match, "attempt");
         g_autofree char *late = field(match, "late");
         g_autofree char *receipt = field(match, "receipt");
+        g_autofree char *serial = field(match, "serial");
         *owner = (Owner){.lms = LAYOUTS[i].lms,
                          .id = field(match, "id"),
                          .name = field(match, "name"),
                          .attempt = sortable_time(LAYOUTS[i].lms, attempt),
                          .path = field(match, "path"),
+                         .serial = g_ascii_strtoull(serial, NULL, 10),
                          .is_late = *late != '\0',
                          .is_receipt = *receipt != '\0'};
         return true;

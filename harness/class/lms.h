@@ -3,15 +3,17 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum { LMS_NONE, LMS_CANVAS, LMS_MOODLE, LMS_BLACKBOARD, LMS_BRIGHTSPACE } Lms;
 
 typedef struct {
     Lms lms;
-    char *id;      // for Blackboard, TITLE_USERNAME: only a receipt says where the title ends
-    char *name;    // "" if the entry does not say
-    char *attempt; // "2025-03-04 13:05:59", or "" where the download does not say
-    char *path;    // within the student's work; "" for a receipt, typed text or their folder
+    char *id;        // for Blackboard, TITLE_USERNAME: only a receipt says where the title ends
+    char *name;      // "" if the entry does not say
+    char *attempt;   // "2025-03-04 13:05:59", or "" where the download does not say
+    char *path;      // within the student's work; "" for a receipt, typed text or their folder
+    uint64_t serial; // Canvas's id for the file, which is greater for a later one; else 0
     bool is_late;
     bool is_receipt;
 } Owner;

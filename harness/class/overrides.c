@@ -6,6 +6,7 @@
 #include "grade/course.h"
 
 #include <math.h>
+#include <string.h>
 
 static void override_destroy(void *pointer)
 {
@@ -47,15 +48,20 @@ static char *read_override(const Table *table, size_t row, const GPtrArray *chap
     const char *mark = cell(table, row, "mark");
     const char *file = cell(table, row, "file");
     const char *reason = cell(table, row, "reason");
+    // A spreadsheet may have made 1.0 of 01.
+    const bool is_decimal = g_regex_match_simple("^\\d+[.,]0+$", chapter, 0, 0);
+    g_autofree char *name = g_strndup(chapter, strcspn(chapter, is_decimal ? ".," : ""));
     Override override = {
-        .chapter = chapters_find(chapters, chapter), .mark = NAN, .line = table_line(table, row)};
+        .chapter = chapters_find(chapters, name), .mark = NAN, .line = table_line(table, row)};
     const guint columns = g_strv_length((char **)table_row(table, 0));
     if (*table_cell(table, row, (int)columns) != '\0')
         return g_strdup("it has more cells than the header: put quotes around a cell with a comma");
     if (override.chapter == NULL)
         return g_strdup_printf("there is no chapter \"%s\"", chapter);
-    if (*mark != '\0' && !decimal_parse(mark, &override.mark))
+    const bool is_negative = *mark == '-';
+    if (*mark != '\0' && !decimal_parse(mark + is_negative, &override.mark))
         return g_strdup_printf("the mark \"%s\" is not a plain number, such as 42.5", mark);
+    override.mark = is_negative ? 0 - override.mark : override.mark;
     if (*mark == '\0' && *file == '\0')
         return g_strdup("it gives neither a mark nor a file");
     if (*reason == '\0')
@@ -110,20 +116,32 @@ static bool has_file(const Student *student, const Override *override)
     return false;
 }
 
-bool overrides_check(const GPtrArray *overrides, const GPtrArray *roster, GError **error)
+// Returns what is wrong with the override, or NULL.
+static char *check_override(const GPtrArray *overrides, Override *override, const GPtrArray *roster)
+{
+    const Student *student = roster_find_typed(roster, override->id);
+    if (student == NULL)
+        return g_strdup_printf("no student has the id \"%s\"", override->id);
+    const Override *other = find(overrides, student->id, override->chapter);
+    if (other != NULL && other != override)
+        return g_strdup_printf("line %zu is for the same student and chapter", other->line);
+    g_free(override->id);
+    override->id = g_strdup(student->id);
+    if (override->file != NULL && !has_file(student, override))
+        return g_strdup_printf("%s has no file \"%s\" for %s", override->id, override->file,
+                               override->chapter->name);
+    return NULL;
+}
+
+bool overrides_check(GPtrArray *overrides, const GPtrArray *roster, GError **error)
 {
     for (guint i = 0; i < overrides->len; i++) {
-        const Override *override = overrides->pdata[i];
-        const Student *student = roster_find(roster, override->id);
-        if (student == NULL)
-            g_set_error(error, WORKBOOK_ERROR, 0, "overrides.csv:%zu: no student has the id \"%s\"",
-                        override->line, override->id);
-        else if (override->file != NULL && !has_file(student, override))
-            g_set_error(error, WORKBOOK_ERROR, 0, "overrides.csv:%zu: %s has no file \"%s\" for %s",
-                        override->line, override->id, override->file, override->chapter->name);
-        else
-            continue;
-        return false;
+        Override *override = overrides->pdata[i];
+        g_autofree char *problem = check_override(overrides, override, roster);
+        if (problem != NULL) {
+            g_set_error(error, WORKBOOK_ERROR, 0, "overrides.csv:%zu: %s", override->line, problem);
+            return false;
+        }
     }
     return true;
 }

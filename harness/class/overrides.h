@@ -18,5 +18,6 @@ GPtrArray *overrides_read(const char *path, const GPtrArray *chapters, GError **
 const Override *overrides_find(const GPtrArray *overrides, const Student *student,
                                const Chapter *chapter);
 
-// Refuses a row that names no student, or no file of theirs: a slip must not lose a decision.
-bool overrides_check(const GPtrArray *overrides, const GPtrArray *roster, GError **error);
+// Spells each id as the roster does. Refuses a row that names no student, or no file of theirs: a
+// slip must not lose a decision.
+bool overrides_check(GPtrArray *overrides, const GPtrArray *roster, GError **error);

@@ -1,6 +1,7 @@
 // Forks a worker for each job, watches what it uses, and publishes its result.
 #include "class/pool.h"
 
+#include "base/patience.h"
 #include "class/meter.h"
 #include "class/store.h"
 #include "class/usage.h"
@@ -20,7 +21,7 @@ typedef struct {
     pid_t id; // 0 while idle
     const Job *job;
     Scratch *scratch;
-    gint64 deadline;
+    Patience patience;
     char *excess; // the limit for which it was stopped
 } Worker;
 
@@ -47,13 +48,17 @@ static bool work(const Pool *pool, const Worker *worker)
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (char **file = chapter->files; *file != NULL; file++)
         g_ptr_array_add(paths, g_build_filename(worker->job->folder, *file, NULL));
+    g_autoptr(GPtrArray) headers = job_load_headers(worker->job->folder);
+    if (headers == NULL)
+        return false;
     const Sandbox sandbox = confinement_sandbox(pool->confinement, worker->scratch);
     const GradeRequest request = {.workspace = pool->rules->workspace,
                                   .chapter = chapter,
                                   .paths = (const char *const *)paths->pdata,
+                                  .headers = headers,
                                   .policy = pool->rules->policy,
                                   .has_seed = true,
-                                  .seed = pool->rules->seed,
+                                  .seed = worker->job->seed,
                                   .sandbox = &sandbox};
     g_autoptr(Result) result = grade(&request);
     g_autofree char *draft = draft_path(worker->job, getpid());
@@ -62,12 +67,7 @@ static bool work(const Pool *pool, const Worker *worker)
 
 static bool start(Pool *pool, Worker *worker, const Job *job, GError **error)
 {
-    // On a GPU a worker may have to wait for each of the others to finish with the card.
-    const gint64 turns = pool->rules->policy.backend == BACKEND_GPU ? pool->size : 1;
-    *worker = (Worker){.job = job,
-                       .scratch = confinement_scratch(pool->confinement, error),
-                       .deadline = g_get_monotonic_time() +
-                                   turns * pool->rules->allowance.seconds * G_USEC_PER_SEC};
+    *worker = (Worker){.job = job, .scratch = confinement_scratch(pool->confinement, error)};
     if (worker->scratch == NULL)
         return false;
     const pid_t parent = getpid();
@@ -87,6 +87,10 @@ static bool start(Pool *pool, Worker *worker, const Job *job, GError **error)
         return false;
     }
     worker->id = id;
+    // On a GPU a worker may have to wait for each of the others to finish with the card.
+    const gint64 turns = pool->rules->policy.backend == BACKEND_GPU ? pool->size : 1;
+    worker->patience.process = id;
+    patience_renew(&worker->patience, turns * pool->rules->allowance.seconds * 1000);
     return true;
 }
 
@@ -98,7 +102,9 @@ static bool publish_result(const Pool *pool, const Worker *worker, int status, G
         return g_rename(draft, path) == 0 || store_fail("write", path, error);
     g_remove(draft);
     g_autofree char *reason = NULL;
-    if (worker->excess != NULL)
+    if (worker->patience.excess == EXCESS_STARVED)
+        reason = g_strdup("this machine was too busy to grade it");
+    else if (worker->excess != NULL)
         reason = g_strdup_printf("grading was stopped at the limit of %s", worker->excess);
     else if (WIFSIGNALED(status))
         reason = g_strdup_printf("the grader died: %s", g_strsignal(WTERMSIG(status)));
@@ -136,7 +142,7 @@ static void watch(Pool *pool)
     for (Worker *worker = pool->workers; worker < pool->workers + pool->size; worker++) {
         if (worker->id == 0 || worker->excess != NULL)
             continue;
-        worker->excess = now > worker->deadline
+        worker->excess = !patience_lasts(&worker->patience)
                              ? g_strdup_printf("%u seconds", allowance.seconds)
                              : census_excess(census, worker->id, worker->scratch->path, allowance);
         if (worker->excess != NULL)

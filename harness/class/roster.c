@@ -25,7 +25,11 @@ static void student_destroy(void *pointer)
     g_free(student->name);
     g_free(student->lateness);
     g_free(student->attempt);
+    g_free(student->doubt);
     g_ptr_array_unref(student->candidates);
+    g_ptr_array_unref(student->headers);
+    g_ptr_array_unref(student->strays);
+    g_ptr_array_unref(student->replaced);
     g_ptr_array_unref(student->notes);
     g_free(student);
 }
@@ -48,6 +52,9 @@ Student *roster_add(GPtrArray *roster, const char *id, const char *name, Lms lms
                          .lms = lms,
                          .attempt = g_strdup(""),
                          .candidates = g_ptr_array_new_with_free_func(candidate_destroy),
+                         .headers = g_ptr_array_new_with_free_func(candidate_destroy),
+                         .strays = g_ptr_array_new_with_free_func(candidate_destroy),
+                         .replaced = g_ptr_array_new_with_free_func(g_free),
                          .notes = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(roster, student);
     return student;
@@ -62,6 +69,26 @@ Student *roster_find(const GPtrArray *roster, const char *id)
     return NULL;
 }
 
+Student *roster_find_typed(const GPtrArray *roster, const char *id)
+{
+    Student *found = roster_find(roster, id);
+    if (found != NULL || !g_regex_match_simple("^\\d+([.,]0+)?$", id, 0, 0))
+        return found;
+    g_autofree char *digits = g_strndup(id, strcspn(id, ".,"));
+    found = roster_find(roster, digits);
+    if (found != NULL)
+        return found;
+    for (guint i = 0; i < roster->len; i++) {
+        Student *student = roster->pdata[i];
+        if (!g_str_equal(student->id + strspn(student->id, "0"), digits))
+            continue;
+        if (found != NULL)
+            return NULL;
+        found = student;
+    }
+    return found;
+}
+
 static int compare_ids(const void *left, const void *right)
 {
     return strverscmp((*(Student *const *)left)->id, (*(Student *const *)right)->id);
@@ -72,14 +99,29 @@ void roster_sort(GPtrArray *roster)
     g_ptr_array_sort(roster, compare_ids);
 }
 
-void student_add_candidate(Student *student, Candidate candidate)
+void candidates_add(GPtrArray *candidates, Candidate candidate)
 {
-    Candidate *copy = g_new(Candidate, 1);
-    *copy = (Candidate){copy_or_empty(candidate.path),    copy_or_empty(candidate.attempt),
-                        copy_or_empty(candidate.chapter), copy_or_empty(candidate.file),
-                        copy_or_empty(candidate.hash),    copy_or_empty(candidate.hash_as_sent),
-                        copy_or_empty(candidate.refusal), candidate.is_named};
-    g_ptr_array_add(student->candidates, copy);
+    char **const texts[] = {&candidate.path,   &candidate.attempt, &candidate.chapter,
+                            &candidate.file,   &candidate.hash,    &candidate.hash_as_sent,
+                            &candidate.refusal};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = copy_or_empty(*texts[i]);
+    g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
+}
+
+void student_add_stray(Student *student, Candidate stray)
+{
+    enum { MOST_FOR_A_CHAPTER = 10 };
+    guint count = 0;
+    for (guint i = 0; i < student->strays->len; i++) {
+        const Candidate *other = student->strays->pdata[i];
+        if (!g_str_equal(other->chapter, stray.chapter != NULL ? stray.chapter : ""))
+            continue;
+        if (++count == MOST_FOR_A_CHAPTER ||
+            (g_str_equal(other->path, stray.path) && g_str_equal(other->attempt, stray.attempt)))
+            return;
+    }
+    candidates_add(student->strays, stray);
 }
 
 void student_add_note(Student *student, const char *format, ...)
@@ -90,27 +132,55 @@ void student_add_note(Student *student, const char *format, ...)
     va_end(arguments);
 }
 
+static json_t *candidates_to_json(const GPtrArray *candidates)
+{
+    json_t *files = json_array();
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *file = candidates->pdata[i];
+        json_array_append_new(files, json_pack("[sssssssbIb]", file->path, file->attempt,
+                                               file->chapter, file->file, file->hash,
+                                               file->hash_as_sent, file->refusal, file->is_named,
+                                               (json_int_t)file->serial, file->is_accepted));
+    }
+    return files;
+}
+
 bool roster_save(const GPtrArray *roster, const char *path, GError **error)
 {
     json_t *students = json_array();
     for (guint i = 0; i < roster->len; i++) {
         const Student *student = roster->pdata[i];
-        json_t *files = json_array();
-        for (guint j = 0; j < student->candidates->len; j++) {
-            const Candidate *file = student->candidates->pdata[j];
-            json_array_append_new(
-                files, json_pack("[sssssssb]", file->path, file->attempt, file->chapter, file->file,
-                                 file->hash, file->hash_as_sent, file->refusal, file->is_named));
-        }
-        json_array_append_new(students, json_pack("{ss ss si ss? ss so}", "id", student->id, "name",
-                                                  student->name, "lms", student->lms, "lateness",
-                                                  student->lateness, "attempt", student->attempt,
-                                                  "files", files));
+        json_t *replaced = json_array();
+        for (guint j = 0; j < student->replaced->len; j++)
+            json_array_append_new(replaced, json_string(student->replaced->pdata[j]));
+        json_array_append_new(students,
+                              json_pack("{ss ss si ss? ss sb ss? sb so so so so}", "id",
+                                        student->id, "name", student->name, "lms", student->lms,
+                                        "lateness", student->lateness, "attempt", student->attempt,
+                                        "absent", student->is_absent, "doubt", student->doubt,
+                                        "regraded", student->is_regraded, "files",
+                                        candidates_to_json(student->candidates), "headers",
+                                        candidates_to_json(student->headers), "strays",
+                                        candidates_to_json(student->strays), "replaced", replaced));
     }
     g_autoptr(json_t) json = json_pack("{so}", "students", students);
     return store_json(path, json, error);
 }
 
+static void candidates_from_json(GPtrArray *candidates, const json_t *files)
+{
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        json_t *saved = json_array_get(files, i);
+        Candidate file = {.is_named = json_is_true(json_array_get(saved, 7)),
+                          .serial = (uint64_t)json_integer_value(json_array_get(saved, 8)),
+                          .is_accepted = json_is_true(json_array_get(saved, 9))};
+        json_unpack(saved, "[sssssss]", &file.path, &file.attempt, &file.chapter, &file.file,
+                    &file.hash, &file.hash_as_sent, &file.refusal);
+        candidates_add(candidates, file);
+    }
+}
+
+// What release 1.0 did not record reads as false, or as empty.
 GPtrArray *roster_load(const char *path, GError **error)
 {
     g_autoptr(json_t) json = store_load_json(path, error);
@@ -125,16 +195,16 @@ GPtrArray *roster_load(const char *path, GError **error)
         student->lateness = g_strdup(store_text(saved, "lateness"));
         g_free(student->attempt);
         student->attempt = copy_or_empty(store_text(saved, "attempt"));
-        const json_t *files = json_object_get(saved, "files");
-        for (size_t j = 0; j < json_array_size(files); j++) {
-            Candidate file = {0};
-            int is_named = 0;
-            json_unpack(json_array_get(files, j), "[sssssssb]", &file.path, &file.attempt,
-                        &file.chapter, &file.file, &file.hash, &file.hash_as_sent, &file.refusal,
-                        &is_named);
-            file.is_named = is_named;
-            student_add_candidate(student, file);
-        }
+        student->is_absent = json_is_true(json_object_get(saved, "absent"));
+        student->doubt = g_strdup(store_text(saved, "doubt"));
+        student->is_regraded = json_is_true(json_object_get(saved, "regraded"));
+        candidates_from_json(student->candidates, json_object_get(saved, "files"));
+        candidates_from_json(student->headers, json_object_get(saved, "headers"));
+        candidates_from_json(student->strays, json_object_get(saved, "strays"));
+        const json_t *replaced = json_object_get(saved, "replaced");
+        for (size_t j = 0; j < json_array_size(replaced); j++)
+            g_ptr_array_add(student->replaced,
+                            copy_or_empty(json_string_value(json_array_get(replaced, j))));
     }
     return roster;
 }

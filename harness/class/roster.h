@@ -12,19 +12,28 @@ typedef struct {
     char *file;    // the chapter's name for it
     char *hash;    // SHA-256 of the cleaned text, and its name in the class's store of texts
     char *hash_as_sent;
-    char *refusal; // why it was not read
-    bool is_named; // otherwise only its contents point to the chapter
+    char *refusal;    // why it was not read
+    bool is_named;    // otherwise it has another ending, or only its contents point to the chapter
+    uint64_t serial;  // as an Owner's
+    bool is_accepted; // the instructor took it in with a regrade
 } Candidate;
 
 typedef struct {
     char *id;
     char *name;
     Lms lms;
-    char *lateness; // "late", and by how much where that is known; else NULL
-    char *attempt;  // the latest
-    bool is_absent; // in the gradebook, but not in the upload
+    char *lateness;   // "late", and by how much where that is known; else NULL
+    char *attempt;    // the latest
+    bool is_absent;   // in the gradebook, but not in the upload
+    char *doubt;      // why an absentee may have handed in after all; else NULL
+    bool is_regraded; // some work of theirs came with a regrade
     GPtrArray *candidates;
-    GPtrArray *notes; // of char: for the instructor, and made anew by each run
+    // Of Candidate: all that an #include might mean. `file` is its plain name, and `chapter` is set
+    // for one that a regrade brought for that chapter alone.
+    GPtrArray *headers;
+    GPtrArray *strays;   // of Candidate: files that cannot be graded, but might hold an answer
+    GPtrArray *replaced; // of char: the texts that resubmissions have put aside
+    GPtrArray *notes;    // of char: for the instructor, and made anew by each run
 } Student;
 
 // Each array of students owns them.
@@ -33,10 +42,15 @@ Student *roster_add(GPtrArray *roster, const char *id, const char *name, Lms lms
 Student *roster_find(const GPtrArray *roster, const char *id);
 void roster_sort(GPtrArray *roster);
 
-// Keeps the roster for a later run that regrades one student.
+// Finds an id that has been through a spreadsheet too: 1002.0 for 1002, or 42 for 0042.
+Student *roster_find_typed(const GPtrArray *roster, const char *id);
+
+// Keeps the roster for later runs.
 bool roster_save(const GPtrArray *roster, const char *path, GError **error);
 GPtrArray *roster_load(const char *path, GError **error);
 
-// Copies `candidate`, with "" for each NULL.
-void student_add_candidate(Student *student, Candidate candidate);
+// Both copy the Candidate, with "" for each NULL. A few strays for each chapter are enough to
+// raise a doubt, so the rest are dropped.
+void candidates_add(GPtrArray *candidates, Candidate candidate);
+void student_add_stray(Student *student, Candidate stray);
 void student_add_note(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);

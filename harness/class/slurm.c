@@ -48,14 +48,15 @@ static bool write_plan(const JobRules *rules, const GPtrArray *jobs, guint tasks
     json_t *list = json_array();
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
-        json_array_append_new(list, json_pack("[ss]", job->chapter->name, job->folder));
+        json_array_append_new(
+            list, json_pack("[ssI]", job->chapter->name, job->folder, (json_int_t)job->seed));
     }
     json_t *secrets = json_array();
     for (const char *const *secret = rules->secrets; *secret != NULL; secret++)
         json_array_append_new(secrets, json_string(*secret));
-    g_autoptr(json_t) plan = json_pack("{si si si sI so so}", "tasks", tasks, "backend",
-                                       rules->policy.backend, "isolation", rules->isolation, "seed",
-                                       (json_int_t)rules->seed, "secrets", secrets, "jobs", list);
+    g_autoptr(json_t) plan =
+        json_pack("{si si si so so}", "tasks", tasks, "backend", rules->policy.backend, "isolation",
+                  rules->isolation, "secrets", secrets, "jobs", list);
     g_autofree char *plan_path = g_build_filename(request->folder, "plan.json", NULL);
     g_autofree char *course_path = g_build_filename(request->folder, COURSE_FILE, NULL);
     g_autofree char *script_path = g_build_filename(request->folder, "task.sh", NULL);
@@ -64,7 +65,16 @@ static bool write_plan(const JobRules *rules, const GPtrArray *jobs, guint tasks
            store_bytes(script_path, SCRIPT, -1, error);
 }
 
-// Returns the array's id.
+// The first line that `pattern` matches, or NULL. Slurm's commands print other lines too: a
+// cluster's name, or a site's greeting.
+static char *line_like(const char *pattern, const char *output)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, output, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
+// Returns the array as sbatch names it: "ID", or "ID;CLUSTER".
 static char *submit(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest *request,
                     GError **error)
 {
@@ -87,23 +97,29 @@ static char *submit(const JobRules *rules, const GPtrArray *jobs, const SlurmReq
         g_strv_builder_addv(command, (const char **)request->options);
     g_strv_builder_add_many(command, "task.sh", rules->workspace->program, request->folder, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(command);
-    char *id = tool_run(request->folder, (const char *const *)argv, error);
-    if (id != NULL)
-        id[strcspn(id, ";")] = '\0';
+    g_autofree char *output = tool_run(request->folder, (const char *const *)argv, error);
+    char *id = output != NULL ? line_like("^\\d+(;\\S+)?$", output) : NULL;
+    if (output != NULL && id == NULL)
+        g_set_error(error, WORKBOOK_ERROR, 0, "sbatch gave no job's id, but \"%s\"", output);
     return id;
 }
 
-static bool wait_for(const char *id, const GPtrArray *jobs, Meter *meter, GError **error)
+static bool wait_for(const char *array, const GPtrArray *jobs, Meter *meter, GError **error)
 {
     enum { MOST_FAILURES = 6 };
-    const char *const argv[] = {"squeue", "--noheader", "--format=%i", "--jobs", id, NULL};
+    // An id means something on its own cluster only.
+    const char *cluster = strchr(array, ';');
+    g_autofree char *id = g_strndup(array, strcspn(array, ";"));
+    g_autofree char *there = cluster != NULL ? g_strconcat("--clusters=", cluster + 1, NULL) : NULL;
+    const char *const argv[] = {"squeue", "--noheader", "--format=%i", "--jobs", id, there, NULL};
     for (unsigned nap = 1, failures = 0;; nap++) {
         g_autoptr(GError) failure = NULL;
         g_autofree char *queue = tool_run(NULL, argv, &failure);
         g_autoptr(GPtrArray) left = ungraded(jobs);
         meter_show(meter, jobs->len - left->len);
+        g_autofree char *task = queue != NULL ? line_like("^ *\\d", queue) : NULL;
         // Slurm forgets an array soon after it ends.
-        if (queue != NULL ? *queue == '\0' : strstr(failure->message, "Invalid job id") != NULL)
+        if (queue != NULL ? task == NULL : strstr(failure->message, "Invalid job id") != NULL)
             return true;
         failures = queue != NULL ? 0 : failures + 1;
         if (failures == MOST_FAILURES) {
@@ -125,7 +141,7 @@ static bool check_sandboxes(const char *refusal_path, GError **error)
 }
 
 bool slurm_run(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest *request,
-               GError **error)
+               guint *lost, GError **error)
 {
     g_autofree char *id_path = g_build_filename(request->folder, "array", NULL);
     g_autofree char *refusal_path = g_build_filename(request->folder, "no-sandbox", NULL);
@@ -150,6 +166,7 @@ bool slurm_run(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest 
     g_remove(id_path);
     if (left->len > 0 && !check_sandboxes(refusal_path, error))
         return false;
+    *lost = left->len;
     for (guint i = 0; i < left->len; i++)
         if (!job_give_up(rules, left->pdata[i],
                          "its Slurm task ended twice with no result; the logs are in work/slurm",
@@ -170,12 +187,10 @@ bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArra
     const json_t *paths = json_object_get(plan, "secrets");
     for (size_t i = 0; i <= json_array_size(paths); i++) // the last is NULL
         g_ptr_array_add(secrets, (char *)json_string_value(json_array_get(paths, i)));
-    JobRules rules = {workspace,
-                      course->policy,
-                      course->allowance,
-                      (uint64_t)json_integer_value(json_object_get(plan, "seed")),
-                      (Isolation)json_integer_value(json_object_get(plan, "isolation")),
-                      (const char *const *)secrets->pdata};
+    JobRules rules = {workspace, course->policy, course->allowance,
+                      .isolation =
+                          (Isolation)json_integer_value(json_object_get(plan, "isolation")),
+                      .secrets = (const char *const *)secrets->pdata};
     rules.policy.backend = (Backend)json_integer_value(json_object_get(plan, "backend"));
     const size_t tasks = (size_t)json_integer_value(json_object_get(plan, "tasks"));
     const json_t *list = json_object_get(plan, "jobs");
@@ -183,10 +198,11 @@ bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArra
     for (size_t i = task; i < json_array_size(list); i += MAX(tasks, 1)) {
         const char *name = "";
         const char *job = "";
-        json_unpack(json_array_get(list, i), "[ss]", &name, &job);
+        json_int_t seed = 0;
+        json_unpack(json_array_get(list, i), "[ssI]", &name, &job, &seed);
         const Chapter *chapter = chapters_find(chapters, name);
         if (chapter != NULL && !is_graded(job)) // a requeued task has done some already
-            jobs_add(jobs, job, chapter);
+            jobs_add(jobs, job, chapter, (uint64_t)seed);
     }
     g_autoptr(GError) failure = NULL;
     if (pool_run(&rules, jobs, 1, &failure))

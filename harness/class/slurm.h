@@ -10,9 +10,10 @@ typedef struct {
     char *const *options;    // more of sbatch's; may be NULL
 } SlurmRequest;
 
-// Gives every job a result. Those whose task died are tried once more, and then are an `error`.
+// Gives every job a result. Those whose task died are tried once more, and then are an `error`;
+// `lost` counts them.
 bool slurm_run(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest *request,
-               GError **error);
+               guint *lost, GError **error);
 
 // One task of the array: grades its share of the plan in `folder`.
 bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArray *chapters,

@@ -67,6 +67,13 @@ const char *store_text(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+json_t *store_object(json_t *parent, const char *key)
+{
+    if (!json_is_object(json_object_get(parent, key)))
+        json_object_set_new(parent, key, json_object());
+    return json_object_get(parent, key);
+}
+
 char *store_safe_name(const char *text)
 {
     enum { MOST_BYTES = 100, HASH_DIGITS = 10 };

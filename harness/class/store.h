@@ -24,6 +24,9 @@ json_t *store_load_json(const char *path, GError **error);
 // An object's string, or NULL.
 const char *store_text(const json_t *object, const char *key);
 
+// The object under `key`, which is added if there is none. `parent` owns it.
+json_t *store_object(json_t *parent, const char *key);
+
 // Sets `error` from errno, and returns false.
 bool store_fail(const char *action, const char *path, GError **error);
 

@@ -72,10 +72,13 @@ void summary_destroy(Summary *summary)
 
 const char *summary_list_title(ListKind kind)
 {
-    static const char *const titles[] = {[LIST_UNMARKED] = "Marks left empty, for you to decide",
-                                         [LIST_WARNINGS] = "To check",
-                                         [LIST_MOVED] = "Marks that moved since the last run",
-                                         [LIST_COPIES] = "Exact copies (no mark was changed)"};
+    static const char *const titles[] = {
+        [LIST_UNMARKED] = "Marks left empty, for you to decide",
+        [LIST_WARNINGS] = "To check",
+        [LIST_MOVED] = "Marks that moved since the last run",
+        [LIST_CELLS] = "Gradebook cells that changed",
+        [LIST_REFILLED] = "Empty gradebook cells, filled with the last run's marks",
+        [LIST_COPIES] = "Exact copies (no mark was changed)"};
     return titles[kind];
 }
 
@@ -124,6 +127,20 @@ static void append_cell(GString *page, const char *text)
     g_string_append(page, "</td>");
 }
 
+static void append_replays(GString *row, const Classroom *classroom, const GArray *outcomes)
+{
+    g_string_append(row, "<td><details><summary>Replay</summary><pre>");
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->job == NULL)
+            continue;
+        g_autofree char *command = outcome_replay(classroom, outcome, classroom->out);
+        html_append_text(row, command);
+        g_string_append_c(row, '\n');
+    }
+    g_string_append(row, "</pre></details></td>");
+}
+
 void summary_add(Summary *summary, const Student *student, const GArray *outcomes,
                  const char *notes)
 {
@@ -139,6 +156,7 @@ void summary_add(Summary *summary, const Student *student, const GArray *outcome
     g_autofree char *total = mark_text(outcomes_total(summary->classroom, outcomes).earned);
     append_cell(row, total);
     append_cell(row, notes);
+    append_replays(row, summary->classroom, outcomes);
     g_string_append(row, "</tr>\n");
 }
 
@@ -220,7 +238,7 @@ char *summary_page(const Summary *summary)
         append_chapter(page, summary, i);
     g_string_append_printf(page,
                            "<hr>\n<h2>Students</h2>\n<table>\n<tr><th>Id</th><th>Name</th>"
-                           "<th>Total</th><th>Notes</th></tr>\n%s</table>\n",
+                           "<th>Total</th><th>Notes</th><th></th></tr>\n%s</table>\n",
                            summary->student_rows->str);
     html_end_page(page);
     return g_string_free(page, FALSE);

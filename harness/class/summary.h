@@ -3,7 +3,15 @@
 
 #include "class/outcome.h"
 
-typedef enum { LIST_UNMARKED, LIST_WARNINGS, LIST_MOVED, LIST_COPIES, LIST_KINDS } ListKind;
+typedef enum {
+    LIST_UNMARKED,
+    LIST_WARNINGS,
+    LIST_MOVED,
+    LIST_CELLS,
+    LIST_REFILLED,
+    LIST_COPIES,
+    LIST_KINDS
+} ListKind;
 
 typedef struct {
     const Classroom *classroom;

@@ -2,6 +2,7 @@
 #include "class/upload.h"
 
 #include "class/intake.h"
+#include "class/names.h"
 #include "grade/grade.h"
 
 #include <string.h>
@@ -63,8 +64,8 @@ static WalkStep survey(const Entry *entry, void *context)
     const char *inner = entry->path + strlen(top);
     g_auto(Owner) owner = {0};
     reading->has_lms_names |= lms_parse(reading->names, inner, &owner);
-    reading->holds_work |= g_regex_match_simple("^(chapters/|\\d\\d_[a-z_]+/|[^/]+\\.cu[^/]*$)",
-                                                inner, G_REGEX_CASELESS, 0);
+    reading->holds_work |= g_regex_match_simple(
+        "^(chapters/|\\d\\d_[a-z_]+/|[^/]+\\.(cu[^/]*|c|cpp)$)", inner, G_REGEX_CASELESS, 0);
     return WALK_ON;
 }
 
@@ -86,12 +87,13 @@ static void warn(const Reading *reading, const char *path, const char *reason)
         g_ptr_array_add(warnings, g_strdup("More entries than these were passed over."));
 }
 
-// Outside an LMS's names, a student is a folder, or a lone archive or CUDA file.
+// Outside an LMS's names, a student is a folder, or a lone archive, source file or document.
 static bool owner_by_folder(const char *path, EntryKind kind, Owner *owner)
 {
     const char *slash = strchr(path, '/');
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    const bool is_work = path_is_archive(path) || strstr(lower, ".cu") != NULL;
+    const bool is_work = path_is_archive(path) ||
+                         g_regex_match_simple("\\.cu|\\.(c|cc|cpp|cxx|ipynb|rtf|docx?|odt|pdf)$",
+                                              path, G_REGEX_CASELESS, 0);
     if (*path == '.' || *path == '/' || (slash == NULL && !is_work && kind != ENTRY_LINK))
         return false;
     g_autoptr(GRegex) ending = slash != NULL || !is_work ? NULL
@@ -105,10 +107,19 @@ static bool owner_by_folder(const char *path, EntryKind kind, Owner *owner)
     return true;
 }
 
-static void read_receipt(const Reading *reading, Student *student, const Entry *entry)
+static void add_typed_text(Student *student, const Owner *owner)
+{
+    student_add_stray(student, (Candidate){.path = "online text", .attempt = owner->attempt});
+}
+
+static void read_receipt(const Reading *reading, Student *student, const Owner *owner,
+                         const Entry *entry)
 {
     g_autoptr(GByteArray) bytes = entry_read(entry, SOURCE_MAX_BYTES, NULL);
     g_autofree char *text = bytes != NULL ? source_decode(bytes->data, bytes->len, NULL) : NULL;
+    // It holds what the student typed in, under a label that is translated.
+    if (text != NULL && g_regex_match_simple("__global__|#include|https?://", text, 0, 0))
+        add_typed_text(student, owner);
     char *name = NULL;
     char *username = NULL;
     if (text == NULL || !lms_read_receipt(text, &name, &username))
@@ -126,7 +137,8 @@ static WalkStep assign(const Entry *entry, void *context)
     if (is_results_folder(reading, entry))
         return WALK_SKIP_FOLDER;
     if (reading->upload->sole_id != NULL)
-        return intake_take(reading->intake, reading->roster->pdata[0], "", entry->path, entry);
+        return intake_take(reading->intake, reading->roster->pdata[0],
+                           &(Owner){.attempt = "", .path = (char *)entry->path}, entry);
     const bool is_inside = reading->top_length > 0 && g_str_has_prefix(entry->path, reading->top);
     const char *path = entry->path + (is_inside ? reading->top_length : 0);
     if (*path == '\0')
@@ -150,8 +162,10 @@ static WalkStep assign(const Entry *entry, void *context)
         student->attempt = g_strdup(owner.attempt);
     }
     if (owner.is_receipt && entry->kind == ENTRY_FILE)
-        read_receipt(reading, student, entry);
-    return intake_take(reading->intake, student, owner.attempt, owner.path, entry);
+        read_receipt(reading, student, &owner, entry);
+    else if (*owner.path == '\0' && entry->kind == ENTRY_FILE && entry->size > 0)
+        add_typed_text(student, &owner);
+    return intake_take(reading->intake, student, &owner, entry);
 }
 
 // Until now a Blackboard student's id is TITLE_USERNAME, and either part may hold an underscore.

@@ -20,6 +20,7 @@ typedef struct {
     char *chapters;
     char *gradebook;
     char **columns;
+    gboolean overwrite;
     char *student;
     char *due;
     char *backend;
@@ -51,7 +52,10 @@ static char **parse_flags(Flags *flags, int argc, char **argv)
          "Your LMS's export, to be filled in", "CSV"},
         {"column", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->columns,
          "Its column for the total; or give one for each chapter", "TITLE"},
-        {"student", 0, 0, G_OPTION_ARG_STRING, &flags->student, "Regrade only this student", "ID"},
+        {"overwrite", 0, 0, G_OPTION_ARG_NONE, &flags->overwrite,
+         "Replace the marks in it that were entered by hand", NULL},
+        {"student", 0, 0, G_OPTION_ARG_STRING, &flags->student,
+         "Regrade only what this student handed in again", "ID"},
         {"due", 0, 0, G_OPTION_ARG_STRING, &flags->due,
          "Show later Blackboard and Brightspace attempts as late", "'YYYY-MM-DD HH:MM'"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &flags->backend,
@@ -98,6 +102,8 @@ static const char *read_flags(const Flags *flags, ClassOptions *options)
         return "--due takes a time such as '2025-03-04 23:59'";
     if (flags->columns != NULL && flags->gradebook == NULL)
         return "--column needs --gradebook";
+    if (flags->overwrite && flags->gradebook == NULL)
+        return "--overwrite needs --gradebook";
     if (flags->slurm_options != NULL && !flags->slurm)
         return "--sbatch needs --slurm";
     if (flags->backend != NULL)
@@ -126,13 +132,15 @@ static void print_summary(const Summary *summary)
             continue;
         writer_gap(&writer);
         writer_wrap(&writer, 0, INK_YELLOW, "%s:", summary_list_title(kind));
-        for (guint i = 0; i < MIN(lines->len, MOST_LINES); i++) {
+        // The rest of the class would bury the one student of a regrade.
+        const guint most = kind == LIST_REFILLED && classroom->regraded != NULL ? 0 : MOST_LINES;
+        for (guint i = 0; i < MIN(lines->len, most); i++) {
             writer_put(&writer, INK_PLAIN, "  %s", (const char *)lines->pdata[i]);
             writer_end_line(&writer);
         }
-        if (lines->len > MOST_LINES)
-            writer_wrap(&writer, 0, INK_DIM, "and %u more in summary.html",
-                        lines->len - MOST_LINES);
+        if (lines->len > most)
+            writer_wrap(&writer, 2, INK_DIM, "%u%s in summary.html", lines->len - most,
+                        most > 0 ? " more" : "");
     }
     writer_gap(&writer);
     writer_put(&writer, INK_PLAIN, "grades.csv, summary.html and feedback/ are in %s",
@@ -173,6 +181,7 @@ static int run_class(const Context *context, int argc, char **argv)
                             .chapter_list = flags.chapters,
                             .gradebook = flags.gradebook,
                             .columns = flags.columns,
+                            .overwrites = flags.overwrite,
                             .student = flags.student,
                             .due = due,
                             .isolation = flags.no_sandbox ? ISOLATION_NONE : ISOLATION_BUBBLEWRAP,
@@ -190,6 +199,11 @@ static int run_class(const Context *context, int argc, char **argv)
     if (summary == NULL)
         return fail_with(EXIT_NO_VERDICT, error);
     print_summary(summary);
+    if (classroom->lost > 0)
+        return command_fail(EXIT_NO_VERDICT,
+                            "Slurm gave no result for %u submission%s. The logs are in "
+                            "%s/work/slurm; the same command tries again.",
+                            classroom->lost, plural(classroom->lost), flags.out);
     return 0;
 }
 

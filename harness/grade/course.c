@@ -71,9 +71,19 @@ static bool refuse(const char *reason, GError **error)
     return false;
 }
 
+// Reads "70" or "70%" as 70, and says which it was.
+static bool read_number(const char *text, double *number, bool *is_percentage)
+{
+    *is_percentage = g_str_has_suffix(text, "%");
+    g_autofree char *digits = g_strndup(text, strlen(text) - *is_percentage);
+    return decimal_parse(digits, number);
+}
+
+// A chapter is out of 100 by default, so 70% is 70 marks.
 static bool read_marks(const Setting *setting, double *marks, GError **error)
 {
-    return decimal_parse(setting->value, marks) ||
+    bool is_percentage = false;
+    return read_number(setting->value, marks, &is_percentage) ||
            refuse("expected a number from 0 up, such as 2.5", error);
 }
 
@@ -114,8 +124,12 @@ static bool read_chapter_weight(const Setting *setting, GError **error)
 {
     const Chapter *chapter = find_chapter(setting->chapters, setting->key, error);
     double weight = 0;
-    if (chapter == NULL || !read_marks(setting, &weight, error))
+    bool is_percentage = false;
+    if (chapter == NULL)
         return false;
+    if (!read_number(setting->value, &weight, &is_percentage))
+        return refuse("expected a number from 0 up, such as 2.5 or 40%", error);
+    weight /= is_percentage ? 100 : 1;
     g_hash_table_insert(setting->course->chapter_weights, g_strdup(chapter->name),
                         g_memdup2(&weight, sizeof weight));
     return true;
@@ -127,10 +141,9 @@ static bool read_partial_credit(const Setting *setting, GError **error)
     if (!finding_kind_from_name(setting->key, &kind) || finding_kind_is_slow(kind) ||
         kind == FINDING_UNSUPPORTED)
         return refuse("expected a kind of finding that makes a `fail`, such as leak", error);
-    const bool is_percentage = g_str_has_suffix(setting->value, "%");
-    g_autofree char *number = g_strndup(setting->value, strlen(setting->value) - is_percentage);
+    bool is_percentage = false;
     double share = 0;
-    if (!decimal_parse(number, &share) || share > (is_percentage ? 100 : 1))
+    if (!read_number(setting->value, &share, &is_percentage) || share > (is_percentage ? 100 : 1))
         return refuse("expected a share from 0 to 1, or from 0% to 100%", error);
     setting->course->policy.partial_credit[kind] = is_percentage ? share / 100 : share;
     return true;
@@ -239,22 +252,19 @@ static GString *plain_text(const char *text)
     return plain;
 }
 
-Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
-                    GError **error)
+static Course *course_create(void)
 {
-    g_autoptr(Course) course = g_new0(Course, 1);
+    Course *course = g_new0(Course, 1);
     course->policy = policy_default();
     course->allowance =
         (Allowance){.seconds = 900, .memory_megabytes = 4096, .disk_megabytes = 512};
     course->chapter_weights = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autofree char *file =
-        path != NULL ? g_strdup(path) : g_build_filename(workspace->home, COURSE_FILE, NULL);
-    if (path == NULL && !g_file_test(file, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&course);
+    return course;
+}
 
-    g_autofree char *text = source_read(file, error);
-    if (text == NULL)
-        return NULL;
+Course *course_from_text(const char *text, GPtrArray *chapters, GError **error)
+{
+    g_autoptr(Course) course = course_create();
     course->policy.backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU;
     course->settings = g_key_file_new();
     g_autoptr(GString) plain = plain_text(text);
@@ -262,11 +272,28 @@ Course *course_load(const Workspace *workspace, const char *path, GPtrArray *cha
     if (!g_key_file_load_from_data(course->settings, plain->str, plain->len,
                                    G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
                                    error) ||
-        !read_settings(course, chapters, error)) {
-        g_prefix_error(error, "%s: ", file);
+        !read_settings(course, chapters, error))
         return NULL;
-    }
+    // What is too much in a class is too much at home.
+    course->policy.host_caps =
+        (Caps){course->allowance.memory_megabytes, course->allowance.disk_megabytes};
     return g_steal_pointer(&course);
+}
+
+Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
+                    GError **error)
+{
+    g_autofree char *file =
+        path != NULL ? g_strdup(path) : g_build_filename(workspace->home, COURSE_FILE, NULL);
+    if (path == NULL && !g_file_test(file, G_FILE_TEST_EXISTS))
+        return course_create();
+    g_autofree char *text = source_read(file, error);
+    if (text == NULL)
+        return NULL;
+    Course *course = course_from_text(text, chapters, error);
+    if (course == NULL)
+        g_prefix_error(error, "%s: ", file);
+    return course;
 }
 
 void course_destroy(Course *course)
@@ -302,4 +329,21 @@ char *course_to_text(const Course *course, const GPtrArray *chapters)
         if (chapters_find(chapters, weighted[i]) == NULL)
             g_key_file_remove_key(copy, CHAPTER_WEIGHTS, weighted[i], NULL);
     return g_key_file_to_data(copy, NULL, NULL);
+}
+
+char *course_rules_text(const Course *course)
+{
+    g_autoptr(GKeyFile) rules = g_key_file_new();
+    g_key_file_set_integer(rules, "course", "format", COURSE_FORMAT);
+    bool has_rules = false;
+    const char *const groups[] = {"weights", "partial_credit", "medal_bonus", "limits"};
+    for (size_t i = 0; course->settings != NULL && i < G_N_ELEMENTS(groups); i++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(course->settings, groups[i], NULL, NULL);
+        for (char **key = keys; key != NULL && *key != NULL; key++) {
+            g_autofree char *value = plain_value(course->settings, groups[i], *key);
+            g_key_file_set_value(rules, groups[i], *key, value);
+            has_rules = true;
+        }
+    }
+    return has_rules ? g_key_file_to_data(rules, NULL, NULL) : NULL;
 }

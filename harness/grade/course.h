@@ -25,6 +25,7 @@ typedef struct {
 // Removes from `chapters` those that the course leaves out.
 Course *course_load(const Workspace *workspace, const char *path, GPtrArray *chapters,
                     GError **error);
+Course *course_from_text(const char *text, GPtrArray *chapters, GError **error);
 void course_destroy(Course *course);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_destroy)
 
@@ -33,6 +34,10 @@ double course_chapter_weight(const Course *course, const Chapter *chapter);
 
 // The course file for just these chapters. The caller frees it.
 char *course_to_text(const Course *course, const GPtrArray *chapters);
+
+// A course file with only what decides one chapter's score, and none of the instructor's comments;
+// NULL if the course sets none of that. The caller frees it.
+char *course_rules_text(const Course *course);
 
 // Those of `chapters` that a list such as "0-2, 04_transpose_coalesced" names, in the book's order.
 // The array borrows them.

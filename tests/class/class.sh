@@ -57,6 +57,21 @@ mark() {
     jq -r '.chapters[0].mark' "marks/feedback/$1.json"
 }
 
+# canvas_export CELL...: an export with one column, out of 20, for the students 1001, 1002 and on.
+canvas_export() {
+    local cell id=1001
+    printf '%s\n' 'Student,ID,Section,Lab (77)' 'Points Possible,,,20'
+    for cell; do
+        echo "Student $id,$id,A,$cell"
+        id=$((id + 1))
+    done
+}
+
+# The cells of such a gradebook, as the last run wrote it.
+cells() {
+    tail -n +3 marks/gradebook.csv | cut -d, -f4 | paste -sd'|'
+}
+
 # Uses a copy of the workbook, in `copy`, whose chapters a test may change.
 use_a_copy() {
     mkdir copy copy/lib

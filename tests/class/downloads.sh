@@ -8,10 +8,11 @@ test_canvas() {
     sed 's/$/\r/' "$right" | iconv -t UTF-16 >in/twostudent_LATE_1002_5002_Vector_Double.cu-1.txt
     hand_in "$leaky" "nested/lab/chapters/$chapter/vector_double.cu"
     echo 'message(FATAL_ERROR)' >"nested/lab/chapters/$chapter/CMakeLists.txt"
-    echo '#error' >"nested/lab/chapters/$chapter/vector_double.h"
+    cp "$source_folder/chapters/$chapter/vector_double.h" "nested/lab/chapters/$chapter/"
     (cd nested && zip -qr ../in/threestudent_1003_5003_lab.zip .)
-    hand_in "$right" in/fourstudent_1004_5004_vector_double.cu
-    hand_in "$leaky" 'in/fourstudent_1004_5005_vector_double (1).cu'
+    hand_in "$right" rivals/vector_double.cu
+    hand_in "$leaky" 'rivals/vector_double (1).cu'
+    (cd rivals && zip -qr ../in/fourstudent_1004_5004_both.zip .)
     hand_in "$right" 'in/=<b>six_1006_5006_vector_double.cu'
     zip_upload
     book() {
@@ -19,7 +20,7 @@ test_canvas() {
             "\"One, Student\",1001,A,3,$1" "\"Two, Student\",1002,A,,$2" \
             "\"Three, Student\",1003,A,,$3" "\"Four, Student\",1004,A,," "Five,1005,A,,$4"
     }
-    book '' 1.00 '' '' >export.csv
+    book '' '' '' '' >export.csv
     printf '[course]\nformat = 1\n[partial_credit]\nleak = 0.85\n' >home/course.ini
 
     class upload.zip --gradebook export.csv --column 'Lab 1'
@@ -41,12 +42,12 @@ test_canvas() {
 
     local replay
     read -ra replay <<<"$(jq -r '.chapters[0].replay' marks/feedback/1003.json)"
-    expect_text "the page gives the replay" marks/feedback/1003.html "${replay[*]}"
+    expect_text "the page gives the replay" marks/feedback/1003.html "${replay[*]:0:7}"
     local same='[.seed, .score, .findings[].message]'
     expect "which, at home, gives the same" "$("$workbook" "${replay[@]:1}" --json | jq "$same")" \
         "$(jq ".chapters[0].result | $same" marks/feedback/1003.json)"
 
-    echo '1004,1,,Asked for the first,vector_double.cu' >>marks/overrides.csv
+    echo '1004,1,,Asked for the first,both.zip/vector_double.cu' >>marks/overrides.csv
     class upload.zip --gradebook export.csv --column 'Lab 1'
     expect "the instructor settles the rivals" "$(mark 1004)" 85
 }
@@ -68,6 +69,40 @@ test_moodle() {
     expect "lateness, and a copy that keeps its mark" "$(row 301)" \
         '301,Étudiant Un,85,85,"late (Submitted - 2 days late); vector_double.cu is an exact copy of the textbook solution"'
     expect "no file" "$(row 302)" "302,Student Two,0,0,no file: vector_double.cu was not handed in"
+}
+
+test_moodle_groups() {
+    hand_in "$right" 'in/Team 1_7_assignsubmission_file/vector_double.cu'
+    book() {
+        printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum grade' \
+            "Participant 5,One,Team_1,$1,20" "Participant 6,Two,Team_1,$1,20" \
+            "Participant 7,Three,Team_2,$2,20" "Participant 8,Four,Team_3,$3,20"
+    }
+    book '' '' '' >export.csv
+    class in --gradebook export.csv
+    expect "the members get the mark, and participant 7 does not" "$(cat marks/gradebook.csv)" \
+        "$(book 20.00 0.00 0.00)"
+
+    hand_in "$right" 'in/Renamed_8_assignsubmission_file/vector_double.cu'
+    class in --gradebook export.csv
+    expect "a group with no rows may be anyone's" "$(cat marks/gradebook.csv)" "$(book 20.00 '' '')"
+    expect_text "and is listed" out '8: not in the gradebook: no row is for "Renamed"'
+}
+
+test_moodle_grader_report() {
+    hand_in "$right" 'in/One_5_assignsubmission_file/vector_double.cu'
+    printf '%s\n' '"First name","Last name","ID number","Email address","Assignment: Lab (Real)"' \
+        'Student,One,,one@example.org,-' >export.csv
+    expect "it is refused" \
+        "$(exit_code_of "$workbook" class in --out marks --gradebook export.csv)" 2
+    expect_text "for the worksheet" err "Download grading worksheet"
+}
+
+test_canvas_attempts() {
+    hand_in "$leaky" in/one_1001_999_vector_double.cu
+    hand_in "$right" in/one_1001_5002_vector_double-1.cu
+    class in
+    expect "the greater file id is the later" "$(mark 1001)" 85
 }
 
 test_blackboard() {

@@ -86,6 +86,23 @@ test_a_worker_dies() {
     expect "and the next is graded" "$(mark b)" 85
 }
 
+test_a_pause_costs_nothing() {
+    needs setsid
+    printf '[course]\nformat = 1\n[limits]\nsubmission_seconds = 20\n' >home/course.ini
+    hand_in "$right" in/a/vector_double.cu
+    setsid "$workbook" class in --out marks >out 2>err &
+    local run=$!
+    until grep -qF '0 of 1' err; do
+        kill -0 "$run"
+        sleep 0.05
+    done
+    kill -STOP -- "-$run"
+    sleep 21
+    kill -CONT -- "-$run"
+    wait "$run"
+    expect "a pause past the limit of time" "$(mark a)" 85
+}
+
 test_refusals() {
     hand_in "$right" in/one/vector_double.cu
     mkdir broken

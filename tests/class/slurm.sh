@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# `class --slurm` on a real one-node Slurm, which this starts on the loopback address and stops.
+# `class --slurm` on a real one-node Slurm, which this starts on the loopback address and stops;
+# and on imitations of its commands, for a second cluster.
 # shellcheck source=tests/class/class.sh
 source "$(dirname "$0")/class.sh"
 
@@ -85,13 +86,50 @@ test_slurm() {
     start_slurm
     hand_in "$leaky" in/a/vector_double.cu
     hand_in "$right" in/b/vector_double.cu
-    class in --slurm --jobs 1
+    expect "a lost task is no success" \
+        "$(exit_code_of "$workbook" class in --out marks --slurm --jobs 1)" 3
     expect_text "tasks that died are submitted again" err "Submitting 2 again"
     expect "and one then gives its mark" "$(mark b)" 85
     expect_text "one that dies twice is an error" marks/grades.csv 'a,a,,,"error: its Slurm task'
     class in
     expect_text "a later run takes up the array's results" out "1 graded now"
     expect "and finishes the rest" "$(mark a) $(mark b)" "0 85"
+}
+
+# The array stays queued on the cluster "far" until its second look, and only then runs.
+imitate_a_second_cluster() {
+    mkdir imitation
+    cat >imitation/sbatch <<'END'
+#!/bin/bash
+printf '%q ' "${@: -2}" >"$QUEUE/arguments"
+printf 'Welcome\n42;far\n'
+END
+    cat >imitation/squeue <<'END'
+#!/bin/bash
+if [[ " $* " != *" --clusters=far "* ]]; then
+    echo 'slurm_load_jobs error: Invalid job id specified' >&2
+    exit 1
+fi
+echo 'CLUSTER: far'
+mkdir "$QUEUE/seen" 2>/dev/null && echo 42_0 && exit
+[[ -n ${LOSES_JOBS-} ]] ||
+    eval "SLURM_ARRAY_TASK_ID=0 sh marks/work/slurm/task.sh $(<"$QUEUE/arguments")" >&2
+END
+    printf '#!/bin/sh\necho MaxArraySize = 1001\n' >imitation/scontrol
+    chmod +x imitation/*
+    export QUEUE=$work/imitation PATH=$work/imitation:$PATH
+}
+
+test_another_cluster() {
+    imitate_a_second_cluster
+    hand_in "$right" in/a/vector_double.cu
+    local options=(--slurm --sbatch=--clusters=far)
+    expect "lost jobs are no success" \
+        "$(LOSES_JOBS=1 exit_code_of "$workbook" class in --out marks "${options[@]}")" 3
+    expect "and give no mark" "$(mark a)" null
+    rmdir imitation/seen
+    class in "${options[@]}"
+    expect "the array is awaited on its own cluster" "$(mark a)" 85
 }
 
 run_test

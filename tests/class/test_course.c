@@ -33,6 +33,18 @@ static void every_setting_is_read_as_notepad_saves_it(void **state)
     assert_true(course_chapter_weight(course, fixture->chapters->pdata[0]) == 1);
 }
 
+static void weights_may_be_percentages(void **state)
+{
+    Fixture *fixture = *state;
+    g_autoptr(Course) course = load(
+        fixture,
+        HEAD "[weights]\ncorrectness = 70%\ntechnique = 30 %\n[chapter_weights]\n0 = 25%\n", NULL);
+    assert_non_null(course);
+    assert_true(course->policy.weights[PART_CORRECTNESS] == 70);
+    assert_true(course->policy.weights[PART_TECHNIQUE] == 30);
+    assert_true(course_chapter_weight(course, fixture->chapters->pdata[0]) == 0.25);
+}
+
 static void a_slip_is_named_and_never_ignored(void **state)
 {
     static const char *const cases[][2] = {
@@ -75,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(every_setting_is_read_as_notepad_saves_it),
+        FIXTURE_TEST(weights_may_be_percentages),
         FIXTURE_TEST(a_slip_is_named_and_never_ignored),
         FIXTURE_TEST(a_handout_gets_the_file_for_its_own_chapters),
     };

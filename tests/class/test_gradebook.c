@@ -29,11 +29,14 @@ static char *fill(Fixture *fixture, const Example *example)
                        (char *[]){(char *)example->column, NULL}, &error);
     if (gradebook == NULL || !gradebook_match(gradebook, roster, &error))
         return g_strdup(error->message);
+    g_auto(Ledger) ledger = {0};
+    assert_true(ledger_open(&ledger, fixture_path(fixture, "cells.json"), false, NULL));
     for (guint i = 0; i < roster->len; i++) {
-        Student *student = roster->pdata[i];
+        const Student *student = roster->pdata[i];
         const double earned = example->earned != 0 ? example->earned : 42.5;
-        const Marks marks = {student->is_absent ? 0 : earned, 85};
-        gradebook_enter(gradebook, student, &marks, marks);
+        const double absent = student->doubt != NULL ? NAN : 0;
+        const Posting posting = {{student->is_absent ? absent : earned, 85}, NAN, ""};
+        gradebook_enter(gradebook, &ledger, student, &posting, &posting);
     }
     char *written = NULL;
     assert_true(gradebook_write(gradebook, fixture_path(fixture, "out.csv"), NULL));
@@ -63,7 +66,19 @@ static void only_grade_cells_change(void **state)
              CANVAS "\"One, \"\"S\"\"\n\",1,A,5.00\n\nTwo,2,A,0.00\nThree,3,A,7\nFour,4,,0.00"},
         {LMS_CANVAS, "1", "", CANVAS "One,1,A,EX\n", .after = CANVAS "One,1,A,EX\n"},
         {LMS_CANVAS, "1", "", CANVAS "One,1,A,\n", CANVAS "One,1,A,\n", .earned = NAN},
-        {LMS_CANVAS, "1", "", CANVAS "Ren\xE9,1.0,A,3\n", .after = CANVAS "Ren\xE9,1.0,A,5.00\n"},
+        {LMS_CANVAS, "1", "", CANVAS "Ren\xE9,1.0,A,\n", .after = CANVAS "Ren\xE9,1.0,A,5.00\n"},
+        {LMS_CANVAS, "1", "", CANVAS "One,1,A,3\n", .after = CANVAS "One,1,A,3\n"},
+        {LMS_CANVAS, "1", "", CANVAS "One,1,A,B+\n", .after = CANVAS "One,1,A,B+\n"},
+        {LMS_CANVAS, "1", "team7", CANVAS "One,1,A,\nTwo,2,A,\n",
+         .after = CANVAS "One,1,A,5.00\nTwo,2,A,\n"},
+        {LMS_CANVAS, "1", "obrienrene", CANVAS "René O'Brien,1,A,\nTwo,2,A,\n",
+         .after = CANVAS "René O'Brien,1,A,5.00\nTwo,2,A,0.00\n"},
+        {LMS_MOODLE, "2", "Team A-Rene OBrien", MOODLE "P 2.0,René O'Brien,Team A,,2\n",
+         .after = MOODLE "P 2.0,René O'Brien,Team A,1.00,2\n"},
+        {LMS_MOODLE, "2", "Participant", MOODLE "Participant 2,,,,2\n",
+         .after = MOODLE "Participant 2,,,1.00,2\n"},
+        {LMS_MOODLE, "2", "RD 1", MOODLE "P 1,One,R&D_1,,2\nP 2,Two,B,,2\n",
+         .after = MOODLE "P 1,One,R&D_1,1.00,2\nP 2,Two,B,0.00,2\n"},
         {LMS_CANVAS, "1", "", SEMICOLONS "One;1;A;\r\n", .after = SEMICOLONS "One;1;A;500,00\r\n"},
         {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", .after = TWO_LABS "One,1,,10.00,\n"},
         {LMS_CANVAS, "1", "", TWO_LABS "One,1,,,\n", TWO_LABS "One,1,2.00,,\n", .column = "quiz"},
@@ -95,6 +110,12 @@ static void doubt_is_refused_with_its_cause(void **state)
         {LMS_CANVAS, "1", "", CANVAS "\"One,1,A,\n", .after = "in.csv:3: a quote is never closed"},
         {LMS_CANVAS, "1", "One", CANVAS "One,2,A,\n", .after = "no row for any student"},
         {LMS_NONE, "one", "one", CANVAS "One,1,A,\nOne,2,A,\n", .after = "no row for any student"},
+        {LMS_MOODLE, "1", "Team One", MOODLE "P 1,Student One,,,2\n",
+         .after = "no row for any student"},
+        {LMS_MOODLE, "9", "A 1", MOODLE "P 1,One,A_1,,2\nP 2,Two,A 1,,2\n",
+         .after = "no row for any student"},
+        {LMS_MOODLE, "1", "", "First name,Last name,Username,Quiz: A (Real)\n",
+         .after = "Download grading worksheet"},
         {LMS_CANVAS, "1", "", "Student,ID,A (1),B (2)\nOne,1,,\n", .after = "--column"},
         {LMS_CANVAS, "1", "", CANVAS "One,1,A,\n", "called \"Lab 2\"", .column = "Lab 2"},
         {LMS_CANVAS, "1", "", "Student,ID,A (1)\nPoints Possible,,\"1,000\"\n", .after = "1,000"},
@@ -103,6 +124,47 @@ static void doubt_is_refused_with_its_cause(void **state)
         g_autofree char *message = fill(*state, &examples[i]);
         assert_contains(message, examples[i].after);
     }
+}
+
+// One cell, run after run: what the export has, this run's mark and overrides, and if it is
+// written.
+static void a_cell_is_replaced_only_if_a_run_wrote_it(void **state)
+{
+    static const struct {
+        const char *old;
+        double mark;
+        const char *overrides;
+        bool is_written;
+    } runs[] = {
+        {"", 6, "", true},        {"6", 10, "", true},    {"10", 10, "", false},
+        {"6", 10, "", true},      {"9", 10, "", false},   {"9", 9, "", false},
+        {"9", 8, "", false},      {"9", 7, "1=60", true}, {"9", 7, "1=60", true},
+        {"5", 7, "1=60", false},  {"7", 8, "", true},     {"9", 8, "", false},
+        {"EX", 3, "1=25", false},
+    };
+    g_autoptr(GPtrArray) roster = roster_create();
+    Student *student = roster_add(roster, "1", "One", LMS_CANVAS);
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        g_auto(Ledger) ledger = {0};
+        assert_true(ledger_open(&ledger, fixture_path(*state, "cells.json"), false, NULL));
+        Cell cell = {student, "1", "Lab", runs[i].old, NAN, runs[i].mark, NAN, runs[i].overrides};
+        decimal_parse(cell.old, &cell.old_mark);
+        assert_int_equal(ledger_admits(&ledger, &cell), runs[i].is_written);
+        assert_int_equal(ledger.changed->len + ledger.refilled->len, runs[i].is_written);
+        assert_true(ledger_save(&ledger, NULL));
+    }
+}
+
+static void an_id_is_found_as_a_spreadsheet_saves_it(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GPtrArray) roster = roster_create();
+    const char *const ids[] = {"1002", "0042", "07", "007"};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        roster_add(roster, ids[i], "", LMS_NONE);
+    assert_ptr_equal(roster_find_typed(roster, "1002.0"), roster->pdata[0]);
+    assert_ptr_equal(roster_find_typed(roster, "42,00"), roster->pdata[1]);
+    assert_null(roster_find_typed(roster, "1002.5"));
+    assert_null(roster_find_typed(roster, "7"));
 }
 
 static void students_text_is_no_formula(G_GNUC_UNUSED void **state)
@@ -143,6 +205,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(only_grade_cells_change),
         FIXTURE_TEST(doubt_is_refused_with_its_cause),
+        FIXTURE_TEST(a_cell_is_replaced_only_if_a_run_wrote_it),
+        cmocka_unit_test(an_id_is_found_as_a_spreadsheet_saves_it),
         cmocka_unit_test(students_text_is_no_formula),
         FIXTURE_TEST(overrides_are_read_or_refused_by_line),
     };

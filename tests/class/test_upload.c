@@ -12,6 +12,7 @@
 
 #define WORK "// work\n"
 #define OTHER "// other\n"
+#define KERNEL "#include \"vector_double.h\"\n__global__ void twice() {}\n"
 #define FILE_NAME "vector_double.cu"
 #define IN_CHECKOUT "chapters/01_vector_double/" FILE_NAME
 
@@ -155,7 +156,7 @@ static void doubt_is_told_and_no_one_is_dropped(void **state)
 {
     expect(*state,
            (Item[]){{"a_1_1_" FILE_NAME, WORK, 0},
-                    {"a_1_2_vector_double (1).cu", OTHER, 0},
+                    {"a_1_1_vector_double (1).cu", OTHER, 0},
                     {"b_2_text.html", "hello", 0},
                     {"c_3_4_lab1.cu", "#include \"vector_double.h\"\n", 0},
                     {"d_4_5_" FILE_NAME, "\1\0\0\0\2", 5},
@@ -164,11 +165,55 @@ static void doubt_is_told_and_no_one_is_dropped(void **state)
                     {"index.html", "", 0},
                     {0}},
            "1|a||unclear|ambiguous: rival files " FILE_NAME " and vector_double (1).cu\n"
-           "2|b||none|no file: " FILE_NAME " was not handed in\n"
+           "2|b||unclear|online text might hold the answer, but cannot be graded\n"
            "3|c||other|lab1.cu was graded as " FILE_NAME "\n"
            "4|d||unclear|" FILE_NAME " was refused: it is not a text file\n"
            "5|e||work\n"
            "index.html was passed over: its name gives no student.\n");
+}
+
+static void each_kind_of_file_is_graded_doubted_or_passed_over(void **state)
+{
+    static const char *const cases[][3] = {
+        {"Vector_Double.CPP", WORK, "|work|"},
+        {"vector_double.cu.c", WORK, "|work|"},
+        {"vector_double (2).c++", WORK, "|work|"},
+        {"vector_double.txt", KERNEL, "|other|"},
+        {"main.c", KERNEL, "|other|"},
+        {"main.c", "#include \"vector_double.h\"\n", "|none|"},
+        {"README.md", "hello", "|none|"},
+        {"chapters/01_vector_double/recipes/notes.pdf", "%PDF-", "|unclear|"},
+        {"chapters/06_linking/recipes/Makefile", "all:", "|none|"},
+        {"chapters/77_more/more.cu", WORK, "|none|"},
+        {FILE_NAME, "{\\rtf1 code}", "|unclear|"},
+        {FILE_NAME ".rtf", "{\\rtf1 code}", "|unclear|"},
+        {"scan.pdf", "%PDF-", "|unclear|"},
+        {"lab.ipynb", "{}", "|unclear|"},
+        {"kernel.cu", WORK, "|unclear|"},
+        {"answer.cuh", KERNEL, "|unclear|"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autofree char *name = g_strconcat("a_1_assignsubmission_file/", cases[i][0], NULL);
+        g_autofree char *text =
+            describe(*state, save_zip(*state, (Item[]){{name, cases[i][1], 0}, {0}}));
+        assert_contains(text, cases[i][2]);
+    }
+}
+
+static void a_source_file_outranks_what_comes_with_it(void **state)
+{
+    expect(*state,
+           (Item[]){{"a_1_1_" FILE_NAME, WORK, 0},
+                    {"a_1_2_vector_double.pdf", "%PDF-", 0},
+                    {"a_1_3_main.c", "", 0},
+                    {"b_2_10_vector_double-1.cu", WORK, 0},
+                    {"b_2_9_" FILE_NAME, OTHER, 0},
+                    {"c_3_4_" FILE_NAME, WORK, 0},
+                    {"c_3_5_vector_double.cpp", OTHER, 0},
+                    {0}},
+           "1|a||work\n"
+           "2|b||work|vector_double-1.cu was graded, not its rival " FILE_NAME "\n"
+           "3|c||work|" FILE_NAME " was graded, not its rival vector_double.cpp\n");
 }
 
 static void blackboards_latest_attempt_counts(void **state)
@@ -244,6 +289,8 @@ int main(void)
         FIXTURE_TEST(untidy_names_and_encodings_are_the_same_file),
         FIXTURE_TEST(a_checkout_in_a_zip_in_a_zip_gives_its_own_file),
         FIXTURE_TEST(doubt_is_told_and_no_one_is_dropped),
+        FIXTURE_TEST(each_kind_of_file_is_graded_doubted_or_passed_over),
+        FIXTURE_TEST(a_source_file_outranks_what_comes_with_it),
         FIXTURE_TEST(blackboards_latest_attempt_counts),
         FIXTURE_TEST(what_is_unsafe_or_too_big_costs_its_sender_alone),
         FIXTURE_TEST(a_download_that_was_cut_short_is_refused_whole),

@@ -1,0 +1,31 @@
+// run.json: the rules of a class's last whole run. A regrade works under them, so that it moves no
+// one else's mark.
+#pragma once
+
+#include "class/classroom.h"
+
+// Sets the classroom's `record` to the last run's, or to an empty one.
+bool record_load(Classroom *classroom, GError **error);
+bool record_save(const Classroom *classroom, GError **error);
+bool record_is_of_first_release(const Classroom *classroom);
+
+// Each sets the classroom's `rules`: for a whole run, which has chosen its chapters, from the
+// options; for a regrade, with the chapters and the course, from the record.
+void record_begin(Classroom *classroom, const GPtrArray *not_handed_in);
+bool record_resume(Classroom *classroom, GError **error);
+
+// Today's grader, and any seed that was given, hold for just these chapters of this student's.
+void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *chapters);
+
+// What a student's chapter is graded by. The record owns the strings.
+typedef struct {
+    const char *fingerprint;
+    uint64_t seed;
+    const char *workbook; // the versions
+    const char *cuda;
+} Grader;
+
+Grader record_grader(const Classroom *classroom, const Student *student, const Chapter *chapter);
+
+// True if the upload of the last whole run had no one's work for the chapter.
+bool record_nobody_handed_in(const Classroom *classroom, const Chapter *chapter);
