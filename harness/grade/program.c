@@ -94,6 +94,23 @@ ProgramEnd program_run_files(const ProgramOptions *options, const char *const *p
     return run(options, spec, result, error);
 }
 
+// A student may have changed their own copy of the driver. The original's includes are not
+// followed, since the headers beside it are not the student's.
+static void read_driver_sources(const GradeRequest *request, Result *result, GError **error)
+{
+    g_autofree char *own = g_build_filename(request->chapter->student_folder, "main.c", NULL);
+    g_autofree char *original = g_build_filename(request->chapter->folder, "main.c", NULL);
+    const bool has_own = g_file_test(own, G_FILE_TEST_EXISTS);
+    if (!submission_read(request, result, error) || (has_own && !add_source(result, own, error)))
+        return;
+    GPtrArray *sources = result->sources;
+    const gint first_header = (gint)sources->len;
+    if (submission_add_headers(request, result, error) && !has_own &&
+        add_source(result, original, error))
+        g_ptr_array_insert(sources, first_header,
+                           g_ptr_array_steal_index(sources, sources->len - 1));
+}
+
 ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
                               SolutionKind solution)
 {
@@ -101,12 +118,7 @@ ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chap
     const GradeRequest request = {.workspace = workspace, .chapter = chapter, .solution = solution};
     Result *result = result_create(NULL, NULL, 0);
     GError *error = NULL;
-    // A student may have changed their own copy of the driver.
-    g_autofree char *own = g_build_filename(chapter->student_folder, "main.c", NULL);
-    g_autofree char *original = g_build_filename(chapter->folder, "main.c", NULL);
-    if (submission_read(&request, result, &error) &&
-        add_source(result, g_file_test(own, G_FILE_TEST_EXISTS) ? own : original, &error))
-        submission_add_headers(&request, result, &error);
+    read_driver_sources(&request, result, &error);
 
     g_auto(GStrv) headers = submission_headers(workspace, chapter);
     g_autofree char *common = g_build_filename(workspace->lib, "libworkbook_common.a", NULL);
