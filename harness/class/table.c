@@ -1,6 +1,7 @@
 // Parses delimited text, keeping each cell's place in the file.
 #include "class/table.h"
 
+#include "base/conflict.h"
 #include "class/store.h"
 #include "grade/workspace.h"
 
@@ -173,6 +174,10 @@ Table *table_read(const char *path, bool (*is_header)(char *const *cells), const
     }
     table->preamble = g_strndup(text, (size_t)(cursor.at - text));
     while (*cursor.at != '\0') {
+        if (conflict_marks_line(cursor.at)) {
+            g_set_error(error, WORKBOOK_ERROR, 0, "%s:%zu: " CONFLICT_ADVICE, path, cursor.line);
+            return NULL;
+        }
         Row *row = read_row(&cursor);
         if (row == NULL) {
             g_set_error(error, WORKBOOK_ERROR, 0, "%s:%zu: a quote is never closed", path,

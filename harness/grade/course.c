@@ -1,6 +1,8 @@
 // Reads the course file. A key that is misspelt would change marks unseen, so it is an error.
 #include "grade/course.h"
 
+#include "base/conflict.h"
+
 #include <string.h>
 
 enum { COURSE_FORMAT = 1, MOST_MARKS = 1000000 };
@@ -269,7 +271,8 @@ Course *course_from_text(const char *text, GPtrArray *chapters, GError **error)
     course->settings = g_key_file_new();
     g_autoptr(GString) plain = plain_text(text);
     // Without the flag for translations, GLib drops a key such as `leak[x]` unseen.
-    if (!g_key_file_load_from_data(course->settings, plain->str, plain->len,
+    if (!conflict_is_absent(text, error) ||
+        !g_key_file_load_from_data(course->settings, plain->str, plain->len,
                                    G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
                                    error) ||
         !read_settings(course, chapters, error))

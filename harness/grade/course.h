@@ -6,7 +6,7 @@
 
 #define COURSE_FILE "course.ini"
 
-// What one submission may use in a class, over all of its processes.
+// What one submission may use, over all of its processes. `seconds` applies only in a class.
 typedef struct {
     uint32_t seconds;
     uint32_t memory_megabytes;

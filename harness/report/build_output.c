@@ -1,14 +1,13 @@
 // Splits what the build tools printed into errors, and finds the student's line for each.
 #include "report/advice.h"
 
+#include "base/conflict.h"
 #include "report/build_errors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FINDINGS = 8, MOST_LINES = 2000, LONGEST_LINE = 1000, MOST_EXPLAINED = 30 };
-
-#define CONFLICT_MARKER "(?:(?:<{7}|>{7}|\\|{7})(?: |$)|={7} *$)"
 
 // One error, as a tool put it.
 typedef struct {
