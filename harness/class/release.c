@@ -2,22 +2,16 @@
 #include "class/handout.h"
 
 #include "class/store.h"
+#include "class/survey.h"
 #include "class/tool.h"
-#include "class/walk.h"
 #include "grade/files.h"
 #include "grade/scratch.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 
 // Lists what a release wrote, so that the next leaves the instructor's own additions alone.
 #define MANIFEST ".handout.json"
-
-typedef struct {
-    const char *folder;
-    const GPtrArray *chapters;
-    json_t *files; // a set of paths
-    GError *error;
-} Release;
 
 static bool git(const char *folder, const char *const *argv, GError **error)
 {
@@ -40,52 +34,32 @@ static json_t *read_manifest(const char *folder, GError **error)
     return NULL;
 }
 
-// Once released these never change, so that `git pull` cannot conflict with anyone's edits. A
-// mended stub arrives in grading/stub/, where `workbook reset` finds it.
-static bool is_written_once(const Release *release, const char *path)
+static bool install(const Release *release, const char *staged, GError **error)
 {
-    for (guint i = 0; i < release->chapters->len; i++) {
-        const Chapter *chapter = release->chapters->pdata[i];
-        for (char **file = chapter->files; *file != NULL; file++) {
-            g_autofree char *own = g_build_filename("chapters", chapter->name, *file, NULL);
-            if (g_str_equal(path, own))
-                return true;
-        }
+    const char *name = NULL;
+    const json_t *may_change = NULL;
+    json_object_foreach (release->files, name, may_change) {
+        g_autofree char *from = g_build_filename(staged, name, NULL);
+        g_autofree char *to = g_build_filename(release->folder, name, NULL);
+        if ((json_is_true(may_change) || !g_file_test(to, G_FILE_TEST_EXISTS)) &&
+            !store_copy(from, to, error))
+            return false;
     }
-    return g_str_equal(path, "README.md");
-}
-
-static WalkStep install(const Entry *entry, void *context)
-{
-    Release *release = context;
-    if (entry->kind != ENTRY_FILE)
-        return WALK_ON;
-    g_autofree char *path = g_build_filename(release->folder, entry->path, NULL);
-    // What lies in an old student's file here might be the instructor's trial of the exercise.
-    if (is_written_once(release, entry->path) && g_file_test(path, G_FILE_TEST_EXISTS) &&
-        git(release->folder,
-            (const char *[]){"git", "ls-files", "--error-unmatch", entry->path, NULL}, NULL))
-        return WALK_ON;
-    json_object_set_new(release->files, entry->path,
-                        json_boolean(!is_written_once(release, entry->path)));
-    return store_copy(entry->disk_path, path, &release->error) ? WALK_ON : WALK_STOP;
+    return true;
 }
 
 // Stages what was written, and removes what the last release wrote and this one has not.
-static bool stage_changes(const Release *release, json_t *old_files, GError **error)
+static bool stage_changes(const Release *release, GError **error)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, "git", "update-index", "--add", "--remove", "--", MANIFEST,
-                            NULL);
+    g_strv_builder_add_many(command, "git", "update-index", "--add", "--remove", "--", NULL);
     const char *path = NULL;
     const json_t *is_ours = NULL;
-    for (size_t i = 0; i < json_array_size(old_files); i++) {
-        path = json_string_value(json_array_get(old_files, i));
-        if (path == NULL || path_escapes(path) || json_object_get(release->files, path) != NULL)
-            continue;
-        g_autofree char *stale = g_build_filename(release->folder, path, NULL);
-        g_remove(stale);
-        g_strv_builder_add(command, path);
+    g_autoptr(GPtrArray) stale = survey_stale_files(release);
+    for (guint i = 0; i < stale->len; i++) {
+        g_autofree char *whole = g_build_filename(release->folder, stale->pdata[i], NULL);
+        g_remove(whole);
+        g_strv_builder_add(command, stale->pdata[i]);
     }
     json_object_foreach (release->files, path, is_ours)
         g_strv_builder_add(command, path);
@@ -93,8 +67,43 @@ static bool stage_changes(const Release *release, json_t *old_files, GError **er
     return git(release->folder, (const char *const *)argv, error);
 }
 
+// With these, `workbook update` tells a student's edits in a copy that has lost the history.
+static json_t *staged_ids(const char *folder, GError **error)
+{
+    g_autofree char *listing = tool_run(
+        folder, (const char *[]){"git", "-c", "core.quotePath=off", "ls-files", "-s", NULL}, error);
+    if (listing == NULL)
+        return NULL;
+    json_t *ids = json_object();
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+    for (size_t i = 0; lines[i] != NULL; i++) {
+        enum { MODE, ID, STAGE, PATH, WORDS };
+        g_auto(GStrv) words = g_strsplit_set(lines[i], " \t", WORDS);
+        if (!g_str_equal(words[PATH], MANIFEST))
+            json_object_set_new(ids, words[PATH], json_string(words[ID]));
+    }
+    return ids;
+}
+
+// Where it is published, for forks and copies of a template. A password or token stays behind.
+static json_t *published_address(const char *folder)
+{
+    g_autofree char *url =
+        tool_run(folder, (const char *[]){"git", "config", "remote.origin.url", NULL}, NULL);
+    if (url == NULL)
+        return NULL;
+    g_autoptr(GRegex) credentials = g_regex_new("^(https?://)[^/]*@", G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *address = strchr(url, ':') == NULL
+                                   ? g_canonicalize_filename(url, folder)
+                                   : g_regex_replace(credentials, url, -1, 0, "\\1", 0, NULL);
+    return json_string(address);
+}
+
 static bool write_manifest(const Release *release, const char *names, GError **error)
 {
+    json_t *ids = staged_ids(release->folder, error);
+    if (ids == NULL)
+        return false;
     json_t *files = json_array();
     const char *path = NULL;
     const json_t *is_ours = NULL;
@@ -102,9 +111,13 @@ static bool write_manifest(const Release *release, const char *names, GError **e
         if (json_is_true(is_ours))
             json_array_append_new(files, json_string(path));
     }
-    g_autoptr(json_t) manifest = json_pack("{ss so}", "chapters", names, "files", files);
+    g_autoptr(json_t) manifest =
+        json_pack("{ss so* so so}", "chapters", names, "address",
+                  published_address(release->folder), "files", files, "ids", ids);
     g_autofree char *manifest_path = g_build_filename(release->folder, MANIFEST, NULL);
-    return store_json(manifest_path, manifest, error);
+    return store_json(manifest_path, manifest, error) &&
+           git(release->folder, (const char *[]){"git", "update-index", "--add", MANIFEST, NULL},
+               error);
 }
 
 static char *commit(const char *folder, const char *names, GError **error)
@@ -119,10 +132,15 @@ static char *commit(const char *folder, const char *names, GError **error)
     g_autofree char *subject = g_strconcat("Release ", names, NULL);
     g_strv_builder_add_many(command, "commit", "--quiet", "-m", subject, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(command);
-    return git(folder, (const char *const *)argv, error)
-               ? g_strdup_printf("Committed \"%s\". Push it, and students get it with `git pull`.",
-                                 subject)
-               : NULL;
+    if (!git(folder, (const char *const *)argv, error))
+        return NULL;
+    g_autoptr(json_t) address = published_address(folder);
+    return g_strdup_printf(
+        "Committed \"%s\". Push it, and students get it with `./workbook update`.%s", subject,
+        address != NULL
+            ? ""
+            : "\nIf they will fork it or use it as a template, first add the remote `origin` and "
+              "run this again: their copies then know where the course is.");
 }
 
 static char *install_and_commit(const char *staged, const char *folder, const GPtrArray *chapters,
@@ -132,21 +150,14 @@ static char *install_and_commit(const char *staged, const char *folder, const GP
     for (guint i = 0; i < chapters->len; i++)
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
                                ((const Chapter *)chapters->pdata[i])->name);
+    g_autoptr(json_t) files = json_object();
+    Release release = {folder, chapters, manifest, files};
     const char *const init[] = {"git", "-c", "init.defaultBranch=main", "init", "--quiet", NULL};
     // The manifest goes first, so that a release that is cut short can be run again.
     g_autofree char *manifest_path = g_build_filename(folder, MANIFEST, NULL);
-    if (!store_json(manifest_path, manifest, error) || !git(folder, init, error))
-        return NULL;
-    g_autoptr(json_t) files = json_object();
-    Release release = {folder, chapters, files, NULL};
-    if (!walk_folder(staged, install, &release, error))
-        return NULL;
-    if (release.error != NULL) {
-        g_propagate_error(error, release.error);
-        return NULL;
-    }
-    if (!write_manifest(&release, names->str, error) ||
-        !stage_changes(&release, json_object_get(manifest, "files"), error))
+    if (!survey_release(&release, staged, error) || !store_json(manifest_path, manifest, error) ||
+        !git(folder, init, error) || !install(&release, staged, error) ||
+        !stage_changes(&release, error) || !write_manifest(&release, names->str, error))
         return NULL;
     return commit(folder, names->str, error);
 }

@@ -1,9 +1,11 @@
 // `workbook handout` and `workbook gradescope`: the workbook without its answers.
 #include "cli/command.h"
+#include "cli/outputs.h"
 
 #include "class/gradescope.h"
 #include "class/handout.h"
 #include "class/outcome.h"
+#include "class/walk.h"
 
 #include <stdio.h>
 
@@ -49,6 +51,23 @@ static int run_handout(const Context *context, int argc, char **argv)
     return 0;
 }
 
+static WalkStep tick_off(const Entry *entry, void *missing)
+{
+    g_hash_table_remove(missing, entry->path);
+    return g_hash_table_size(missing) > 0 ? WALK_ON : WALK_STOP;
+}
+
+// Anyone's autograder has Gradescope's two scripts. Only ours has the rest.
+static bool is_autograder(const char *path, G_GNUC_UNUSED const void *context)
+{
+    char *const signs[] = {"setup.sh", "run_autograder", "cuda-version", "workbook/workbook"};
+    g_autoptr(GHashTable) missing = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        g_hash_table_add(missing, signs[i]);
+    return output_begins_like(path, "PK") && walk_archive(path, tick_off, missing, NULL) &&
+           g_hash_table_size(missing) == 0;
+}
+
 static int run_gradescope(const Context *context, int argc, char **argv)
 {
     g_autofree char *zip = NULL;
@@ -57,6 +76,9 @@ static int run_gradescope(const Context *context, int argc, char **argv)
         return EXIT_USAGE;
     if (!WORKBOOK_SIMULATOR)
         return command_fail(EXIT_USAGE, "Gradescope has no GPU, and this build has no simulator");
+    if (!option_may_write("gradescope", zip,
+                          (OutputKind){"a zip that `gradescope` wrote", is_autograder, NULL}))
+        return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
     if (!gradescope_bundle(context->workspace, context->course, chapters, zip, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);

@@ -48,6 +48,49 @@ test_handout() {
     expect "a folder of other things is refused" "$(exit_code_of "$workbook" handout home)" 3
 }
 
+test_handout_loses_nothing() {
+    use_a_copy
+    local own=chapters/$chapter/vector_double.cu next=chapters/00_first_launch/first_launch.cu
+    git init -q repo
+    git -C repo remote add origin https://teacher:secret@example.invalid/course.git
+    expect "a first release" "$(exit_code_of "$workbook" handout repo --chapters 1)" 0
+    expect "has its address, with no password" "$(jq -r .address repo/.handout.json)" \
+        https://example.invalid/course.git
+
+    mkdir student
+    git -C repo archive HEAD | tar -C student -x
+    cp "$right" "student/$own"
+    expect "a student's unpacked copy is refused" \
+        "$(exit_code_of "$workbook" handout student --chapters 1)" 3
+    expect "and keeps their answer" \
+        "$(cmp "student/$own" "$right"; ls -d student/.git 2>/dev/null)" ""
+
+    local file files=("$next" docs/new.md docs/setup.md docs/glossary.md)
+    mkdir "repo/${next%/*}"
+    for file in "${files[@]}"; do echo 'my own' >"repo/$file"; done
+    echo 'A new page.' >copy/docs/new.md
+    rm copy/docs/glossary.md
+    expect "so are files in the way" "$(exit_code_of "$workbook" handout repo --chapters 0)" 3
+    for file in "${files[@]}"; do
+        expect_text "it is named" err "  $file"
+        expect "and stays" "$(cat "repo/$file")" 'my own'
+    done
+    git -C repo clean -qfd
+    git -C repo checkout -q .
+    expect "with those gone, it is released" \
+        "$(exit_code_of "$workbook" handout repo --chapters 0)" 0
+
+    mkdir theirs && touch theirs/{setup.sh,run_autograder} && zip -qj theirs.zip theirs/*
+    for file in "student/$own" theirs.zip; do
+        cp "$file" before
+        expect "an autograder does not replace $file" \
+            "$(exit_code_of "$workbook" gradescope "$file" --chapters 1; cmp "$file" before)" 2
+    done
+    "$workbook" gradescope ours.zip --chapters 1
+    expect "but does an earlier one" \
+        "$(exit_code_of "$workbook" gradescope ours.zip --chapters 0)" 0
+}
+
 # This builds the whole handout, as Gradescope's image does.
 test_gradescope() {
     expect "a bundle" "$(exit_code_of "$workbook" gradescope bundle.zip --chapters 1,2)" 0
