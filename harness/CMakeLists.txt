@@ -1,4 +1,5 @@
-# Dependencies point one way: cli -> class -> grade -> report, grade -> sim, and all -> base.
+# Dependencies point one way: cli -> update -> class -> grade -> report, grade -> sim, and
+# all -> base.
 
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 add_library(workbook_base STATIC ${base_sources})
@@ -39,10 +40,15 @@ if(class_sources)
     target_link_libraries(workbook_class PUBLIC workbook_grade PkgConfig::ARCHIVE)
 endif()
 
+file(GLOB update_sources CONFIGURE_DEPENDS update/*.c)
+add_library(workbook_update STATIC ${update_sources})
+workbook_harness_target(workbook_update)
+target_link_libraries(workbook_update PUBLIC workbook_class)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(workbook ${cli_sources})
 workbook_harness_target(workbook)
-target_link_libraries(workbook PRIVATE workbook_grade $<TARGET_NAME_IF_EXISTS:workbook_class>)
+target_link_libraries(workbook PRIVATE workbook_update)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_BIN_DIR}")
 add_dependencies(workbook workbook_child gpu_probe workbook_common harness_hash)
 if(TARGET workbook_standin)

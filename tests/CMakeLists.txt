@@ -14,6 +14,21 @@ function(workbook_unit_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# workbook_script_tests(PREFIX SUITE...): each `test_NAME()` of each SUITE.sh is a test, PREFIX.NAME.
+function(workbook_script_tests prefix)
+    foreach(suite IN LISTS ARGN)
+        set(script "${CMAKE_CURRENT_SOURCE_DIR}/${suite}.sh")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+        file(STRINGS "${script}" functions REGEX "^test_[a-z_]+\\(\\)")
+        list(TRANSFORM functions REPLACE "^test_([a-z_]+).*" "\\1")
+        foreach(name IN LISTS functions)
+            add_test(NAME ${prefix}.${name}
+                     COMMAND bash "${script}" ${name} "${PROJECT_BINARY_DIR}")
+            set_tests_properties(${prefix}.${name} PROPERTIES SKIP_RETURN_CODE 77)
+        endforeach()
+    endforeach()
+endfunction()
+
 file(GLOB suite_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite_list IN LISTS suite_lists)
     get_filename_component(suite_folder "${suite_list}" DIRECTORY)

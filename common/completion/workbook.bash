@@ -3,7 +3,7 @@
 # It runs nothing, since the launcher may start a build. tests/loop checks that its commands and
 # options are those of --help.
 
-_workbook_commands='grade watch list hint solution reset run sim bench pack
+_workbook_commands='grade watch list hint solution reset run sim bench pack update
     class handout gradescope doctor book init selftest'
 
 _workbook_options() {

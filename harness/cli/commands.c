@@ -11,6 +11,7 @@ extern const Command reset_command;
 extern const Command run_command;
 extern const Command sim_command;
 extern const Command pack_command;
+extern const Command update_command;
 extern const Command ctest_summary_command;
 
 // For instructors.
@@ -38,6 +39,7 @@ const Command *const commands[] = {
     &run_command,
     &sim_command,
     &pack_command,
+    &update_command,
     &ctest_summary_command,
 
     // For instructors.

@@ -1,15 +1,5 @@
-# What release 1.0 offered and wrote. Each `test_NAME()` of a script is one test.
+# What release 1.0 offered and wrote.
 
-if(NOT WORKBOOK_SIMULATOR)
-    return()
+if(WORKBOOK_SIMULATOR)
+    workbook_script_tests(promises interface stored upgrade)
 endif()
-foreach(suite interface stored upgrade)
-    set(script "${CMAKE_CURRENT_SOURCE_DIR}/${suite}.sh")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
-    file(STRINGS "${script}" functions REGEX "^test_[a-z_]+\\(\\)")
-    list(TRANSFORM functions REPLACE "^test_([a-z_]+).*" "\\1")
-    foreach(name IN LISTS functions)
-        add_test(NAME promises.${name} COMMAND bash "${script}" ${name} "${PROJECT_BINARY_DIR}")
-        set_tests_properties(promises.${name} PROPERTIES SKIP_RETURN_CODE 77)
-    endforeach()
-endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Today's workbook arrives where release 1.0 is: in a clone, and in a handout.
+# Today's workbook arrives where release 1.0 is: in a clone, a handout and a laid-out folder.
 # shellcheck source=tests/promises/promises.sh
 source "$(dirname "$0")/promises.sh"
 
@@ -96,6 +96,7 @@ expect_a_renewed_handout() {
     commit_all handout "Release 1.0"
     git clone -q handout pupil
     cp "$right" pupil/chapters/01_vector_double/
+    cp -r pupil unpacked && rm -rf unpacked/.git
     exits 0 handout handout --chapters 0
     expect "it gains a commit" "$(git -C handout rev-list --count HEAD)" 2
     expect "with all in it" "$(git -C handout status --porcelain)" ""
@@ -104,7 +105,32 @@ expect_a_renewed_handout() {
     expect "the chapters" "$(cd pupil/chapters && echo *)" "00_first_launch 01_vector_double 13_scale"
     same "the stubs stay" {"$old/handout",pupil}/chapters/13_scale/scale.cu
     expect_text "the instructor's own file stays" pupil/NOTES.md Monday
-    expect "nothing of 1.0's grader is left" "$(grep -rl ', of release 1\.0$' pupil --exclude-dir=.git)" ""
+
+    WORKBOOK_HOME=$work/unpacked exits 0 update handout
+    same "a copy with no git keeps its work too" \
+        "$right" unpacked/chapters/01_vector_double/vector_double.cu
+    expect "and gets the same files" "$(diff -r -x .git -x .workbook pupil unpacked)" ""
+    expect "nothing of 1.0's grader is left" \
+        "$(grep -rl ', of release 1\.0$' pupil --exclude-dir=.git)" ""
+}
+
+test_update_a_clone() {
+    clone_then_release
+    exits 0 update
+    expect_todays_files
+    expect "what was staged or edited still is" \
+        "$(git -C home status --porcelain | cut -c1-14 | xargs -d '\n')" \
+        "M  chapters/04  M chapters/06  M chapters/06"
+    expect_the_student
+}
+
+test_update_a_laid_out_folder() {
+    exits 0 update
+    workbook=$work/home/workbook
+    expect_the_student
+    exits 0 init fresh
+    same "it has today's lessons" {fresh,home}/chapters/04_transpose_coalesced/README.md
+    same "and the other chapters" {fresh,home}/chapters/12_streams
 }
 
 # One build serves for all that needs one.

@@ -1,0 +1,12 @@
+// Brings a newer course into the student's folder, and keeps all of their work.
+#pragma once
+
+#include "grade/workspace.h"
+
+#include <stdio.h>
+
+// `address` is a remote's name, a URL or a path; NULL means the one that was used before, or the
+// usual one. `chapters` (of Chapter) are those that a folder made by `init` should have. It tells
+// on `out` what came and what was kept.
+bool update_run(const Workspace *workspace, const GPtrArray *chapters, const char *address,
+                FILE *out, GError **error);

@@ -1,0 +1,3 @@
+# `workbook update`, between local repositories.
+
+workbook_script_tests(update clones histories pulls refusals folders)
