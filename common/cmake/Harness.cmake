@@ -1,14 +1,37 @@
 # Build rules for the harness and its tests. A chapter built on its own needs none of this.
 
+# Sets least_NAME for each library in the set-up scripts' table.
+set(library_table "${PROJECT_SOURCE_DIR}/common/setup/libraries.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${library_table}")
+file(STRINGS "${library_table}" library_rows REGEX "^[^#]")
+foreach(row IN LISTS library_rows)
+    string(REGEX MATCH "^([^ ]+) +([^ ]+)" row "${row}")
+    set(least_${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+endforeach()
+
 find_package(PkgConfig)
-pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0 gio-2.0)
-pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0 gio-2.0>=${least_gio-2.0})
+pkg_check_modules(JANSSON IMPORTED_TARGET jansson>=${least_jansson})
 # Debian's cmocka.pc names /usr outright. Where it is unpacked elsewhere, it is beside Jansson.
-pkg_check_modules(CMOCKA IMPORTED_TARGET jansson cmocka)
-pkg_check_modules(ARCHIVE IMPORTED_TARGET libarchive)
-pkg_check_modules(DW IMPORTED_TARGET libdw)
-if(NOT (GLIB_FOUND AND JANSSON_FOUND AND CMOCKA_FOUND AND ARCHIVE_FOUND AND DW_FOUND))
+pkg_check_modules(CMOCKA IMPORTED_TARGET jansson cmocka>=${least_cmocka})
+pkg_check_modules(ARCHIVE IMPORTED_TARGET libarchive>=${least_libarchive})
+pkg_check_modules(DW IMPORTED_TARGET libdw>=${least_libdw})
+pkg_check_modules(IMAGES GraphicsMagick>=${least_GraphicsMagick})
+if(NOT (GLIB_FOUND AND JANSSON_FOUND AND CMOCKA_FOUND AND ARCHIVE_FOUND AND DW_FOUND AND
+        IMAGES_FOUND))
     workbook_fail_with_diagnosis()
+endif()
+
+# GLib then warns of any use of what is newer, and WORKBOOK_WERROR refuses it.
+string(REPLACE "." "_" glib_level "GLIB_VERSION_${least_gio-2.0}")
+target_compile_definitions(PkgConfig::GLIB INTERFACE GLIB_VERSION_MIN_REQUIRED=${glib_level}
+                                                     GLIB_VERSION_MAX_ALLOWED=${glib_level})
+
+execute_process(COMMAND bash -c "source common/setup/requirements.sh && outdated_bubblewrap"
+                WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                OUTPUT_VARIABLE old_bubblewrap OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(old_bubblewrap)
+    message(STATUS "Sandbox: ${old_bubblewrap} Only `workbook class` uses it.")
 endif()
 
 # The build tree has the layout of an installation, so the program finds its parts one way.

@@ -44,14 +44,26 @@ is_configured() {
         [[ $(cached "$1" CMAKE_HOME_DIRECTORY) -ef $root && -x $(cached "$1" CMAKE_CUDA_COMPILER) ]]
 }
 
-# Asks `find`, not the build tool, which takes many times as long. Students' files are not among
-# the sources: only the grader compiles them.
+# What the build reads of the chapters. Students' files are not among it, since only the grader
+# compiles them; nor are the headers of a chapter that keeps released ones with its stubs.
+chapter_sources() {
+    local folder released
+    for folder in "$root"/chapters/*; do
+        printf '%s\0' "$folder"/{grading,CMakeLists.txt}
+        released=("$folder"/grading/stub/*.h)
+        [[ -e ${released[0]} ]] || printf '%s\0' "$folder"/*.h
+    done
+}
+
+# Asks `find`, not the build tool, which takes many times as long. A chapter whose grading data did
+# not compile is tried again each time, since the machine may have been at fault.
 is_up_to_date() {
-    local stamp=$1/launcher/built
-    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp ]] &&
+    local stamp=$1/launcher/built sources faults=("$1"/lib/workbook/chapters/*/*.fault)
+    mapfile -d '' sources < <(chapter_sources)
+    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp && ! -e ${faults[0]} ]] &&
         [[ ! $1/CMakeCache.txt -nt $1/launcher/ended ]] && is_configured "$1" &&
-        [[ -z $(find "$root"/{CMakeLists.txt,harness,common} "$root"/chapters/*/{grading,*.h} \
-            "$root"/chapters/*/CMakeLists.txt -newer "$stamp" -print -quit 2>/dev/null) ]]
+        [[ -z $(find "$root"/{CMakeLists.txt,harness,common} "${sources[@]}" -newer "$stamp" \
+            -print -quit 2>/dev/null) ]]
 }
 
 configure() {
@@ -70,8 +82,12 @@ configure() {
         grep -q "doctor's diagnosis" "$log" || "$setup_folder/doctor"
         return 1
     fi
-    sed -n 's/^-- \(nvcc\|Host compiler\|GPU architecture\):/workbook: \1:/p' "$log"
+    sed -n 's/^-- \(nvcc\|Host compiler\|GPU architecture\|Sandbox\):/workbook: \1:/p' "$log"
     record_choices "$folder"
+}
+
+edited_sources() {
+    find "$root"/{CMakeLists.txt,harness,common} -type f -newer "$1/launcher/built" 2>/dev/null
 }
 
 compile() {
@@ -85,7 +101,13 @@ compile() {
         tail -n 60 "$log"
     fi
     "$setup_folder/doctor"
-    say "the build failed. If the toolchain or a library has changed, remove $1 and try again."
+    # A fresh build would meet the same mistake in one of the workbook's own files.
+    if [[ -n $(edited_sources "$1") ]]; then
+        say "the build failed, and these files have changed since it last worked:"
+        edited_sources "$1" | head -n 10 >&2
+    else
+        say "the build failed. If the toolchain or a library has changed, remove $1 and try again."
+    fi
     return 1
 }
 

@@ -32,6 +32,8 @@ fix_by_driver() {
     if is_wsl; then
         fix "Install NVIDIA's current driver in Windows, never inside WSL. Then, in" \
             "PowerShell: wsl --update; wsl --shutdown"
+    elif is_container; then
+        fix "Update NVIDIA's driver on the host, never inside the container."
     elif have ubuntu-drivers; then
         fix "sudo ubuntu-drivers install && sudo reboot"
     else
@@ -69,7 +71,8 @@ explain_no_driver() {
 explain_old_driver() {
     warning "The driver is older than the runtime: it supports CUDA $1, and the toolkit is $release."
     runtime_said
-    why "The CUDA version that nvidia-smi shows is the newest that the driver can run."
+    why "The CUDA version that nvidia-smi shows is the newest that the driver can run. Meanwhile the \
+simulator grades all but speed."
     fix_by_driver
     if ((${1%.*} >= oldest_cuda)); then
         why "Or keep the driver, and use a toolkit of its age."
@@ -90,6 +93,13 @@ explain_no_card() {
         warning "The driver was updated, and the kernel still runs the old one."
         runtime_said
         fix "sudo reboot"
+        ;;
+    cudaErrorCompatNotSupportedOnDevice)
+        warning "The driver is older than CUDA $release needs."
+        runtime_said
+        why "NVIDIA's images have a library that bridges the gap, but only for data-centre cards. \
+Meanwhile the simulator grades all but speed."
+        fix_by_driver
         ;;
     cudaErrorInsufficientDriver)
         if ((driver > 0)); then explain_old_driver "$(release_of "$driver")"; else explain_no_driver; fi

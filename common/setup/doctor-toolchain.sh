@@ -15,7 +15,14 @@ toolkit_folder() {
 fix_by_another_nvcc() {
     local other
     other=$(CUDACXX='' recent_nvccs | grep -vxF -- "${nvcc:-/}" | head -n 1)
-    if [[ -n $other ]]; then fix "CUDACXX=$other ./workbook"; else fix_by_private_toolkit; fi
+    if [[ -n $other ]]; then
+        fix "CUDACXX=$other ./workbook"
+    elif ! conda_program >/dev/null && has_pip && [[ ${WORKBOOK_SETUP-} != pip ]] &&
+        [[ -z ${CUDACXX-}$(missing_packages)$(outdated_requirements) ]]; then
+        fix "WORKBOOK_SETUP=pip ./workbook"
+    else
+        fix_by_private_toolkit
+    fi
 }
 
 check_nvcc() {
@@ -231,6 +238,7 @@ check_toolchain() {
 # Grading links the static runtime. Programs linked by hand with -lcudart need the shared one.
 check_shared_runtime() {
     local words output library
+    ! has_wheels "$(toolkit_folder)/../.." || return 0 # no loader knows where these are
     if ! words=$(link_probe shared --cudart shared); then
         note "This toolkit has no shared libcudart.so; link with -lcudart_static."
         return
@@ -274,7 +282,7 @@ check_debugger() {
     if [[ -d $(toolkit_folder)/conda-meta ]]; then
         fix "$(basename "$(conda_program || echo conda)") install -p $(toolkit_folder) \
 -c conda-forge ${package/sanitizer/sanitizer-api}"
-    else
+    elif [[ -n $path ]] || ! has_wheels "$(toolkit_folder)/../.."; then
         fix "sudo apt-get install ${path:+--reinstall }$package-${release/./-}   # NVIDIA's repository"
     fi
 }

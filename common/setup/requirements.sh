@@ -1,29 +1,44 @@
 # shellcheck shell=bash
-# What the workbook needs besides CUDA, and the two ways to get it: apt, or a private conda-forge
-# prefix. WORKBOOK_SETUP=apt, conda or none chooses one without a question.
+# What the workbook needs, and the order in which the three ways to get it are tried: apt, a private
+# conda-forge prefix, and apt with NVIDIA's wheels. WORKBOOK_SETUP=apt, conda, pip or none chooses
+# one without a question.
 
 # shellcheck source=common/setup/toolchain.sh
 source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
+# shellcheck source=common/setup/private-toolkit.sh
+source "$setup_folder/private-toolkit.sh"
 
-# Each is "pkg-config's name, Debian's, conda-forge's".
-readonly libraries=(
-    "gio-2.0 libglib2.0-dev glib"
-    "jansson libjansson-dev jansson"
-    "cmocka libcmocka-dev cmocka"
-    "libarchive libarchive-dev libarchive"
-    "libdw libdw-dev elfutils"
-    "GraphicsMagick libgraphicsmagick1-dev graphicsmagick"
-)
-readonly conda_tools=(cuda-nvcc cuda-cudart-dev gcc gxx cmake ninja make pkg-config bubblewrap)
-readonly oldest_cmake=3.22
+readonly oldest_cmake=3.22 oldest_bubblewrap=0.5
 
 say() {
     printf 'workbook: %s\n' "$*" >&2
 }
 
-cmake_is_recent() {
-    have cmake &&
-        printf '%s\n' "$oldest_cmake" "$(cmake --version | awk 'NR == 1 {print $3}')" | sort -CV
+libraries() {
+    grep -v '^#' "$setup_folder/libraries.txt"
+}
+
+# say_if_old NAME VERSION LEAST
+say_if_old() {
+    printf '%s\n' "$3" "$2" | sort -CV || echo "$1 is $2, and the workbook needs $3 or later."
+}
+
+# Prints a sentence for each thing that is there but too old. apt would only install it again.
+outdated_requirements() {
+    local module least name version
+    ! have cmake || say_if_old CMake "$(cmake --version | awk 'NR == 1 {print $3}')" "$oldest_cmake"
+    while read -r module least _ name _; do
+        pkg-config --atleast-version="$least" "$module" &>/dev/null && continue
+        version=$(pkg-config --modversion "$module" 2>/dev/null) || continue
+        say_if_old "$name" "$version" "$least"
+    done < <(libraries)
+}
+
+# Only a class needs the sandbox, so an old one stops no build.
+outdated_bubblewrap() {
+    local version
+    version=$(bwrap --version 2>/dev/null) || return 0
+    say_if_old bubblewrap "${version##* }" "$oldest_bubblewrap"
 }
 
 # These print the Debian packages that would supply what is missing.
@@ -31,16 +46,15 @@ missing_tools() {
     have cc || [[ -n ${CC-} ]] || echo gcc
     have g++ || [[ -n ${CUDAHOSTCXX-} ]] || echo g++
     have make || echo make
-    cmake_is_recent || echo cmake
+    have cmake || echo cmake
     have pkg-config || echo pkg-config
 }
 
 missing_libraries() {
-    local library module package
-    for library in "${libraries[@]}"; do
-        read -r module package _ <<<"$library"
+    local module package
+    while read -r module _ package _; do
         pkg-config --exists "$module" &>/dev/null || echo "$package"
-    done
+    done < <(libraries)
 }
 
 missing_packages() {
@@ -58,7 +72,7 @@ may_use_sudo() {
 
 apt_install() {
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
-    [[ ${WORKBOOK_SETUP:-apt} == apt ]] && have apt-get || return 1
+    [[ ${WORKBOOK_SETUP:-apt} =~ ^(apt|pip)$ ]] && have apt-get || return 1
     if (($(id -u) != 0)); then
         may_use_sudo "$@" || return 1
         as_root=(sudo "${as_root[@]}")
@@ -70,101 +84,62 @@ apt_install() {
         "$@" </dev/null
 }
 
-# conda's compilers do not work from a folder with a space in its path.
-private_prefix() {
-    local folder=${XDG_CACHE_HOME:-${HOME:-/ }/.cache}/cuda-workbook
-    [[ $folder != *[[:space:]]* ]] || folder=/var/tmp/cuda-workbook-$(id -u)
-    echo "${WORKBOOK_PREFIX:-$folder/cuda-$(suitable_cuda_version)}"
-}
-
-# CUDA 13 needs driver 580 and a card of compute capability 7.5.
-suitable_cuda_version() {
-    local driver capability
-    driver=$(nvidia_smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null |
-        awk -F. '/^[0-9]+\./ && !found++ {print $1}') || true
-    capability=$(card_capability "")
-    if [[ -n ${WORKBOOK_CUDA_VERSION-} ]]; then
-        echo "$WORKBOOK_CUDA_VERSION"
-    elif ((${driver:-580} < 580 || ${capability:-75} < 75)); then
-        echo 12.9
-    else
-        echo 13.0
-    fi
-}
-
-conda_program() {
-    printf '%s\n' micromamba mamba conda "${MAMBA_EXE:-/nonexistent}" "${CONDA_EXE:-/nonexistent}" |
-        existing_programs | awk 'NR == 1 {print} END {exit NR == 0}'
-}
-
-# conda_forge create|install PREFIX PACKAGE...
-conda_forge() {
-    local conda
-    conda=$(conda_program) || return 1
-    "$conda" "$1" --yes --quiet --prefix "$2" --override-channels --channel conda-forge "${@:3}" \
-        </dev/null
-}
-
-# Makes the prefix $1, or finishes one that was interrupted.
-create_prefix() {
-    local prefix=$1 action=create parent
-    parent=$(dirname "$prefix")
-    if [[ $prefix != /* || $prefix == *[[:space:]]* ]]; then
-        say "WORKBOOK_PREFIX must be an absolute path with no spaces, not '$prefix'"
-        return 1
-    fi
-    # Under /var/tmp, someone else could have put programs there first.
-    if [[ -z ${WORKBOOK_PREFIX-} && -e $parent && ! -O $parent ]]; then
-        say "$parent belongs to another user; set WORKBOOK_PREFIX to a folder of your own"
-        return 1
-    fi
-    [[ ! -e $prefix/.workbook-ready ]] || return 0
-    conda_program >/dev/null && mkdir -p "$parent" || return 1
-    [[ ! -d $prefix/conda-meta ]] || action=install
-    say "installing CUDA $(suitable_cuda_version) and the libraries from conda-forge (about 2 GB)"
-    say "into $prefix"
-    conda_forge "$action" "$prefix" "cuda-version=$(suitable_cuda_version)" "${conda_tools[@]}" \
-        "${libraries[@]##* }" && touch "$prefix/.workbook-ready"
-}
-
-# Only search paths change. Activating the prefix would also give nvcc a second -ccbin.
-use_prefix() {
-    [[ -n $1 && $PATH != "$1/bin:"* ]] || return 0
-    export PATH=$1/bin:$PATH PKG_CONFIG_PATH=$1/lib/pkgconfig:$1/share/pkgconfig
-}
-
-system_is_ready() {
+# install_with_apt [PACKAGE...]: what is missing, and those.
+install_with_apt() {
     local missing
-    [[ -n $(recent_nvccs) ]] || return 1
+    [[ -z $(outdated_requirements) ]] || return 1
     mapfile -t missing < <(missing_packages)
-    if ((${#missing[@]} > 0)); then
-        have ninja || missing+=(ninja-build)
-        have bwrap || missing+=(bubblewrap)
-        apt_install "${missing[@]}" && [[ -z $(missing_packages) ]] || return 1
-    fi
+    missing+=("$@")
+    ((${#missing[@]} > 0)) || return 0
+    have ninja || missing+=(ninja-build)
+    have bwrap || missing+=(bubblewrap)
+    apt_install "${missing[@]}" && [[ -z $(missing_packages)$(outdated_requirements) ]]
+}
+
+use_the_system() {
+    [[ -n $(recent_nvccs) ]] && install_with_apt || return 1
     # A toolchain that the user named is not replaced: if it fails, configuring says why.
     [[ -n ${CUDACXX-}${CUDAHOSTCXX-} ]] || CUDAARCHS='' "$setup_folder/find-toolchain" >/dev/null
 }
 
-# Installs what is missing. Sets `prefix` if that took a private one.
+use_conda_forge() {
+    local folder
+    folder=$(private_folder "cuda-$(suitable_cuda_version)") || return 1
+    outdated_requirements | while IFS= read -r sentence; do say "$sentence"; done
+    install_from_conda_forge "$folder" && prefix=$folder && use_prefix "$prefix" &&
+        say "to run its cmake, ctest and nvcc yourself: export PATH=$prefix/bin:\$PATH"
+}
+
+# The wheels hold CUDA alone, so the rest must be the system's.
+use_wheels() {
+    local version folder pip=()
+    version=$(wheels_cuda_version) && folder=$(private_folder "wheels-$version") || return 1
+    has_wheels "$folder" || has_pip || pip=(python3-pip ca-certificates)
+    install_with_apt "${pip[@]}" && install_wheels "$folder" "$version" || return 1
+    prefix=$(wheels_prefix "$folder" "$version")
+    use_prefix "$prefix"
+    say "to run its nvcc yourself: export PATH=$prefix/bin:\$PATH"
+}
+
+# Installs what is missing. Sets `prefix` if that took a private toolkit.
 install_requirements() {
-    local wanted
-    [[ ${WORKBOOK_SETUP-} != none ]] || return 0
-    if [[ ${WORKBOOK_SETUP-} != conda ]] && system_is_ready; then
+    local way=${WORKBOOK_SETUP-}
+    [[ $way != none ]] || return 0
+    if [[ $way != conda && $way != pip ]] && use_the_system; then
         return 0
     fi
-    [[ ${WORKBOOK_SETUP-} != apt ]] || return 1
-    [[ -z ${CUDACXX-} || -n $(recent_nvccs) ]] || return 1
-    wanted=$(private_prefix)
-    create_prefix "$wanted" || return 1
-    prefix=$wanted
-    use_prefix "$prefix"
-    say "to run its cmake, ctest and nvcc yourself: export PATH=$prefix/bin:\$PATH"
+    [[ $way != apt && (-z ${CUDACXX-} || -n $(recent_nvccs)) ]] || return 1
+    if [[ $way != pip ]] && { [[ $way == conda ]] || can_use_conda_forge; }; then
+        use_conda_forge
+    else
+        # Where nvcc is not what is lacking, another would mend nothing.
+        [[ $way == pip || -z $(recent_nvccs) ]] && use_wheels
+    fi
 }
 
 # If this fails, `workbook book` names what is missing.
 install_book_tools() {
-    if [[ -n ${prefix-} ]]; then
+    if [[ -d ${prefix:-/nonexistent}/conda-meta ]]; then
         have doxygen || conda_forge install "$prefix" doxygen || true
     elif ! have doxygen || [[ ! -d /usr/share/doxygen-awesome-css ]]; then
         apt_install doxygen doxygen-awesome-css || true

@@ -1,6 +1,6 @@
 # Set-up, the doctor, the book and the package. Each `test_NAME()` function of a script is one test.
 
-foreach(suite book doctor editor launcher package)
+foreach(suite book container doctor editor launcher package versions)
     set(script "${CMAKE_CURRENT_SOURCE_DIR}/${suite}.sh")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
     file(STRINGS "${script}" functions REGEX "^test_[a-z0-9_]+\\(\\)")

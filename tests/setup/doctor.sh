@@ -34,8 +34,12 @@ test_no_gpu_is_normal() {
 test_no_nvcc() {
     unset CUDACXX
     hide nvcc micromamba mamba conda
+    mock python3 'exit 1'
     exits 1 "$doctor"
     says "There is no nvcc" "Install micromamba"
+    mock python3 'exit 0'
+    exits 1 "$doctor"
+    says "fix: WORKBOOK_SETUP=pip ./workbook"
 }
 
 test_nvcc_off_the_path_is_found() {

@@ -52,6 +52,23 @@ mock_conda() {
     mock "$1" "echo \"$1 \$*\" >>'$scratch/calls'; mkdir -p \"\$5/bin\"; touch '$scratch/installed'"
 }
 
+# pip lays out the wheels as the real ones lie, around this machine's nvcc.
+mock_pip() {
+    program wheel-nvcc "exec '$real_nvcc' \"\$@\""
+    mock python3 "case \"\$*\" in *--version) exit ;; esac
+        echo \"python3 \$*\" >>'$scratch/calls'
+        test ! -e '$scratch/offline' || exit 1
+        while test \"\$1\" != --target; do shift; done
+        mkdir -p \"\$2/nvidia/cu13/bin\" \"\$2/nvidia/cu13/lib\"
+        touch \"\$2/nvidia/cu13/lib/libcudart.so.13\"
+        cp '$scratch/wheel-nvcc' \"\$2/nvidia/cu13/bin/nvcc\""
+}
+
+lack_nvcc() {
+    unset CUDACXX
+    hide nvcc
+}
+
 test_builds_once_and_hands_over() {
     exits 0 "$launcher" 'two words'
     says "GPU architecture: 75 (no GPU found)" "first home=$project cwd=$scratch last=two words"
@@ -67,7 +84,8 @@ test_builds_once_and_hands_over() {
         fail "it should rebuild, and keep its own words off stdout"
     echo 'not C' >"$project/harness/main.c"
     exits 3 "$launcher"
-    says "the build failed" main.c
+    says "the build failed" "since it last worked: $project/harness/main.c"
+    never_says remove
 }
 
 test_two_starts_at_once() {
@@ -143,6 +161,51 @@ test_names_the_one_thing_to_install() {
     lack_a_library 1000
     exits 3 "$launcher"
     says "Install micromamba"
+}
+
+# Colab's CPU runtime.
+test_with_neither_nvcc_nor_conda_uses_wheels() {
+    local toolkit=$scratch/cache/cuda-workbook/wheels-13.0/nvidia/cu13
+    lack_a_library 0
+    lack_nvcc
+    mock_pip
+    touch offline
+    exits 3 "$launcher"
+    says "pip could not install them"
+    rm offline
+    exits 0 "$launcher"
+    says "nvcc: $toolkit/bin/nvcc" "first home="
+    [[ -e $toolkit/lib64/libcudart.so ]] || fail "nvcc and CMake could not find the runtime"
+    output=$(<calls)
+    says "apt-get install" libjansson-dev "--only-binary :all:" "cuda-toolkit[nvcc," "==13.0.*"
+
+    : >calls
+    rm -r "$project/build"
+    exits 0 "$launcher"
+    [[ ! -s calls ]] || fail "it should install nothing twice"
+    exits 3 env WORKBOOK_SETUP=pip WORKBOOK_CUDA_VERSION=12.9 "$launcher"
+    says "no nvcc for CUDA 12.9"
+}
+
+test_wheels_bring_pip_by_apt() {
+    lack_a_library 0
+    lack_nvcc
+    mock python3 'exit 1'
+    exits 3 "$launcher"
+    grep -q '^apt-get install.* python3-pip' calls || fail "it should install pip"
+}
+
+test_old_glib_is_named_and_not_installed_again() {
+    lack_a_library 0
+    touch installed
+    mock pkg-config 'case "$*" in --atleast*gio*) exit 1 ;; --modversion*) echo 2.64.6 ;; esac'
+    exits 3 "$launcher"
+    says "glib is 2.64.6, and the workbook needs 2.70 or later" "Install micromamba"
+    [[ ! -s calls ]] || fail "apt has no newer one"
+    mock_conda micromamba
+    exits 0 "$launcher"
+    output=$(<calls)
+    says "glib>=2.70" "bubblewrap>=0.5"
 }
 
 test_macos() {
