@@ -1,6 +1,7 @@
 // Makes the autograder bundle, and turns outcomes into Gradescope's results.json.
 #include "class/gradescope.h"
 
+#include "class/container.h"
 #include "class/handout.h"
 #include "class/solo.h"
 #include "class/store.h"
@@ -9,28 +10,87 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+// The assignment's timeout, which Gradescope does not tell the autograder. The bundle records it.
+#define TIMEOUT_VARIABLE "WORKBOOK_GRADESCOPE_SECONDS"
+#define TIMEOUT_FILE "timeout-seconds"
+#define DEFAULT_TIMEOUT "600"
+
+// Seconds: Gradescope's longest timeout, and what a usual chapter takes there at half a core.
+enum { LONGEST_TIMEOUT = 40 * 60, USUAL_CHAPTER = 25 };
+
+static bool parse_timeout(const char *text, uint32_t *seconds, GError **error)
+{
+    guint64 number = 0;
+    const bool is_valid = g_ascii_string_to_unsigned(text, 10, 1, LONGEST_TIMEOUT, &number, NULL);
+    if (!is_valid)
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    TIMEOUT_VARIABLE " must be a whole number from 1 to %d, not \"%s\"",
+                    LONGEST_TIMEOUT, text);
+    *seconds = (uint32_t)number;
+    return is_valid;
+}
 
 bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
                        const char *zip_path, GError **error)
 {
-    Scratch *scratch = scratch_create(error);
+    const char *asked = g_getenv(TIMEOUT_VARIABLE);
+    const char *timeout = asked != NULL && *asked != '\0' ? asked : DEFAULT_TIMEOUT;
+    uint32_t seconds = 0;
+    Scratch *scratch = parse_timeout(timeout, &seconds, error) ? scratch_create(error) : NULL;
     if (scratch == NULL)
         return false;
     const char *root = scratch->path;
     g_autofree char *workbook = g_build_filename(root, "workbook", NULL);
     g_autofree char *version = g_build_filename(root, "cuda-version", NULL);
+    g_autofree char *timeout_path = g_build_filename(root, TIMEOUT_FILE, NULL);
     const bool made =
         handout_stage(workspace, course, chapters, workbook, error) &&
         handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
         handout_template(workspace, "run_autograder", root, "run_autograder", error) &&
         store_bytes(version, workspace->toolchain.cuda_version, -1, error) &&
-        zip_folder(root, zip_path, error);
+        store_bytes(timeout_path, timeout, -1, error) && zip_folder(root, zip_path, error);
     scratch_destroy(scratch);
     return made;
 }
 
-static json_t *test_json(const Classroom *classroom, const Outcome *outcome)
+typedef struct {
+    const Workspace *workspace;
+    const Course *course;
+    const GPtrArray *chapters;
+    const char *root;
+    uint64_t seed;
+    gint64 start;
+    json_t *tests; // one for each chapter, at all times
+} Autograder;
+
+// A mark of NAN gives the test no score, which is not a score of 0.
+static json_t *test_create(const Course *course, const Chapter *chapter, Marks marks, bool passed,
+                           const char *output)
+{
+    const double weight = course_chapter_weight(course, chapter);
+    // json_real gives NULL for NAN, which "o*" leaves out.
+    return json_pack("{ss so* sf ss ss ss ss}", "name", chapter->name, "score",
+                     json_real(weight * marks.earned), "max_score", weight * marks.out_of, "status",
+                     passed ? "passed" : "failed", "output", output, "output_format", "text",
+                     "visibility", "visible");
+}
+
+static json_t *test_not_judged(const Course *course, const Chapter *chapter, const char *why)
+{
+    Policy policy = course->policy;
+    policy.backend = BACKEND_SIM;
+    g_autofree char *valid = g_utf8_make_valid(why, -1);
+    g_autofree char *output = g_strdup_printf(
+        "This was not judged, which is not a zero: %s.\nIf `./workbook grade %s` passes on your "
+        "own machine, tell your instructor.\n",
+        valid, chapter->name);
+    return test_create(course, chapter, (Marks){NAN, full_marks(&policy)}, false, output);
+}
+
+static json_t *test_of_outcome(const Classroom *classroom, const Outcome *outcome)
 {
     enum { COLUMNS = 100 };
     g_autoptr(GString) output = g_string_new(NULL);
@@ -45,55 +105,132 @@ static json_t *test_json(const Classroom *classroom, const Outcome *outcome)
         g_autofree char *replay = outcome_replay(classroom, outcome, NULL);
         g_string_append_printf(output, "%s\nReplay it with: %s\n", report, replay);
     }
-    const double weight = course_chapter_weight(classroom->options.course, outcome->chapter);
     const bool passed = outcome->result != NULL && outcome->result->verdict == VERDICT_PASS;
-    // json_real gives NULL for NAN, which "o*" leaves out.
-    return json_pack("{ss so* sf ss ss ss ss}", "name", outcome->chapter->name, "score",
-                     json_real(weight * outcome->marks.earned), "max_score",
-                     weight * outcome->marks.out_of, "status", passed ? "passed" : "failed",
-                     "output", output->str, "output_format", "text", "visibility", "visible");
+    return test_create(classroom->options.course, outcome->chapter, outcome->marks, passed,
+                       output->str);
+}
+
+static gint64 seconds_spent(const Autograder *autograder)
+{
+    return (g_get_monotonic_time() - autograder->start) / G_USEC_PER_SEC;
+}
+
+static bool save_results(const Autograder *autograder, GError **error)
+{
+    double score = 0;
+    bool is_whole = true;
+    for (size_t i = 0; i < json_array_size(autograder->tests); i++) {
+        const json_t *mark = json_object_get(json_array_get(autograder->tests, i), "score");
+        score += json_number_value(mark);
+        is_whole &= mark != NULL;
+    }
+    const Workspace *workspace = autograder->workspace;
+    g_autoptr(json_t) results =
+        json_pack("{sf sI ss ss sO s{sb sI ss ss}}", "score", score, "execution_time",
+                  (json_int_t)seconds_spent(autograder), "output",
+                  is_whole ? "" : "A chapter could not be judged, so this score is not final.",
+                  "output_format", "text", "tests", autograder->tests, "extra_data", "needs_review",
+                  !is_whole, "seed", (json_int_t)autograder->seed, "workbook", workspace->version,
+                  "cuda", workspace->toolchain.cuda_version);
+    g_autofree char *path = g_build_filename(autograder->root, "results/results.json", NULL);
+    char *text = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    const bool stored = store_bytes(path, text, -1, error);
+    free(text);
+    return stored;
+}
+
+// One chapter's grading, which leaves its test in the file `path`.
+typedef struct {
+    const Autograder *autograder;
+    const Chapter *chapter;
+    const char *path;
+} Turn;
+
+static bool take_turn(void *context)
+{
+    const Turn *turn = context;
+    const Autograder *autograder = turn->autograder;
+    g_autofree char *submission = g_build_filename(autograder->root, "submission", NULL);
+    // The course's allowance stays as it is. Under a lower one, an allocation that works at home
+    // would fail here, and the student would be blamed.
+    const ClassOptions options = {.workspace = autograder->workspace,
+                                  .course = autograder->course,
+                                  .chapters = autograder->chapters,
+                                  .upload = submission,
+                                  .chapter_list = turn->chapter->name,
+                                  .backend = BACKEND_SIM,
+                                  .has_seed = true,
+                                  .seed = autograder->seed,
+                                  .at_once = 1};
+    // Only root can keep a student from the results without bubblewrap.
+    const Isolation fallback = geteuid() == 0 ? ISOLATION_OTHER_USER : ISOLATION_BUBBLEWRAP;
+    g_auto(Solo) solo = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) test =
+        solo_grade(&solo, options, fallback, &error)
+            ? test_of_outcome(solo.classroom, &g_array_index(solo.outcomes, Outcome, 0))
+            : test_not_judged(autograder->course, turn->chapter, error->message);
+    return json_dump_file(test, turn->path, 0) == 0;
+}
+
+static json_t *grade_chapter(const Autograder *autograder, const Chapter *chapter, uint32_t seconds)
+{
+    g_autoptr(GError) error = NULL;
+    Scratch *scratch = scratch_create(&error);
+    if (scratch == NULL)
+        return test_not_judged(autograder->course, chapter, error->message);
+    chmod(scratch->path, 0711); // the student's code runs below it, perhaps as another user
+    g_autofree char *path = g_build_filename(scratch->path, "test.json", NULL);
+    Turn turn = {autograder, chapter, path};
+    g_autofree char *failure = container_run(take_turn, &turn, scratch->path, seconds);
+    json_t *test = failure == NULL ? json_load_file(path, 0, NULL) : NULL;
+    scratch_destroy(scratch);
+    return test != NULL ? test
+                        : test_not_judged(autograder->course, chapter,
+                                          failure != NULL ? failure : "its result was lost");
+}
+
+// A chapter may use all the time that those after it are unlikely to need, and at least an equal
+// share. So one that hangs costs no other its mark.
+static gint64 seconds_for_chapter(gint64 seconds_left, guint chapters_left)
+{
+    return MAX(seconds_left / chapters_left,
+               seconds_left - (gint64)(chapters_left - 1) * USUAL_CHAPTER);
 }
 
 bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
                     const char *root, GError **error)
 {
-    const gint64 start = g_get_monotonic_time();
-    g_autofree char *submission = g_build_filename(root, "submission", NULL);
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(json_t) tests = json_array();
+    const Autograder autograder = {.workspace = workspace,
+                                   .course = course,
+                                   .chapters = chapters,
+                                   .root = root,
+                                   .seed = (uint64_t)g_random_int_range(1, G_MAXINT),
+                                   .start = g_get_monotonic_time(),
+                                   .tests = tests};
     for (guint i = 0; i < chapters->len; i++)
-        g_string_append_printf(list, "%s,", ((const Chapter *)chapters->pdata[i])->name);
-    // One at a time: nvcc alone can take most of the container's memory.
-    const ClassOptions options = {workspace,
-                                  course,
-                                  chapters,
-                                  submission,
-                                  .chapter_list = list->str,
-                                  .backend = BACKEND_SIM,
-                                  .at_once = 1};
-    g_auto(Solo) solo = {0};
-    // Only root can keep a student from the results without bubblewrap.
-    if (!solo_grade(&solo, options, geteuid() == 0 ? ISOLATION_OTHER_USER : ISOLATION_BUBBLEWRAP,
-                    error))
+        json_array_append_new(tests, test_not_judged(course, chapters->pdata[i],
+                                                     "the autograder stopped before it was done"));
+    g_autofree char *timeout_path = g_build_filename(root, "source", TIMEOUT_FILE, NULL);
+    g_autofree char *text = NULL;
+    const bool is_recorded = g_file_get_contents(timeout_path, &text, NULL, NULL);
+    uint32_t timeout = 0;
+    if (!save_results(&autograder, error) ||
+        !parse_timeout(is_recorded ? g_strstrip(text) : DEFAULT_TIMEOUT, &timeout, error))
         return false;
-    json_t *tests = json_array();
-    double score = 0;
-    bool is_whole = true;
-    for (guint i = 0; i < solo.outcomes->len; i++) {
-        json_t *test = test_json(solo.classroom, &g_array_index(solo.outcomes, Outcome, i));
-        score += json_number_value(json_object_get(test, "score"));
-        is_whole &= json_object_get(test, "score") != NULL;
-        json_array_append_new(tests, test);
+    // Gradescope gives 0 for all of a run that it has to stop, and its clock starts before ours.
+    const gint64 usable = timeout - timeout / 10;
+    for (guint i = 0; i < chapters->len; i++) {
+        const gint64 seconds =
+            seconds_for_chapter(usable - seconds_spent(&autograder), chapters->len - i);
+        const Chapter *chapter = chapters->pdata[i];
+        json_array_set_new(tests, i,
+                           seconds > 0
+                               ? grade_chapter(&autograder, chapter, (uint32_t)seconds)
+                               : test_not_judged(course, chapter, "the autograder's time ran out"));
+        if (!save_results(&autograder, error))
+            return false;
     }
-    g_autoptr(json_t) results =
-        json_pack("{sf sI ss ss so s{sb sI ss ss}}", "score", score, "execution_time",
-                  (json_int_t)((g_get_monotonic_time() - start) / G_USEC_PER_SEC), "output",
-                  is_whole ? "" : "A chapter could not be judged, so this score is not final.",
-                  "output_format", "text", "tests", tests, "extra_data", "needs_review", !is_whole,
-                  "seed", (json_int_t)solo.classroom->rules.seed, "workbook", workspace->version,
-                  "cuda", workspace->toolchain.cuda_version);
-    g_autofree char *path = g_build_filename(root, "results/results.json", NULL);
-    char *text = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
-    const bool stored = store_bytes(path, text, -1, error);
-    free(text);
-    return stored;
+    return true;
 }

@@ -7,6 +7,7 @@
 bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
                        const char *zip_path, GError **error);
 
-// Grades ROOT/submission, and writes ROOT/results/results.json.
+// Grades ROOT/submission within the container's memory and the assignment's timeout. From the start
+// ROOT/results/results.json is whole: a chapter is in it as not judged until it has its result.
 bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
                     const char *root, GError **error);

@@ -3,15 +3,17 @@
 set -euo pipefail
 
 bundle=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+release=$(cut -d. -f1,2 "$bundle/cuda-version")
+# shellcheck source=common/setup/toolchain.sh
+source "$bundle/workbook/common/setup/toolchain.sh"
 
-# Ubuntu 22.04's own CUDA is too old. This takes the instructor's version from NVIDIA, no driver.
-install_cuda() {
-    local version system machine repository
-    version=$(cut -d. -f1,2 "$bundle/cuda-version" | tr . -)
+# NVIDIA's wheels have no nvcc before CUDA 13, but its Debian packages do. This takes no driver.
+install_cuda_12() {
+    local version=${release/./-} distribution machine repository
     # shellcheck source=/dev/null
-    system=$(source /etc/os-release && echo "$ID${VERSION_ID//./}")
+    distribution=$(source /etc/os-release && echo "$ID${VERSION_ID//./}")
     machine=$(uname -m | sed s/aarch64/sbsa/)
-    repository=https://developer.download.nvidia.com/compute/cuda/repos/$system/$machine
+    repository=https://developer.download.nvidia.com/compute/cuda/repos/$distribution/$machine
     export DEBIAN_FRONTEND=noninteractive
     apt-get update
     apt-get install -y --no-install-recommends ca-certificates curl g++
@@ -21,10 +23,17 @@ install_cuda() {
     apt-get install -y --no-install-recommends "cuda-nvcc-$version" "cuda-cudart-dev-$version"
 }
 
-if [[ -z ${CUDACXX-} && ! -x /usr/local/cuda/bin/nvcc ]] && ! command -v nvcc >/dev/null; then
-    install_cuda
+# Ubuntu 22.04's own CUDA is too old, and the instructor's release compiles what theirs does.
+if [[ -z ${CUDACXX-}$(recent_nvccs) ]]; then
+    if ((${release%.*} < 13)); then
+        install_cuda_12
+    else
+        # Not in root's home, since students' code is compiled as another user.
+        export WORKBOOK_SETUP=pip WORKBOOK_CUDA_VERSION=$release
+        export WORKBOOK_PREFIX=${WORKBOOK_PREFIX:-/opt/cuda-wheels}
+    fi
 fi
 chmod -R u+rwX "$bundle/workbook"
 chmod +x "$bundle/workbook/workbook" "$bundle"/workbook/common/setup/*
-# The launcher installs the libraries and builds the grader.
+# The launcher installs what is missing and builds the grader.
 CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-2} "$bundle/workbook/workbook" --version
