@@ -14,17 +14,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(common/cmake/Harness.cmake)
 include(common/cmake/Workbook.cmake)
+include(common/cmake/Chapters.cmake)
 include(common/cmake/Grading.cmake)
 enable_testing()
 
 add_subdirectory(harness)
 
-file(GLOB chapter_lists CONFIGURE_DEPENDS chapters/*/CMakeLists.txt)
-foreach(chapter_list IN LISTS chapter_lists)
-    get_filename_component(chapter_folder "${chapter_list}" DIRECTORY)
-    # Outside `all`, so that one broken stub stops nothing.
-    add_subdirectory("${chapter_folder}" EXCLUDE_FROM_ALL)
-    workbook_grade_chapter("${chapter_folder}")
+workbook_find_chapters()
+foreach(chapter IN LISTS WORKBOOK_CHAPTERS)
+    workbook_grade_chapter("${PROJECT_SOURCE_DIR}/chapters/${chapter}")
+    workbook_add_driver_targets(${chapter})
 endforeach()
 
 if(WORKBOOK_TESTS)

@@ -17,8 +17,16 @@ function(workbook_write_editor_files)
         file(WRITE "${PROJECT_BINARY_DIR}/clangd/${language}-flags.txt" "${lines}\n")
     endforeach()
 
-    file(GLOB files RELATIVE "${PROJECT_SOURCE_DIR}" chapters/*/*.c chapters/*/*.cpp chapters/*/*.cu
-         chapters/*/*.cuh chapters/*/*.h chapters/*/grading/stub/*.cu solutions/*/*.cu)
+    set(patterns solutions/*/*.cu)
+    foreach(chapter IN LISTS WORKBOOK_CHAPTERS)
+        foreach(pattern *.c *.cpp *.cu *.cuh *.h grading/stub/*.cu)
+            list(APPEND patterns "chapters/${chapter}/${pattern}")
+        endforeach()
+    endforeach()
+    file(GLOB files RELATIVE "${PROJECT_SOURCE_DIR}" ${patterns})
+    # A student's file may have any name, and these characters would break the list or the JSON.
+    string(REGEX REPLACE "[][\\\"]" "?" files "${files}")
+    list(FILTER files INCLUDE REGEX "^[^?]+/[^?]+$")
     set(entries "")
     foreach(file IN LISTS files)
         string(REGEX REPLACE "^[a-z]+/([^/]+)/.*" "\\1" chapter "${file}")

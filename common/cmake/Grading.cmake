@@ -1,10 +1,22 @@
 # Builds what the grader needs of each chapter, and gives ctest one test a chapter.
 
+# The path of grading/`part`.c. The program reports one that is missing.
+function(workbook_grading_source folder part output)
+    set(source "${folder}/grading/${part}.c")
+    if(NOT EXISTS "${source}")
+        set(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nothing.c")
+    endif()
+    set(${output} "${source}" PARENT_SCOPE)
+endfunction()
+
 function(workbook_grade_chapter folder)
     get_filename_component(name "${folder}" NAME)
     set(destination "${WORKBOOK_LIB_DIR}/chapters/${name}")
+    file(MAKE_DIRECTORY "${destination}")
+    workbook_grading_source("${folder}" cases cases_source)
+    workbook_grading_source("${folder}" call call_source)
 
-    add_library(cases_${name} MODULE "${folder}/grading/cases.c")
+    add_library(cases_${name} MODULE "${cases_source}")
     workbook_harness_target(cases_${name})
     target_link_libraries(cases_${name} PRIVATE PkgConfig::CMOCKA)
     # An oracle works through hundreds of megabytes for a GPU's cases.
@@ -12,15 +24,25 @@ function(workbook_grade_chapter folder)
     set_target_properties(cases_${name} PROPERTIES PREFIX "" OUTPUT_NAME cases
                                                    LIBRARY_OUTPUT_DIRECTORY "${destination}")
 
-    workbook_child_library(call_${name} "${folder}/grading/call.c")
+    workbook_child_library(call_${name} "${call_source}")
     target_include_directories(call_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIRS})
     set_target_properties(call_${name} PROPERTIES OUTPUT_NAME call
                                                   ARCHIVE_OUTPUT_DIRECTORY "${destination}")
 
-    foreach(target cases_${name} call_${name})
-        target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/harness/grade" "${folder}")
+    foreach(part cases call)
+        set(target ${part}_${name})
+        # The released headers come first: those in the chapter's folder are the student's to edit.
+        target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/harness/grade"
+                                                     "${folder}/grading/stub" "${folder}")
         target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
         add_dependencies(workbook ${target})
+        if(WORKBOOK_WERROR)
+            file(REMOVE "${destination}/${part}.fault")
+        else()
+            set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER bash
+                         "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile-or-record.sh"
+                         "${destination}/${part}.fault" ${CMAKE_C_COMPILER_LAUNCHER})
+        endif()
     endforeach()
 
     if(NOT WORKBOOK_TESTS)

@@ -11,6 +11,15 @@ const Command doctor_command = {
     .run = run,
 };
 
+// A fault of one chapter says nothing of the toolchain.
+static const Chapter *first_sound_chapter(const GPtrArray *chapters)
+{
+    for (guint i = 0; i < chapters->len; i++)
+        if (((const Chapter *)chapters->pdata[i])->fault == NULL)
+            return chapters->pdata[i];
+    return chapters->pdata[0];
+}
+
 static int run(const Context *context, int argc, char **argv)
 {
     g_auto(GStrv) arguments = command_parse(&doctor_command, NULL, argc, argv, 0, 0);
@@ -25,7 +34,7 @@ static int run(const Context *context, int argc, char **argv)
     if (toolchain->host_compiler)
         g_setenv("CUDAHOSTCXX", toolchain->host_compiler, TRUE);
 
-    const Chapter *first = context->chapters->pdata[0];
+    const Chapter *first = first_sound_chapter(context->chapters);
     g_autofree char *stub = chapter_stub_path(first, 0);
     const char *const trial[] = {context->workspace->program, first->name, stub, NULL};
     return script_run(context->workspace, "common/setup/doctor", trial);

@@ -1,4 +1,4 @@
-// workbook reset: puts a chapter's stubs back, after keeping a copy of the student's files.
+// workbook reset: puts a chapter's stubs and headers back, after keeping a copy of the student's.
 #include "cli/hints.h"
 
 #include <errno.h>
@@ -9,9 +9,9 @@ enum { FOLDER_MODE = 0777, FILE_MODE = 0666 };
 
 extern const Command reset_command;
 
-// One of the student's files that is not the stub.
+// One of the student's files that is not as it was released.
 typedef struct {
-    const char *name;
+    char *name;
     char *path;
     GBytes *stub;
     GBytes *work; // NULL if the file is missing
@@ -20,6 +20,7 @@ typedef struct {
 static void change_clear(void *data)
 {
     Change *change = data;
+    g_free(change->name);
     g_free(change->path);
     g_bytes_unref(change->stub);
     g_bytes_unref(change->work);
@@ -40,21 +41,36 @@ static bool write_bytes(const char *path, GBytes *bytes, GError **error)
                                     FILE_MODE, error);
 }
 
+static bool add_change(const Chapter *chapter, const char *name, const char *released,
+                       GArray *changes, GError **error)
+{
+    g_autofree char *path = g_build_filename(chapter->student_folder, name, NULL);
+    const bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    g_autoptr(GBytes) stub = read_bytes(released, error);
+    g_autoptr(GBytes) work = stub && exists ? read_bytes(path, error) : NULL;
+    if (!stub || (exists && !work))
+        return false;
+    if (work && g_bytes_equal(work, stub))
+        return true;
+    const Change change = {g_strdup(name), g_steal_pointer(&path), g_steal_pointer(&stub),
+                           g_steal_pointer(&work)};
+    g_array_append_val(changes, change);
+    return true;
+}
+
 static bool find_changes(const Chapter *chapter, GArray *changes, GError **error)
 {
     for (size_t i = 0; chapter->files[i]; i++) {
-        g_autofree char *stub_path = chapter_stub_path(chapter, i);
-        g_autofree char *path = chapter_student_path(chapter, i);
-        const bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
-        g_autoptr(GBytes) stub = read_bytes(stub_path, error);
-        g_autoptr(GBytes) work = stub && exists ? read_bytes(path, error) : NULL;
-        if (!stub || (exists && !work))
+        g_autofree char *stub = chapter_stub_path(chapter, i);
+        if (!add_change(chapter, chapter->files[i], stub, changes, error))
             return false;
-        if (work && g_bytes_equal(work, stub))
-            continue;
-        const Change change = {chapter->files[i], g_steal_pointer(&path), g_steal_pointer(&stub),
-                               g_steal_pointer(&work)};
-        g_array_append_val(changes, change);
+    }
+    g_autoptr(GPtrArray) headers = chapter_released_headers(chapter);
+    for (guint i = 0; i < headers->len; i++) {
+        g_autofree char *name = g_path_get_basename(headers->pdata[i]);
+        if (!g_strv_contains((const char *const *)chapter->files, name) &&
+            !add_change(chapter, name, headers->pdata[i], changes, error))
+            return false;
     }
     return true;
 }
@@ -123,9 +139,12 @@ static int run(const Context *context, int argc, char **argv)
         const Change *change = &g_array_index(changes, Change, i);
         if (!write_bytes(change->path, change->stub, &error))
             return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-        say("Restored the stub", change->path);
+        const bool is_stub = g_strv_contains((const char *const *)chapter->files, change->name);
+        say(is_stub ? "Restored the stub" : "Restored the header", change->path);
     }
-    if (changes->len == 0)
+    if (chapter->fault)
+        printf("The chapter's grading data is still broken: %s\n", chapter->fault);
+    else if (changes->len == 0)
         printf("%s is already as it started.\n", chapter->name);
     hints_forget(context, chapter);
     return 0;

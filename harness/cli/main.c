@@ -112,7 +112,7 @@ int main(int argc, char **argv)
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(Workspace) workspace = workspace_open(NULL, &error);
-    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace, &error) : NULL;
+    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace) : NULL;
     g_autoptr(Course) course =
         chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
     if (course == NULL)

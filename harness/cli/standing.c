@@ -53,7 +53,9 @@ static void write_result(Writer *writer, const Result *result)
 static void write_standing(Writer *writer, const Context *context, const Chapter *chapter)
 {
     g_autoptr(Result) result = progress_load(context->workspace, chapter);
-    if (chapter_is_untouched(chapter))
+    if (chapter->fault != NULL)
+        writer_put(writer, verdict_ink(VERDICT_ERROR), "its grading data is broken");
+    else if (chapter_is_untouched(chapter))
         writer_put(writer, INK_DIM, "not started");
     else if (!result)
         writer_put(writer, INK_PLAIN, "not graded yet");

@@ -14,6 +14,11 @@ typedef struct {
 
 const ChapterCases *cases_load(const Workspace *workspace, const Chapter *chapter, GError **error)
 {
+    if (chapter->fault != NULL) {
+        g_set_error(error, WORKBOOK_ERROR, 0, "this chapter's grading data is broken: %s",
+                    chapter->fault);
+        return NULL;
+    }
     g_autofree char *path =
         g_build_filename(workspace->lib, "chapters", chapter->name, "cases.so", NULL);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);

@@ -1,64 +1,10 @@
-// Reads the chapters' folders.
+// Finds a chapter, and the files that belong to it.
 #include "grade/chapter.h"
 
 #include "grade/files.h"
 #include "grade/grade.h"
 
 #include <string.h>
-
-static void destroy_chapter(void *pointer)
-{
-    Chapter *chapter = pointer;
-    g_free(chapter->name);
-    g_free(chapter->title);
-    g_free(chapter->folder);
-    g_free(chapter->student_folder);
-    g_strfreev(chapter->files);
-    g_key_file_unref(chapter->settings);
-    g_free(chapter);
-}
-
-static bool read_settings(Chapter *chapter, const char *path, GError **error)
-{
-    if (!g_key_file_load_from_file(chapter->settings, path, G_KEY_FILE_NONE, error))
-        return false;
-    chapter->title = g_key_file_get_string(chapter->settings, "chapter", "title", error);
-    if (chapter->title == NULL)
-        return false;
-    chapter->files = g_key_file_get_string_list(chapter->settings, "chapter", "files", NULL, error);
-    if (chapter->files == NULL)
-        return false;
-    for (char **file = chapter->files; *file != NULL; file++)
-        g_strstrip(*file);
-    if (chapter->files[0] == NULL)
-        g_set_error(error, WORKBOOK_ERROR, 0, "`files` names no file");
-    return chapter->files[0] != NULL;
-}
-
-GPtrArray *chapters_load(const Workspace *workspace, GError **error)
-{
-    g_autoptr(GPtrArray) chapters = g_ptr_array_new_with_free_func(destroy_chapter);
-    g_autofree char *root = g_build_filename(workspace->share, "chapters", NULL);
-    g_autoptr(GPtrArray) folders = files_list(root, "??_*");
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *path = g_build_filename(folders->pdata[i], "grading/chapter.ini", NULL);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            continue;
-        Chapter *chapter = g_new0(Chapter, 1);
-        chapter->name = g_path_get_basename(folders->pdata[i]);
-        chapter->number = (unsigned)g_ascii_strtoull(chapter->name, NULL, 10);
-        chapter->folder = g_strdup(folders->pdata[i]);
-        chapter->student_folder =
-            g_build_filename(workspace->home, "chapters", chapter->name, NULL);
-        chapter->settings = g_key_file_new();
-        g_ptr_array_add(chapters, chapter);
-        if (!read_settings(chapter, path, error)) {
-            g_prefix_error(error, "%s: ", path);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&chapters);
-}
 
 const Chapter *chapters_find(const GPtrArray *chapters, const char *text)
 {
@@ -100,6 +46,25 @@ char *chapter_solution_path(const Workspace *workspace, const Chapter *chapter, 
                : NULL;
 }
 
+GPtrArray *chapter_released_headers(const Chapter *chapter)
+{
+    static const char *const patterns[] = {"*.h", "*.cuh"};
+    g_autofree char *stubs = g_build_filename(chapter->folder, "grading", "stub", NULL);
+    GPtrArray *headers = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_ptr_array_extend_and_steal(headers, files_list(stubs, patterns[i]));
+        g_autoptr(GPtrArray) others = files_list(chapter->folder, patterns[i]);
+        for (guint k = 0; k < others->len; k++) {
+            g_autofree char *name = g_path_get_basename(others->pdata[k]);
+            g_autofree char *released = g_build_filename(stubs, name, NULL);
+            if (!g_file_test(released, G_FILE_TEST_EXISTS) &&
+                g_file_test(others->pdata[k], G_FILE_TEST_IS_REGULAR))
+                g_ptr_array_add(headers, g_strdup(others->pdata[k]));
+        }
+    }
+    return headers;
+}
+
 bool chapter_is_untouched(const Chapter *chapter)
 {
     for (size_t i = 0; chapter->files[i] != NULL; i++) {
@@ -129,8 +94,9 @@ char *chapter_fingerprint(const Workspace *workspace, const Chapter *chapter)
     hash_add_text(hash, workspace->toolchain.cuda_version);
     hash_add_folder(hash, workspace->lib, "", "harness.sha256");
     hash_add_folder(hash, workspace->share, "common", "*.h");
-    hash_add_folder(hash, chapter->folder, "", "*.h");
-    hash_add_folder(hash, chapter->folder, "", "*.cuh");
+    g_autoptr(GPtrArray) headers = chapter_released_headers(chapter);
+    for (guint i = 0; i < headers->len; i++)
+        hash_add_file(hash, headers->pdata[i]);
     hash_add_folder(hash, chapter->folder, "grading", "*.c");
     hash_add_folder(hash, chapter->folder, "grading", "*.h");
     hash_add_folder(hash, chapter->folder, "grading", "chapter.ini");

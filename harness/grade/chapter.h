@@ -13,10 +13,15 @@ typedef struct {
     char *student_folder; // under its `home`
     char **files;         // the names of the student's files, the main one first
     GKeyFile *settings;   // all of chapter.ini
+    char *fault;          // what is wrong with grading/, naming the file; NULL if nothing is
 } Chapter;
 
-// Every chapter in order, as an array that owns them.
-GPtrArray *chapters_load(const Workspace *workspace, GError **error);
+// Every chapter in order, as an array that owns them. One with a fault is among them, with every
+// field set, and grading it gives an `error`.
+GPtrArray *chapters_load(const Workspace *workspace);
+
+// The names of the folders in the student's chapters/ that are no chapter, such as backups.
+GPtrArray *chapters_strays(const Workspace *workspace);
 
 // Finds "4", "04", "04_transpose_coalesced" or "chapters/04_transpose_coalesced/". NULL if none.
 const Chapter *chapters_find(const GPtrArray *chapters, const char *text);
@@ -29,6 +34,10 @@ char *chapter_stub_path(const Chapter *chapter, size_t index); // grading/stub/F
 // tuned.cu has the textbook serve as both. NULL where there is none, as in a handout.
 char *chapter_solution_path(const Workspace *workspace, const Chapter *chapter, SolutionKind kind,
                             size_t index);
+
+// The paths of the chapter's headers. Each is the copy in grading/stub where there is one, since in
+// a checkout the one in the chapter's folder is the student's to edit.
+GPtrArray *chapter_released_headers(const Chapter *chapter);
 
 // True while every one of the student's files is the stub.
 bool chapter_is_untouched(const Chapter *chapter);

@@ -62,10 +62,8 @@ char **submission_headers(const Workspace *workspace, const Chapter *chapter)
 {
     g_autofree char *common = g_build_filename(workspace->share, "common", NULL);
     GPtrArray *headers = files_list(common, "*.h");
-    if (chapter != NULL) {
-        g_ptr_array_extend_and_steal(headers, files_list(chapter->folder, "*.h"));
-        g_ptr_array_extend_and_steal(headers, files_list(chapter->folder, "*.cuh"));
-    }
+    if (chapter != NULL)
+        g_ptr_array_extend_and_steal(headers, chapter_released_headers(chapter));
     g_ptr_array_add(headers, NULL);
     return (char **)g_ptr_array_free(headers, FALSE);
 }

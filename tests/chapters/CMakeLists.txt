@@ -17,5 +17,7 @@ endforeach()
 if(WORKBOOK_SIMULATOR)
     chapters_test(drivers drivers.sh "${WORKBOOK_BIN_DIR}/workbook")
     chapters_test(diagnoses diagnoses.sh "${WORKBOOK_BIN_DIR}/workbook")
-    set_tests_properties(chapters_drivers chapters_diagnoses PROPERTIES TIMEOUT 900)
+    chapters_test(stand_apart apart.sh)
+    set_tests_properties(chapters_drivers chapters_diagnoses chapters_stand_apart
+                         PROPERTIES TIMEOUT 900)
 endif()

@@ -18,6 +18,7 @@ for chapter in "$root"/chapters/[0-9]*; do
     for part in README.md CMakeLists.txt main.c "${name#*_}.h" grading/{chapter.ini,hints.ini,cases.c,call.c}; do
         [[ -s $chapter/$part ]] || fail "$name has no $part"
     done
+    [[ -s $chapter/grading/stub/${name#*_}.h ]] || fail "$name keeps no header with its stubs"
     [[ -s $root/tests/submissions/$name/labels.tsv ]] || fail "$name has no sample submissions"
 
     while read -r file; do

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The workbook is published with each student's file equal to its stub.
+# The workbook is published with each student's file, and each header, equal to its stub.
 #
 # This looks at the commit that added or last changed each stub, not at the files on disk, so that
 # it still passes for a student who has solved chapters and committed the answers.
@@ -9,6 +9,10 @@ source "$(dirname "$0")/chapters.sh"
 cd "$root"
 git ls-files --error-unmatch CMakeLists.txt >/dev/null 2>&1 || skip "this is not a git checkout"
 
+released_headers() {
+    git ls-files "$1/grading/stub/*.h" "$1/grading/stub/*.cuh" | sed 's|.*/||'
+}
+
 for chapter in chapters/[0-9]*; do
     while read -r file; do
         stub=$chapter/grading/stub/$file
@@ -17,5 +21,5 @@ for chapter in chapters/[0-9]*; do
         [[ -n $commit && -z ${CI-} ]] || commit=HEAD
         git diff --exit-code "$commit:./$stub" "$commit:./$chapter/$file" ||
             fail "$chapter/$file is not its stub in $commit"
-    done < <(student_files "$chapter")
+    done < <(student_files "$chapter" && released_headers "$chapter")
 done

@@ -12,7 +12,7 @@ int fixture_set_up(void **state)
     Fixture *fixture = g_new(Fixture, 1);
     fixture->workspace = workspace_open(WORKBOOK_PROGRAM, NULL);
     assert_non_null(fixture->workspace);
-    fixture->chapters = chapters_load(fixture->workspace, NULL);
+    fixture->chapters = chapters_load(fixture->workspace);
     fixture->scratch = scratch_create(NULL);
     fixture->paths = g_ptr_array_new_with_free_func(g_free);
     *state = fixture;

@@ -137,7 +137,7 @@ int main(int argc, char **argv)
     g_autoptr(Workspace) workspace = g_option_context_parse(parser, &argc, &argv, &error)
                                          ? workspace_open(WORKBOOK_PROGRAM, &error)
                                          : NULL;
-    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace, &error) : NULL;
+    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace) : NULL;
     check.request.chapter = chapters != NULL && argc == 2 ? chapters_find(chapters, argv[1]) : NULL;
     if (check.request.chapter == NULL) {
         fprintf(stderr, "%s\n", error != NULL ? error->message : "give one chapter's folder");

@@ -35,7 +35,8 @@ rm -r chapters/01_vector_double
 workbook 0 reset 01_vector_double
 cmp "$mine" "$stub"
 
-echo "Every file of a chapter is kept and restored."
+echo "Every file of a chapter is kept and restored, its headers too."
+echo broken >chapters/06_linking/linking.h
 for file in chapters/06_linking/*; do
     echo "$file" >"$file"
 done

@@ -20,6 +20,7 @@ jobs:
           status=0
           for chapter in chapters/*/; do
             ./workbook grade "$chapter" --backend sim && continue
+            (($? != 2)) || continue # a folder that is no chapter, such as a backup
             grep -Eq '"verdict": *"todo"' ".workbook/progress/$(basename "$chapter").json" ||
               status=1
           done
