@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 include(common/cmake/FindToolkit.cmake)
-project(cuda_workbook VERSION 1.0.0 LANGUAGES C CUDA)
+project(cuda_workbook VERSION 1.1.0 LANGUAGES C CUDA)
 
 option(WORKBOOK_SIMULATOR "Build the simulator, which grades without a GPU" ON)
 option(WORKBOOK_TESTS "Register the project's own tests with ctest, in place of the chapters" OFF)
