@@ -1,5 +1,6 @@
 // The `workbook` program: finds the subcommand and runs it.
 #include "cli/command.h"
+#include "update/paths.h"
 
 #include <locale.h>
 #include <poll.h>
@@ -115,6 +116,10 @@ int main(int argc, char **argv)
     g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace) : NULL;
     g_autoptr(Course) course =
         chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
+    // A checkout's update may be what mends its course file.
+    if (course == NULL && workspace != NULL && g_strcmp0(argv[1], "update") == 0 &&
+        folder_is_checkout(workspace->home))
+        course = course_from_text("[course]\nformat = 1\n", chapters, NULL);
     if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     Context context = {workspace, chapters, course->policy, course, course_path};

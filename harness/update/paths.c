@@ -37,6 +37,9 @@ char *path_stub(const char *path)
 
 bool path_is_exercise(const char *path, Snapshot *course)
 {
+    // A contract has a copy among the stubs too, but the cases need the course's version of it.
+    if (matches("^chapters/.._([^/]+)/\\1\\.h$", path))
+        return false;
     g_autofree char *stub = path_stub(path);
     const Version *version = snapshot_find(course, path);
     return stub != NULL && strstr(path, "/grading/") == NULL &&

@@ -25,6 +25,7 @@ test_has_every_lesson_in_order() {
         name=$(basename "$(dirname "$lesson")")
         grep -q "href=\"chapter_$name.html\"" "$previous.html" || fail "$previous should lead to $name"
         grep -q "Contract: ${name#*_}.h" "chapter_$name.html" || fail "$name lacks its contract"
+        ! grep -q "starting point: ${name#*_}.h" "chapter_$name.html" || fail "$name has it twice"
         previous=chapter_$name
     done
     [[ -f troubleshooting.html && -f architecture.html && -f writing-a-chapter.html ]] ||

@@ -86,6 +86,8 @@ test_builds_once_and_hands_over() {
     exits 3 "$launcher"
     says "the build failed" "since it last worked: $project/harness/main.c"
     never_says remove
+    exits 0 "$launcher" update
+    says "second home=$project cwd=$scratch last=update"
 }
 
 test_two_starts_at_once() {

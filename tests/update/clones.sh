@@ -59,6 +59,15 @@ test_committed_staged_and_edited() {
         "$mine $(git -C course rev-parse HEAD)"
 }
 
+test_mends_a_course_file() {
+    start_as_a_clone
+    put home/course.ini 'not a course file'
+    put course/course.ini '[course]' 'format = 1'
+    second_release
+    updates
+    holds home/course.ini '[course]' 'format = 1'
+}
+
 test_course_files_edited() {
     start_as_a_clone
     put home/$lesson title a b c d e f 'end, and my note'
@@ -69,7 +78,7 @@ test_course_files_edited() {
     git -C home add harness
     put home/harness/grader.c 'my grader'
     put home/harness/old.c 'my old part'
-    put course/$header 'second contract'
+    put_stub $header 'second contract'
     second_release
     updates
     holds home/$lesson 'better title' a b c d e f 'end, and my note'

@@ -54,7 +54,7 @@ first_release() {
     put course/harness/old.c 'old part'
     put course/docs/guide.md 'The guide.'
     put "course/$lesson" title a b c d e f end
-    put "course/$header" 'first contract'
+    put_stub $header 'first contract'
     put_stub $one 'stub one'
     put_stub $two 'stub two'
     git init -q course
