@@ -8,7 +8,8 @@
 extern const Command run_command;
 extern const Command sim_command;
 
-// A few minutes of simulation: far more than a course's programs need.
+// Unless it is given, the budget counts from the last sign of progress. A sound kernel makes some
+// far sooner than this.
 enum { DEFAULT_BUDGET_MILLIONS = 500, DEFAULT_CARD_MEGABYTES = 4096 };
 
 typedef struct {
@@ -30,7 +31,7 @@ static bool parse(const Command *command, const GOptionEntry own_entries[2], int
         {"debug", 0, 0, G_OPTION_ARG_NONE, &debug, "Compile device code unoptimised, with -G",
          NULL},
         {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
-         "Millions of warp instructions to simulate (500; 0: no limit)", "N"},
+         "Millions of warp instructions in all (0: no limit)", "N"},
         {"memory", 0, 0, G_OPTION_ARG_STRING, &memory, "The simulated card's memory (4096)", "MB"},
         own_entries[0],
         own_entries[1],
@@ -45,6 +46,7 @@ static bool parse(const Command *command, const GOptionEntry own_entries[2], int
     invocation->program.unoptimised = debug;
     invocation->program.arguments = (const char *const *)argv + MIN(own_count + 1, argc);
     invocation->program.budget = millions * 1000 * 1000;
+    invocation->program.renews_budget = budget == NULL;
     invocation->program.memory_bytes = megabytes << 20;
     return true;
 }

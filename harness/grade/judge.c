@@ -45,14 +45,30 @@ bool judge_prepare(Judge *judge, const Workload *workload)
         judge->session = session_open(&judge->spec, &error);
     if (judge->session == NULL)
         return give_up(judge, error->message);
+    const bool is_allocated = session_allocate(judge->session, workload);
+    if (session_machine_fault(judge->session) != NULL)
+        return give_up(judge, session_machine_fault(judge->session));
     // With a child that has gone, the call that follows fails and says how.
-    if (!session_allocate(judge->session, workload) && session_status(judge->session) == WAIT_READY)
+    if (!is_allocated && session_status(judge->session) == WAIT_READY)
         return give_up(judge, "there was no memory for the grader's own buffers");
+    return true;
+}
+
+// Nothing that was seen in a call that the machine cut short is held against the code.
+static bool blame_machine(Judge *judge, GPtrArray *findings)
+{
+    const char *fault = session_machine_fault(judge->session);
+    if (fault == NULL)
+        return false;
+    g_ptr_array_set_size(findings, 0);
+    give_up(judge, fault);
     return true;
 }
 
 static void explain_lost_child(Judge *judge, const Function *function, GPtrArray *findings)
 {
+    if (blame_machine(judge, findings))
+        return;
     const WaitStatus status = session_status(judge->session);
     const ProcessEnd end = close_session(judge);
     g_autofree char *subject = g_strdup_printf("`%s`", function->name);
@@ -78,6 +94,8 @@ static bool examine_ending(Judge *judge, const Function *function, CallReport *r
         explain_lost_child(judge, function, report->findings);
         return false;
     }
+    if (blame_machine(judge, report->findings))
+        return false;
     if (call_is_unfinished(report)) {
         if (judge->evidence->unfinished == NULL)
             judge->evidence->unfinished = function->name;

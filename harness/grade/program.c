@@ -27,11 +27,12 @@ static ProcessEnd execute(const ProgramOptions *options, const Build *build, boo
     return process_run(&spec, -1);
 }
 
-// The simulator ends a program itself when it has a finding to show. A reader that has seen enough,
-// such as `head`, ends it too.
+// The simulator ends a program itself when it has a finding or a fault to show. A reader that has
+// seen enough, such as `head`, ends it too.
 static void explain_signal(const ProcessEnd *end, Evidence *evidence)
 {
-    if (end->signal == 0 || end->signal == SIGPIPE || evidence->findings->len > 0)
+    if (end->signal == 0 || end->signal == SIGPIPE || evidence->findings->len > 0 ||
+        evidence->grader_fault != NULL)
         return;
     g_autofree char *fault = fault_behind_lost_child(end);
     if (fault != NULL)

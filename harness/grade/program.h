@@ -12,6 +12,7 @@ typedef struct {
     const char *const *arguments;
     // On the simulator. With no budget, a kernel may run for as long as it likes.
     uint64_t budget;
+    bool renews_budget; // at each sign of progress
     uint64_t memory_bytes;
 } ProgramOptions;
 

@@ -82,6 +82,11 @@ WaitStatus session_status(const Session *session)
     return session->child->status;
 }
 
+const char *session_machine_fault(const Session *session)
+{
+    return session->card != NULL ? session->spec.hooks->machine_fault(session->card) : NULL;
+}
+
 static bool card_holds(const Session *session, size_t index)
 {
     return session->card != NULL && session->workload->buffers[index].place != PLACE_HOST;

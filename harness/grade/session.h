@@ -33,6 +33,7 @@ typedef struct {
     void (*begin_call)(void *card, uint64_t budget);
     // `outputs` are the addresses of the outputs in device memory, ended by 0.
     void (*end_call)(void *card, const uint64_t *outputs, CallReport *report);
+    const char *(*machine_fault)(const void *card);
 } CardHooks;
 
 struct SessionSpec {
@@ -59,6 +60,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_destroy)
 
 // WAIT_READY while the child still answers.
 WaitStatus session_status(const Session *session);
+
+// What the machine was short of, if that has stopped the simulated card; otherwise NULL.
+const char *session_machine_fault(const Session *session);
 
 // False if the card has no room, or the child no longer answers. `workload` must outlast its use.
 bool session_allocate(Session *session, const Workload *workload);

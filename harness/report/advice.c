@@ -229,10 +229,18 @@ static const Advice advice[] = {
      "size?"},
 
     {FINDING_TIMEOUT, NULL,
-     "The kernel ran far longer than a sound one needs, which nearly always means a loop that "
-     "cannot end.",
+     "The simulator allows only so many instructions, and most of them went by with no block "
+     "finishing. It cannot tell whether the work here is very long or has no end.",
+     "For each loop, what changes in each round, and does that bring it nearer to its end for "
+     "every thread? How many rounds does it need?"},
+    {FINDING_TIMEOUT, "endless",
+     "A loop that comes back to where it was, with nothing changed, cannot end.",
      "For each loop, what changes in each round, and does that bring it nearer to its end for "
      "every thread?"},
+    {FINDING_TIMEOUT, "working",
+     "The kernels were still making progress, but there is more work than the simulator allows.",
+     "How many launches, threads and rounds of each loop does this size take? Which of that work "
+     "is repeated, or not needed?"},
     {FINDING_TIMEOUT, "deadlock",
      "Threads are waiting for something that cannot happen. A GPU does not promise to run all "
      "blocks at once, so one that waits for another may wait for ever.",

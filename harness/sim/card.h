@@ -31,6 +31,9 @@ typedef struct {
     uint32_t multiprocessors; // what device queries report
     // Record each launch's shape, but run no kernel and move no data, so that any size is quick.
     bool shapes_only;
+    // The budget counts only instructions since the last sign of progress: the end of a block, or
+    // a launch's first use of some part of global memory.
+    bool renews_budget;
     // Called every few million instructions. May be NULL.
     void (*progress)(const char *kernel, uint64_t blocks_done, uint64_t blocks, void *context);
     void *progress_context;
@@ -51,13 +54,17 @@ typedef enum {
     SIM_SERVE_WOKEN,   // one of the watched descriptors can be read, or was closed
     SIM_SERVE_HUNG_UP, // the child has gone
     SIM_SERVE_SILENT,  // the patience has ended
-    SIM_SERVE_STOPPED, // a finding (timeout, unsupported, crash) ends the run: kill the child
+    SIM_SERVE_STOPPED, // a finding or a fault of the machine ends the run: kill the child
 } SimServeStatus;
 
 // Answers the child's calls. Kernels take nothing from `patience`: the instruction budget bounds
 // them. The card keeps it for what else it asks of the child. NULL waits for ever.
 SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watched_count,
                               Patience *patience);
+
+// NULL, or what this machine was short of, as a phrase that stands alone. That is no finding and no
+// fault of the program's, which was stopped part-way. The card is of no further use.
+const char *sim_card_machine_fault(const SimCard *card);
 
 // ---- Buffers that the grader owns. A child that frees one gets an `api-error`. ----
 
@@ -66,7 +73,8 @@ typedef enum {
     SIM_BUFFER_PINNED, // as from cudaMallocHost: the child can use the address as a pointer
 } SimBufferPlace;
 
-// Returns the address, or 0 if the card is full. A write to a read-only buffer is `input-modified`.
+// Returns the address, or 0 if the card or the machine is full. A write to a read-only buffer is
+// `input-modified`.
 uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBufferPlace place,
                            bool read_only);
 void sim_card_release(SimCard *card, uint64_t address);

@@ -68,7 +68,7 @@ bool machine_launch(Machine *machine, uint32_t blocks, uint32_t threads)
     if (!kernel)
         return false;
     g_autofree uint64_t *parameters = g_new0(uint64_t, kernel->parameter_bytes / 8 + 1);
-    parameters[0] = exec_memory_region_at(machine->memory, 0)->base;
+    parameters[0] = exec_memory_first(machine->memory, 0)->base;
     const ExecLaunch launch = {.kernel = kernel,
                                .grid = {blocks, 1, 1},
                                .block = {threads, 1, 1},

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t global_stores;
     uint32_t last_word; // of thread 31
     ExecStatus status;
+    bool is_endless;
     uint32_t stop_line;
     const char *message;
 } Case;
@@ -92,6 +93,21 @@ static const Case cases[] = {
     {"the endless loop, not the one inside it",
      KERNEL("outer: mov.u32 a, 0; inner: add.u32 a, a, 1; setp.lt.u32 p, a, 900;" LINE(4)
             "@p bra inner;" LINE(3) "bra outer;"),
+     .events = "", .status = EXEC_OUT_OF_BUDGET, .is_endless = true, .stop_line = 3},
+    {"a loop that goes through a cycle of values",
+     KERNEL("mov.u32 a, 0; top: add.u32 a, a, 1; rem.u32 a, a, 7; st.shared.u32 [s], 1;" LINE(3)
+            "bra top;"),
+     .events = "", .status = EXEC_OUT_OF_BUDGET, .is_endless = true, .stop_line = 3},
+    {"a loop that counts may only be long",
+     KERNEL("mov.u32 a, 0; top: add.u32 a, a, 1; setp.ne.u32 p, a, 0;" LINE(3) "@p bra top;"),
+     .events = "", .status = EXEC_OUT_OF_BUDGET, .stop_line = 3},
+    {"so may one that counts in shared memory",
+     KERNEL("st.shared.u32 [s], 0; top: ld.shared.u32 a, [s]; add.u32 a, a, 1; st.shared.u32 [s], a;"
+            "setp.ne.u32 p, a, 0; mov.u32 a, 0;" LINE(3) "@p bra top;"),
+     .events = "", .status = EXEC_OUT_OF_BUDGET, .stop_line = 3},
+    {"or in local memory",
+     KERNEL(".local .u32 n; st.local.u32 [n], 0; top: ld.local.u32 a, [n]; add.u32 a, a, 1;"
+            "st.local.u32 [n], a; setp.ne.u32 p, a, 0; mov.u32 a, 0;" LINE(3) "@p bra top;"),
      .events = "", .status = EXEC_OUT_OF_BUDGET, .stop_line = 3},
     {"endless recursion", ".func f() {" LINE(6) "call f; }" KERNEL("call f;"),
      .events = "", .status = EXEC_STACK_OVERFLOW, .stop_line = 6},
@@ -108,6 +124,7 @@ static void test_case(void **state)
     if (wanted->message)
         assert_string_equal(machine.outcome.message, wanted->message);
     assert_int_equal(machine.outcome.status, wanted->status);
+    assert_int_equal(machine.outcome.is_endless, wanted->is_endless);
     assert_int_equal(exec_site_location(machine.device, machine.outcome.site).line,
                      wanted->stop_line);
     assert_string_equal(machine.events->str, wanted->events);
@@ -144,6 +161,22 @@ static void test_an_uncached_load_can_wait_for_another_block(void **state)
     assert_int_equal(machine.outcome.status, EXEC_FINISHED);
 }
 
+// The first warp repeats itself exactly, but the second is counting towards its release.
+static void test_waiting_for_a_slow_warp_is_not_endless(void **state)
+{
+    (void)state;
+    static const char *const modules[] = {
+        KERNEL("mov.u32 b, 0; shr.u32 t, t, 5; wait: ld.volatile.global.u32 a, [own];"
+               "add.u32 b, b, t; setp.ne.u32 p, b, 0x7fffffff; @p bra wait;"),
+        NULL};
+    for (uint32_t warps = 1; warps <= 2; warps++) {
+        g_auto(Machine) machine = machine_create(modules);
+        assert_true(machine_launch(&machine, 1, 32 * warps));
+        assert_int_equal(machine.outcome.status, EXEC_OUT_OF_BUDGET);
+        assert_int_equal(machine.outcome.is_endless, warps == 1);
+    }
+}
+
 static void test_source_names(void **state)
 {
     (void)state;
@@ -162,13 +195,14 @@ static void test_source_names(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[G_N_ELEMENTS(cases) + 3] = {
+    struct CMUnitTest tests[G_N_ELEMENTS(cases) + 4] = {
         cmocka_unit_test(test_modules_link_by_name),
         cmocka_unit_test(test_an_uncached_load_can_wait_for_another_block),
+        cmocka_unit_test(test_waiting_for_a_slow_warp_is_not_endless),
         cmocka_unit_test(test_source_names),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        tests[i + 3] = (struct CMUnitTest){
+        tests[i + 4] = (struct CMUnitTest){
             .name = cases[i].name, .test_func = test_case, .initial_state = (void *)&cases[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,6 +84,11 @@ static void end_call(void *card, const uint64_t *outputs, CallReport *report)
         report->profile->output_bytes_from_host += sim_card_bytes_from_host(card, *outputs);
 }
 
+static const char *machine_fault(const void *card)
+{
+    return sim_card_machine_fault(card);
+}
+
 const CardHooks simulated_card = {
     .open = open_card,
     .close = close_card,
@@ -94,6 +99,7 @@ const CardHooks simulated_card = {
     .read = read_buffer,
     .begin_call = begin_call,
     .end_call = end_call,
+    .machine_fault = machine_fault,
 };
 
 static Finding *convert_finding(const SimFinding *found)

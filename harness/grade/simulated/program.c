@@ -64,6 +64,24 @@ static void add_blamed_headers(const SimCard *card, Result *result)
     }
 }
 
+// Here, unlike in grading, the limit is the user's to choose.
+static void name_budget_option(Finding *finding)
+{
+    if (finding->kind != FINDING_TIMEOUT)
+        return;
+    const char *remedy = "`--budget N` allows N million warp instructions, and `--budget 0` any "
+                         "number.";
+    if (g_strcmp0(finding->pattern, "endless") == 0)
+        finding->next = g_strdup("What should change in each round, to bring every thread nearer "
+                                 "to the end? A larger `--budget` will not help.");
+    else if (g_strcmp0(finding->pattern, "working") == 0)
+        finding->next = g_strdup(remedy);
+    else
+        finding->next = g_strconcat("Does each round of this loop bring every thread nearer to its "
+                                    "end? If so, it needs more time: ",
+                                    remedy, NULL);
+}
+
 static ProcessEnd serve(SimCard *card, const char *const *argv, Evidence *evidence)
 {
     const int link_fd = sim_card_open_link(card);
@@ -94,6 +112,7 @@ ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
     const SimCardOptions card_options = {.user_folders = (const char *const *)user_folders,
                                          .memory_bytes = options->memory_bytes,
                                          .multiprocessors = H100_MULTIPROCESSORS,
+                                         .renews_budget = options->renews_budget,
                                          .progress = show_progress,
                                          .progress_context = &progress};
     SimCard *card = simulated_card_create(build, card_options, options->unoptimised);
@@ -103,10 +122,17 @@ ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
     sim_card_end_call(card, end.exit_code == 0);
     hide_progress(&progress);
 
+    if (sim_card_machine_fault(card) != NULL) {
+        evidence_set_fault(evidence, "%s", sim_card_machine_fault(card));
+        sim_card_destroy(card);
+        return end;
+    }
     g_auto(CallReport) report = call_report_empty();
     simulated_card_report(card, &report);
     add_blamed_headers(card, result);
     sim_card_destroy(card);
+    for (guint i = 0; i < report.findings->len; i++)
+        name_budget_option(report.findings->pdata[i]);
     evidence_add_call(evidence, report.findings, NULL);
     g_ptr_array_extend_and_steal(evidence->notes, g_steal_pointer(&report.notes));
     result_add_profile(result, report.profile);

@@ -1,58 +1,18 @@
 // Makes, finds and frees the card's allocations.
 #include "sim/card/state.h"
+#include "sim/exec/pages.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { SHARED_GAP = 1 << 20, MAX_FREED_PLACES = 1 << 16 };
-
-static uint64_t round_up(uint64_t value, uint64_t unit)
-{
-    return (value + unit - 1) / unit * unit;
-}
-
-// The first place from `address` on with a gap on both sides, or 0.
-static uint64_t find_shared_room(const SimCard *card, uint64_t address, uint64_t size)
-{
-    for (size_t i = 0; i < exec_memory_region_count(card->memory); i++) {
-        const ExecRegion *region = exec_memory_region_at(card->memory, i);
-        const uint64_t after = round_up(region->base + region->size, SHARED_GAP) + SHARED_GAP;
-        if (region->base >= address + size + SHARED_GAP)
-            break;
-        if (!region->is_freed && after > address)
-            address = after;
-    }
-    return address + size < LINK_SHARED_END ? address : 0;
-}
-
-// The seals stop the child from shrinking the file, which would kill this process on its next use.
-static uint8_t *map_sealed_file(uint64_t size, int *fd)
-{
-    *fd = memfd_create("pinned", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (*fd < 0)
-        return NULL;
-    void *mapping = MAP_FAILED;
-    if (ftruncate(*fd, (off_t)size) == 0 &&
-        fcntl(*fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0)
-        mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
-    if (mapping != MAP_FAILED)
-        return mapping;
-    close(*fd);
-    return NULL;
-}
+enum { MAX_FREED_PLACES = 1 << 16 };
 
 static void release_region(void *owner, void *checker)
 {
     Allocation *allocation = owner;
+    hazards_forget(allocation);
+    guards_forget(allocation);
     buffer_destroy(checker);
-    if (allocation->place != PLACE_DEVICE)
-        g_ptr_array_remove(allocation->card->host_visible, allocation);
-    if (allocation->mapping)
-        munmap(allocation->mapping, allocation->mapping_size);
-    if (allocation->uses)
-        g_ptr_array_unref(allocation->uses);
-    g_free(allocation->page_access);
+    mapping_destroy(allocation->card, &allocation->mapping);
+    exec_pages_destroy(allocation->mirror, allocation->region->size);
+    g_free(allocation->fetched_by);
     g_free(allocation);
 }
 
@@ -67,50 +27,44 @@ Allocation *allocation_of(SimCard *card, ExecRegion *region)
     return region->owner;
 }
 
-static Allocation *adopt(SimCard *card, uint64_t address, uint64_t size, uint8_t *mapping,
-                         uint64_t mapping_size)
+static Allocation *create_on_device(SimCard *card, uint64_t size)
 {
-    ExecRegion *region = exec_memory_adopt(card->memory, NULL, address, size, mapping);
+    ExecRegion *region = card->options.shapes_only ? exec_memory_reserve(card->memory, size)
+                                                   : exec_memory_allocate(card->memory, NULL, size);
+    return region ? allocation_of(card, region) : NULL;
+}
+
+static Allocation *create_shared(SimCard *card, Owner owner, uint64_t size)
+{
+    Mapping mapping;
+    const bool is_blank = card->options.shapes_only && owner == OWNER_GRADER;
+    if (size >= LINK_SHARED_END ||
+        !(is_blank ? mapping_create_blank : mapping_create)(card, size, &mapping))
+        return NULL;
+    ExecRegion *region =
+        exec_memory_adopt(card->memory, NULL, mapping.address, size, mapping.bytes);
     if (!region) {
-        munmap(mapping, mapping_size);
+        mapping_destroy(card, &mapping);
         return NULL;
     }
     Allocation *allocation = allocation_of(card, region);
     allocation->mapping = mapping;
-    allocation->mapping_size = mapping_size;
     return allocation;
-}
-
-static Allocation *create_shared(SimCard *card, uint64_t size, bool child_is_waiting)
-{
-    const uint64_t mapping_size = round_up(MAX(size, 1U), page_bytes());
-    uint64_t address =
-        find_shared_room(card, MAX(card->next_shared_address, LINK_SHARED_FIRST), size);
-    if (!address)
-        address = find_shared_room(card, LINK_SHARED_FIRST, size);
-    int fd = -1;
-    uint8_t *mapping = address ? map_sealed_file(mapping_size, &fd) : NULL;
-    if (!mapping)
-        return NULL;
-    card->next_shared_address = round_up(address + mapping_size, SHARED_GAP) + SHARED_GAP;
-
-    // A child that is not in a call gets the order with its next, or when it first faults there.
-    link_order(&card->link, (LinkOrder){LINK_MAP, child_is_waiting, address, mapping_size}, NULL,
-               fd);
-    uint8_t is_mapped = !child_is_waiting;
-    if (child_is_waiting && link_receive_tag(&card->link, LINK_TAG_DATA))
-        link_receive(&card->link, &is_mapped, sizeof is_mapped);
-    if (is_mapped)
-        return adopt(card, address, size, mapping, mapping_size);
-    munmap(mapping, mapping_size);
-    return NULL;
 }
 
 static Allocation *create_registered(SimCard *card, uint64_t address, uint64_t size)
 {
-    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return mapping == MAP_FAILED ? NULL : adopt(card, address, size, mapping, size);
+    uint8_t *mirror = exec_pages_create(card->room, size, 0);
+    ExecRegion *region =
+        mirror ? exec_memory_adopt(card->memory, NULL, address, size, mirror) : NULL;
+    if (!region) {
+        exec_pages_destroy(mirror, size);
+        return NULL;
+    }
+    Allocation *allocation = allocation_of(card, region);
+    allocation->mirror = mirror;
+    mirror_create(allocation);
+    return allocation;
 }
 
 // An allocation costs at least this, so that tiny ones too are limited in number.
@@ -124,24 +78,16 @@ Allocation *allocation_create(SimCard *card, Place place, Owner owner, uint64_t 
 {
     if (footprint_of(size) > card->options.memory_bytes - card->bytes_in_use)
         return NULL;
-    Allocation *allocation = NULL;
-    if (place == PLACE_DEVICE) {
-        ExecRegion *region = exec_memory_allocate(card->memory, NULL, size);
-        allocation = region ? allocation_of(card, region) : NULL;
-    } else if (place == PLACE_REGISTERED) {
-        allocation = create_registered(card, address, size);
-    } else if (size < LINK_SHARED_END) {
-        allocation = create_shared(card, size, owner != OWNER_GRADER);
-    }
+    Allocation *allocation = place == PLACE_DEVICE       ? create_on_device(card, size)
+                             : place == PLACE_REGISTERED ? create_registered(card, address, size)
+                                                         : create_shared(card, owner, size);
     if (!allocation)
         return NULL;
     allocation->place = place;
     allocation->owner = owner;
     card->bytes_in_use += footprint_of(size);
-    if (place != PLACE_DEVICE) {
+    if (place != PLACE_DEVICE)
         buffer_set_origin(allocation->region, 0, size, ORIGIN_HOST);
-        g_ptr_array_add(card->host_visible, allocation);
-    }
     return allocation;
 }
 
@@ -150,9 +96,9 @@ void allocation_free(Allocation *allocation, SimLocation where)
     SimCard *card = allocation->card;
     ExecRegion *region = allocation->region;
     if (allocation->place == PLACE_REGISTERED)
-        guards_open(allocation);
+        guards_open(allocation, (ByteRange){0, region->size});
     else if (allocation->place != PLACE_DEVICE)
-        link_order(&card->link, (LinkOrder){LINK_UNMAP, 0, region->base, allocation->mapping_size},
+        link_order(&card->link, (LinkOrder){LINK_UNMAP, 0, region->base, allocation->mapping.size},
                    NULL, -1);
     if (g_hash_table_size(card->checks.freed_at) > MAX_FREED_PLACES)
         g_hash_table_remove_all(card->checks.freed_at);
@@ -170,8 +116,9 @@ Allocation *allocation_at(SimCard *card, uint64_t address)
 
 ExecRegion *allocation_near(SimCard *card, uint64_t address)
 {
-    const bool is_ours = (address >= LINK_SHARED_FIRST - SHARED_GAP && address < LINK_SHARED_END) ||
-                         (address >= EXEC_DEVICE_FIRST && address < EXEC_DEVICE_END);
+    const bool is_ours =
+        (address >= LINK_SHARED_FIRST - CARD_SHARED_GAP && address < LINK_SHARED_END) ||
+        (address >= EXEC_DEVICE_FIRST && address < EXEC_DEVICE_END);
     return is_ours ? exec_memory_nearest(card->memory, address) : NULL;
 }
 
@@ -197,8 +144,8 @@ static void report_leak(SimCard *card, const Allocation *allocation)
 
 void allocations_report_leaks(SimCard *card)
 {
-    for (size_t i = 0; i < exec_memory_region_count(card->memory); i++) {
-        ExecRegion *region = exec_memory_region_at(card->memory, i);
+    for (ExecRegion *region = exec_memory_first(card->memory, 0); region;
+         region = exec_memory_next(card->memory, region)) {
         if (region->is_freed)
             continue;
         Allocation *allocation = allocation_of(card, region);
@@ -212,8 +159,8 @@ void allocations_report_leaks(SimCard *card)
 void allocations_free_childs(SimCard *card, SimLocation where)
 {
     g_autoptr(GPtrArray) held = g_ptr_array_new();
-    for (size_t i = 0; i < exec_memory_region_count(card->memory); i++) {
-        const ExecRegion *region = exec_memory_region_at(card->memory, i);
+    for (const ExecRegion *region = exec_memory_first(card->memory, 0); region;
+         region = exec_memory_next(card->memory, region)) {
         Allocation *allocation = region->is_freed ? NULL : region->owner;
         if (allocation && allocation->owner == OWNER_CHILD)
             g_ptr_array_add(held, allocation);

@@ -2,12 +2,16 @@
 #include "sim/card/state.h"
 #include "sim/standin/error_names.h"
 
+// About the most that one call leaves behind in small pieces: a handle, a step, a clock's entries.
+enum { CALL_BYTES = 4096 };
+
 enum { MAX_HOST_THREADS = 1 << 20, MAX_BACKLOG_BYTES = 64 << 20 };
 
 static const Entry *find_entry(const char *name)
 {
-    const Entry *const tables[] = {signal_entries, kernel_entries, copy_entries,  stream_entries,
-                                   memory_entries, symbol_entries, device_entries};
+    const Entry *const tables[] = {signal_entries, kernel_entries,  copy_entries,
+                                   stream_entries, memory_entries,  symbol_entries,
+                                   device_entries, shortage_entries};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Entry *entry = tables[i]; entry->name; entry++)
             if (strcmp(entry->name, name) == 0)
@@ -38,6 +42,7 @@ static void answer(Call *call, const Entry *entry)
     SimCard *card = call->card;
     const bool is_refused = entry->kind == ENTRY_WORK && card->sticky_error;
     const cudaError_t status = is_refused ? card->sticky_error : entry->answer(call);
+    card->is_stopped |= !room_take(card->room, CALL_BYTES);
     if (entry->kind == ENTRY_ONE_WAY || card->is_stopped)
         return;
     if (entry->kind <= ENTRY_QUERY && status != cudaSuccess && status != cudaErrorNotReady)
@@ -82,6 +87,9 @@ void calls_answer(SimCard *card)
 
 SimFinding *call_finding(Call *call, cudaError_t status, SimFindingKind kind, const char *variety)
 {
+    // The call would have worked on a larger machine.
+    if (call->card->room->error)
+        return NULL;
     SimFinding *finding =
         log_add(call->card->checks.log,
                 (FindingKey){.kind = kind, .variety = variety, .where = call->where});
@@ -166,7 +174,7 @@ void card_show_printed(SimCard *card)
 cudaError_t card_wait(SimCard *card, const Clock *clock)
 {
     if (clock)
-        timeline_host_waits(&card->timeline, clock);
+        timeline_host_waits(&card->timeline, clock->latest);
     else
         timeline_host_waits_for_all(&card->timeline);
     card_show_printed(card);

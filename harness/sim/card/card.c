@@ -18,18 +18,19 @@ SimCard *sim_card_create(const SimCardOptions *options)
         .memory = exec_memory_create(),
         .launches = g_array_new(false, false, sizeof(SimLaunch)),
         .budget = UINT64_MAX,
-        .host_visible = g_ptr_array_new(),
         .kernels = registry_create(),
         .symbols = registry_create(),
         .threads = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .handles = handles_create(),
-        .copies = copies_create(),
         .limits = {[cudaLimitStackSize] = DEFAULT_STACK_BYTES,
                    [cudaLimitPrintfFifoSize] = DEFAULT_PRINTF_BYTES,
                    [cudaLimitMallocHeapSize] = EXEC_DEFAULT_HEAP_BYTES},
     };
+    card->room = exec_memory_room(card->memory);
+    card->overlap = overlap_create(card);
     card->options.multiprocessors = MAX(options->multiprocessors, 1U);
     card->checks = (Checks){.options = &card->options,
+                            .room = card->room,
                             .device = exec_device_create(card->program, card->memory),
                             .log = log_create(),
                             .tally = tally_create(),
@@ -53,12 +54,12 @@ void sim_card_destroy(SimCard *card)
     g_string_free(card->checks.printed, true);
     g_hash_table_unref(card->checks.freed_at);
     g_array_unref(card->launches);
-    g_ptr_array_unref(card->host_visible);
+    mappings_stop_packing(card);
     g_hash_table_unref(card->kernels);
     g_hash_table_unref(card->symbols);
     g_hash_table_unref(card->threads);
     g_hash_table_unref(card->handles);
-    g_array_unref(card->copies);
+    overlap_destroy(card->overlap);
     timeline_clear(&card->timeline);
     host_lines_destroy(card->host_lines);
     link_clear(&card->link);
@@ -82,7 +83,7 @@ SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watc
 {
     Link *link = &card->link;
     link->patience = patience;
-    while (!card->is_stopped) {
+    while (!card->is_stopped && !card->room->error) {
         if (link->state == LINK_INTERRUPTED) {
             // The tag has been read, and the rest of the interrupted call's orders are of no use.
             link->state = LINK_OPEN;
@@ -104,13 +105,15 @@ SimServeStatus sim_card_serve(SimCard *card, const int *watched_fds, size_t watc
 uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBufferPlace place,
                            bool read_only)
 {
-    const Allocation *allocation = allocation_create(
+    Allocation *allocation = allocation_create(
         card, place == SIM_BUFFER_PINNED ? PLACE_PINNED : PLACE_DEVICE, OWNER_GRADER, 0, size);
-    if (!allocation)
+    if (!allocation || card->room->error)
         return 0;
     card->is_graded = true;
     allocation->region->name = g_intern_string(name);
     buffer_of(allocation->region)->is_read_only = read_only;
+    if (read_only)
+        guards_protect_input(allocation);
     guards_update(card);
     return allocation->region->base;
 }
@@ -142,7 +145,7 @@ void sim_card_write(SimCard *card, uint64_t address, const void *bytes, bool def
 void sim_card_read(const SimCard *card, uint64_t address, void *bytes)
 {
     const ExecRegion *region = graders_region(card, address);
-    if (region->size > 0)
+    if (region->bytes && region->size > 0)
         memcpy(bytes, region->bytes, region->size);
 }
 
@@ -169,10 +172,10 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget)
     log_clear(card->checks.log);
     tally_clear(card->checks.tally);
     g_array_set_size(card->launches, 0);
-    g_array_set_size(card->copies, 0);
+    overlap_forget(card->overlap);
     g_hash_table_foreach(card->threads, forget_last_error, NULL);
     card->checks.flow = (SimDataFlow){0};
-    card->budget = warp_instruction_budget;
+    card->budget = card->checks.budget = warp_instruction_budget;
     card->unseen_error = card->sticky_error = cudaSuccess;
     guards_update(card);
 }
@@ -193,8 +196,8 @@ static void note_unshown_output(SimCard *card)
 void sim_card_end_call(SimCard *card, bool check_leaks)
 {
     // A program that was cut short had no chance to tidy up.
-    const bool ran_its_course = !card->is_stopped && !card->sticky_error && !card->unseen_error &&
-                                card->link.state != LINK_TIMED_OUT;
+    const bool ran_its_course = !card->is_stopped && !card->room->error && !card->sticky_error &&
+                                !card->unseen_error && card->link.state != LINK_TIMED_OUT;
     if (ran_its_course && card->link.state == LINK_OPEN)
         hazards_report_in_flight(card);
     if (ran_its_course && card->checks.printed->len > 0 && card->launches->len > 0)
@@ -211,7 +214,7 @@ void sim_card_end_call(SimCard *card, bool check_leaks)
 void sim_card_check_output(SimCard *card, uint64_t address)
 {
     ExecRegion *region = graders_region(card, address);
-    if (card->options.shapes_only)
+    if (card->options.shapes_only || card->room->error)
         return;
     g_autoptr(GArray) whole = g_array_new(false, false, sizeof(ByteRange));
     ranges_append(whole, 0, region->size);

@@ -5,16 +5,18 @@
 // carries out an order, so any in the way are opened.
 static uint8_t *reach(SimCard *card, uint64_t address, uint64_t size, bool writes)
 {
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        Allocation *allocation = g_ptr_array_index(card->host_visible, i);
-        ExecRegion *region = allocation->region;
-        const uint64_t offset = address - region->base;
-        if (offset >= region->size && region->base - address >= size)
+    const uint64_t end = address + MIN(size, UINT64_MAX - address);
+    for (ExecRegion *region = exec_memory_first(card->memory, address);
+         region && region->base < end; region = exec_memory_next(card->memory, region)) {
+        Allocation *allocation = region->is_adopted ? region->owner : NULL;
+        if (!allocation || !region->bytes)
             continue;
+        const uint64_t offset = address - region->base;
         if (allocation->place != PLACE_REGISTERED && offset < region->size &&
             size <= region->size - offset && !(writes && buffer_of(region)->is_read_only))
             return region->bytes + offset;
-        guards_open(allocation);
+        guards_open(allocation, (ByteRange){MAX(address, region->base) - region->base,
+                                            MIN(end - region->base, region->size)});
     }
     return NULL;
 }

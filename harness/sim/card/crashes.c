@@ -1,9 +1,8 @@
 // Words the crashes of host code.
 #include "sim/card/state.h"
 
+#include <errno.h>
 #include <signal.h>
-
-enum { NULL_REACH = 1 << 20 };
 
 static void word_bad_address(SimFinding *finding, const Call *call, const ExecRegion *region)
 {
@@ -26,7 +25,7 @@ static void word_bad_address(SimFinding *finding, const Call *call, const ExecRe
         finding_detail(finding, "%s uses byte %" PRId64 " of %s, whose size is %s.", who,
                        (int64_t)(address - region->base), phrase_region(region).text,
                        phrase_bytes(region->size).text);
-    else if (address < NULL_REACH)
+    else if (address < LINK_NULL_REACH)
         finding_detail(finding, "%s follows a null or invalid pointer.", who);
     else
         finding_detail(finding, "%s uses memory that the program may not.", who);
@@ -72,10 +71,14 @@ static cudaError_t answer_signal(Call *call)
     if (is_fault && call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_PLAIN &&
         guards_excuse_fault(card, address, call->where))
         return cudaSuccess;
+    if (call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_NO_MEMORY) {
+        room_refuse(card->room, ENOMEM);
+        return cudaErrorUnknown;
+    }
 
     const ExecRegion *region = is_fault ? allocation_near(card, address) : NULL;
     const bool is_device_pointer = region && !region->is_adopted;
-    const bool is_overrun = is_fault && !region && address >= NULL_REACH &&
+    const bool is_overrun = is_fault && !region && address >= LINK_NULL_REACH &&
                             call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_ARGUMENT;
     const FindingKey key = {.kind = is_overrun ? SIM_OUT_OF_BOUNDS : SIM_CRASH,
                             .variety = is_overrun          ? "copy"

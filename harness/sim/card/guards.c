@@ -4,7 +4,6 @@
 #include "sim/card/state.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 // A fault on an open page is excused this often, since other threads may have faulted there too.
 enum { MAX_FAULT_REPEATS = 256 };
@@ -16,24 +15,118 @@ typedef struct {
     uint64_t count;
 } Pages;
 
-uint64_t page_bytes(void)
-{
-    return (uint64_t)sysconf(_SC_PAGESIZE);
-}
+typedef struct {
+    uint32_t holds[2];  // by the pending ranges that read it, and that write it
+    PageAccess present; // in the child
+} Page;
+
+struct Guards {
+    Backlog pending[2]; // the uses that read, and that write, as far as the host can know
+    GArray *stale;      // ranges of pages whose access may have to change
+    GList link;         // in the card's queue, while there are any
+    Page pages[];
+};
 
 // The first and last pages of registered memory hold other things too, and are left alone.
 static Pages guardable_pages(const Allocation *allocation)
 {
     const ExecRegion *region = allocation->region;
+    const Mapping *mapping = &allocation->mapping;
     const uint64_t size = page_bytes();
     const uint64_t first = (region->base + size - 1) / size;
-    const uint64_t end = (region->base + allocation->mapping_size) / size;
+    const uint64_t end =
+        (region->base + (mapping->size ? mapping->size - mapping->spare : region->size)) / size;
     return (Pages){first * size, end > first ? end - first : 0};
 }
 
-static bool is_pending(const Allocation *allocation, const Use *use)
+// The numbers of the guardable pages that these bytes of the region touch.
+static ByteRange pages_of(const Allocation *allocation, ByteRange bytes)
 {
-    return !use->is_reported && !clock_covers(allocation->card->timeline.told, use->by.moment);
+    const Pages pages = guardable_pages(allocation);
+    const uint64_t size = page_bytes();
+    const uint64_t skipped = pages.address - allocation->region->base;
+    return (ByteRange){(MAX(bytes.begin, skipped) - skipped) / size,
+                       MIN((MAX(bytes.end, skipped) - skipped + size - 1) / size, pages.count)};
+}
+
+// NULL if the allocation has no page to guard, or the machine no room.
+static Guards *guards_of(Allocation *allocation)
+{
+    const ExecRegion *region = allocation->region;
+    const uint64_t count =
+        region->is_adopted && region->bytes ? guardable_pages(allocation).count : 0;
+    const uint64_t size = sizeof(Guards) + count * sizeof(Page);
+    if (!allocation->guards && count > 0 && room_take(allocation->card->room, size)) {
+        Guards *guards = allocation->guards = g_malloc0(size);
+        guards->pending[false] = guards->pending[true] = card_backlog(allocation->card);
+        guards->stale = g_array_new(false, false, sizeof(ByteRange));
+        guards->link.data = allocation;
+    }
+    return allocation->guards;
+}
+
+void guards_forget(Allocation *allocation)
+{
+    Guards *guards = allocation->guards;
+    if (!guards)
+        return;
+    if (guards->stale->len > 0)
+        g_queue_unlink(&allocation->card->stale_guards, &guards->link);
+    g_array_unref(guards->stale);
+    g_free(guards);
+}
+
+static void mark_stale(Allocation *allocation, uint64_t first, uint64_t end)
+{
+    Guards *guards = allocation->guards;
+    if (guards->stale->len == 0)
+        g_queue_push_tail_link(&allocation->card->stale_guards, &guards->link);
+    ranges_append(guards->stale, first, end);
+}
+
+void guards_protect_input(Allocation *allocation)
+{
+    if (guards_of(allocation))
+        mark_stale(allocation, 0, guardable_pages(allocation).count);
+}
+
+static void count_holds(const Use *use, int change)
+{
+    Allocation *allocation = use->allocation;
+    for (guint i = 0; i < use->ranges->len; i++) {
+        const ByteRange pages = pages_of(allocation, g_array_index(use->ranges, ByteRange, i));
+        for (uint64_t page = pages.begin; page < pages.end; page++) {
+            uint32_t *holds = &allocation->guards->pages[page].holds[use_writes(use)];
+            const bool was_free = *holds == 0;
+            *holds += (uint32_t)change;
+            if (was_free || *holds == 0)
+                mark_stale(allocation, page, page + 1);
+        }
+    }
+}
+
+void guards_release(void *data)
+{
+    Use *use = data;
+    if (!use->guarded.owner)
+        return;
+    reminder_cancel(&use->told);
+    backlog_remove(&use->allocation->guards->pending[use_writes(use)], &use->guarded);
+    use->guarded.owner = NULL;
+    count_holds(use, -1);
+}
+
+void guards_hold(Use *use)
+{
+    Timeline *timeline = &use->allocation->card->timeline;
+    Guards *guards = guards_of(use->allocation);
+    if (!guards || timeline_host_knows(timeline, NEWS_TOLD, use->by.moment))
+        return;
+    use->guarded = (BacklogItem){.owner = use, .moment = use->by.moment, .ranges = use->ranges};
+    use->told = (Reminder){.ring = guards_release, .context = use};
+    backlog_add(&guards->pending[use_writes(use)], &use->guarded, use->by.stream);
+    timeline_remind(timeline, NEWS_TOLD, use->by.moment, &use->told);
+    count_holds(use, 1);
 }
 
 static void order_access(Allocation *allocation, uint64_t first, uint64_t end, PageAccess access)
@@ -41,86 +134,76 @@ static void order_access(Allocation *allocation, uint64_t first, uint64_t end, P
     static const uint32_t protections[] = {[PAGE_OPEN] = PROT_READ | PROT_WRITE,
                                            [PAGE_READ_ONLY] = PROT_READ,
                                            [PAGE_CLOSED] = PROT_NONE};
+    const Pages pages = guardable_pages(allocation);
+    // A spare page goes with the last, so that Linux can keep like neighbours as one mapping.
+    const uint64_t spare = end == pages.count ? allocation->mapping.spare : 0;
     const LinkOrder order = {LINK_SET_ACCESS, protections[access],
-                             guardable_pages(allocation).address + first * page_bytes(),
-                             (end - first) * page_bytes()};
+                             pages.address + first * page_bytes(),
+                             (end - first) * page_bytes() + spare};
     link_order(&allocation->card->link, order, NULL, -1);
 }
 
-// Takes `wanted`.
-static void change_access(Allocation *allocation, uint8_t *wanted, uint64_t count)
+static PageAccess wanted_access(const Allocation *allocation, uint64_t number, PageAccess most)
 {
-    g_autofree uint8_t *present = allocation->page_access;
-    for (uint64_t page = 0; page < count;) {
-        const uint64_t first = page++;
-        if (wanted[first] == (present ? present[first] : PAGE_OPEN))
-            continue;
-        while (page < count && wanted[page] == wanted[first])
-            page++;
-        order_access(allocation, first, page, wanted[first]);
-    }
-    allocation->page_access = wanted;
+    const Page *page = &allocation->guards->pages[number];
+    if (page->holds[true])
+        return most;
+    const bool is_read = page->holds[false] || buffer_of(allocation->region)->is_read_only;
+    return is_read ? MIN(most, PAGE_READ_ONLY) : PAGE_OPEN;
 }
 
-static void restrict_pages(const Allocation *allocation, const Use *use, Pages pages,
-                           uint8_t *wanted)
+// Gives the pages the access that they should have, but closes none further than `most`.
+static void change_access(Allocation *allocation, ByteRange numbers, PageAccess most)
 {
-    const uint8_t access = use_writes(use) ? PAGE_CLOSED : PAGE_READ_ONLY;
-    const uint64_t size = page_bytes();
-    const uint64_t skipped = pages.address - allocation->region->base;
-    for (guint i = 0; i < use->ranges->len; i++) {
-        const ByteRange range = g_array_index(use->ranges, ByteRange, i);
-        for (uint64_t page = (MAX(range.begin, skipped) - skipped) / size;
-             page < pages.count && skipped + page * size < range.end; page++)
-            wanted[page] = MAX(wanted[page], access);
+    Page *pages = allocation->guards->pages;
+    for (uint64_t page = numbers.begin; page < numbers.end;) {
+        const uint64_t first = page;
+        const PageAccess access = wanted_access(allocation, first, most);
+        bool differs = false;
+        for (; page < numbers.end && wanted_access(allocation, page, most) == access; page++) {
+            differs |= pages[page].present != access;
+            pages[page].present = access;
+        }
+        if (differs)
+            order_access(allocation, first, page, access);
     }
 }
 
+static int compare_beginnings(const void *first, const void *second)
+{
+    const uint64_t a = ((const ByteRange *)first)->begin;
+    const uint64_t b = ((const ByteRange *)second)->begin;
+    return (a > b) - (a < b);
+}
+
+// In order of address, so that the child's mapping is not split more than it has to be.
 static void update_allocation(Allocation *allocation)
 {
-    const Pages pages = guardable_pages(allocation);
-    const bool is_input = buffer_of(allocation->region)->is_read_only;
-    allocation->guards_are_stale = false;
-    if (pages.count == 0 || (!allocation->uses && !allocation->page_access && !is_input))
-        return;
-    uint8_t *wanted = g_malloc(pages.count);
-    memset(wanted, is_input ? PAGE_READ_ONLY : PAGE_OPEN, pages.count);
-    for (guint i = 0; allocation->uses && i < allocation->uses->len; i++) {
-        const Use *use = g_ptr_array_index(allocation->uses, i);
-        if (is_pending(allocation, use))
-            restrict_pages(allocation, use, pages, wanted);
+    GArray *stale = allocation->guards->stale;
+    g_array_sort(stale, compare_beginnings);
+    for (guint i = 0; i < stale->len;) {
+        ByteRange run = g_array_index(stale, ByteRange, i);
+        for (; i < stale->len && g_array_index(stale, ByteRange, i).begin <= run.end; i++)
+            run.end = MAX(run.end, g_array_index(stale, ByteRange, i).end);
+        change_access(allocation, run, PAGE_CLOSED);
     }
-    change_access(allocation, wanted, pages.count);
+    g_array_set_size(stale, 0);
 }
 
 void guards_update(SimCard *card)
 {
-    const bool host_has_waited = card->guarded_changes != card->timeline.changes;
-    card->guarded_changes = card->timeline.changes;
     card->fault_repeats = 0;
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        Allocation *allocation = g_ptr_array_index(card->host_visible, i);
-        if (host_has_waited || allocation->guards_are_stale || !allocation->page_access)
-            update_allocation(allocation);
-    }
+    for (const GList *link; (link = g_queue_pop_head_link(&card->stale_guards));)
+        update_allocation(link->data);
 }
 
-void guards_open(Allocation *allocation)
+void guards_open(Allocation *allocation, ByteRange bytes)
 {
-    const uint64_t count = guardable_pages(allocation).count;
-    if (allocation->page_access)
-        change_access(allocation, g_malloc0(count), count);
-    allocation->guards_are_stale = true;
-}
-
-static bool use_holds(const Use *use, uint64_t offset)
-{
-    for (guint i = 0; i < use->ranges->len; i++) {
-        const ByteRange range = g_array_index(use->ranges, ByteRange, i);
-        if (range.begin <= offset && offset < range.end)
-            return true;
-    }
-    return false;
+    const ByteRange pages = pages_of(allocation, bytes);
+    if (!allocation->guards || pages.begin >= pages.end)
+        return;
+    change_access(allocation, pages, PAGE_OPEN);
+    mark_stale(allocation, pages.begin, pages.end);
 }
 
 static void report_race(const Allocation *allocation, const Use *use, uint64_t offset,
@@ -152,52 +235,62 @@ static void report_input_modified(const Allocation *allocation, uint64_t offset,
     finding_site(finding, where, "the host writes");
 }
 
+// Releases the uses that it reports, and returns whether there were any.
+static bool report_races(Allocation *allocation, uint64_t offset, bool is_write, SimLocation where)
+{
+    g_autoptr(GArray) byte = g_array_new(false, false, sizeof(ByteRange));
+    ranges_append(byte, offset, offset + 1);
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    for (int writes = !is_write; writes <= true; writes++) {
+        Backlog *pending = &allocation->guards->pending[writes];
+        for (const BacklogItem *item; (item = backlog_find(pending, byte, NULL));) {
+            g_ptr_array_add(rivals, item->owner);
+            guards_release(item->owner);
+        }
+    }
+    uses_sort(rivals);
+    for (guint i = 0; i < rivals->len; i++)
+        report_race(allocation, g_ptr_array_index(rivals, i), offset, where);
+    return rivals->len > 0;
+}
+
 // A fault on a closed page may be a read. Opening it for reading first tells the two apart.
 static void judge_fault(Allocation *allocation, uint64_t page, uint64_t offset, SimLocation where)
 {
-    const bool is_write = allocation->page_access[page] == PAGE_READ_ONLY;
+    PageAccess *present = &allocation->guards->pages[page].present;
+    const bool is_write = *present == PAGE_READ_ONLY;
     if (is_write && buffer_of(allocation->region)->is_read_only) {
         report_input_modified(allocation, offset, where);
-        guards_open(allocation);
-        return;
+        guards_open(allocation, (ByteRange){0, allocation->region->size + 1});
+    } else if (report_races(allocation, offset, is_write, where)) {
+        guards_update(allocation->card);
+    } else {
+        order_access(allocation, page, page + 1, --*present);
+        mark_stale(allocation, page, page + 1);
     }
-    bool is_race = false;
-    for (guint i = 0; allocation->uses && i < allocation->uses->len; i++) {
-        Use *use = g_ptr_array_index(allocation->uses, i);
-        if (is_pending(allocation, use) && (is_write || use_writes(use)) &&
-            use_holds(use, offset)) {
-            report_race(allocation, use, offset, where);
-            use->is_reported = is_race = true;
-        }
-    }
-    if (is_race) {
-        update_allocation(allocation);
-        return;
-    }
-    order_access(allocation, page, page + 1, --allocation->page_access[page]);
-    allocation->guards_are_stale = true;
 }
 
 bool guards_excuse_fault(SimCard *card, uint64_t address, SimLocation where)
 {
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        Allocation *allocation = g_ptr_array_index(card->host_visible, i);
-        const Pages pages = guardable_pages(allocation);
-        const uint64_t page = (address - pages.address) / page_bytes();
-        if (page >= pages.count)
-            continue;
-        // The child gets orders only in answer to a request, so this fault may be from before the
-        // page's access last changed. If it is not, it will come again.
-        if (card->link.has_unheard_orders)
-            return true;
-        if (allocation->page_access && allocation->page_access[page] != PAGE_OPEN) {
-            judge_fault(allocation, page, address - allocation->region->base, where);
-            return true;
-        }
-        const uint64_t number = address / page_bytes();
-        card->fault_repeats = number == card->last_fault_page ? card->fault_repeats + 1 : 0;
-        card->last_fault_page = number;
-        return card->fault_repeats < MAX_FAULT_REPEATS;
+    const uint64_t number = address / page_bytes();
+    Allocation *allocation = allocation_at(card, number * page_bytes());
+    if (!allocation || allocation->place == PLACE_DEVICE)
+        return false;
+    const Pages pages = guardable_pages(allocation);
+    const uint64_t page = (address - pages.address) / page_bytes();
+    if (page >= pages.count)
+        return false;
+    // The child gets orders only in answer to a request, so this fault may be from before the
+    // page's access last changed. If it is not, it will come again.
+    if (card->link.has_unheard_orders)
+        return true;
+    if (allocation->guards && allocation->guards->pages[page].present != PAGE_OPEN) {
+        judge_fault(allocation, page, address - allocation->region->base, where);
+        return true;
     }
-    return false;
+    if (!allocation->region->bytes)
+        mapping_fill_blank(card, &allocation->mapping, address);
+    card->fault_repeats = number == card->last_fault_page ? card->fault_repeats + 1 : 0;
+    card->last_fault_page = number;
+    return card->fault_repeats < MAX_FAULT_REPEATS;
 }

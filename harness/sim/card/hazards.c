@@ -3,65 +3,141 @@
 
 enum { OPERATION_NANOSECONDS = 2000 };
 
-static void use_destroy(void *data)
+// One line's uses of one class. Races with any of them are one finding, so one of them is enough.
+typedef struct {
+    SimLocation where;
+    AccessClass class;
+    Backlog backlog;
+} Group;
+
+struct Uses {
+    GQueue all;        // oldest first
+    GHashTable *alike; // the same, by stream, class and ranges
+    GPtrArray *groups;
+};
+
+static bool is_write(AccessClass class)
 {
-    Use *use = data;
-    g_array_unref(use->ranges);
-    g_free(use);
+    return class >= PLAIN_WRITE;
 }
 
 bool use_writes(const Use *use)
 {
-    return use->class >= PLAIN_WRITE;
+    return is_write(use->class);
 }
 
 Phrase use_action(const Use *use)
 {
     const char *verb = use_writes(use) ? "writes" : "reads";
-    if (use->by.stream_id == 0)
+    if (use->by.moment.stream == 0)
         return phrase("`%s` %s it in the default stream", use->by.name, verb);
-    return phrase("`%s` %s it in stream %u", use->by.name, verb, use->by.stream_id);
+    return phrase("`%s` %s it in stream %u", use->by.name, verb, use->by.moment.stream);
+}
+
+static int compare_ages(const void *first, const void *second)
+{
+    const uint64_t a = (*(const Use *const *)first)->serial;
+    const uint64_t b = (*(const Use *const *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+void uses_sort(GPtrArray *uses)
+{
+    g_ptr_array_sort(uses, compare_ages);
 }
 
 Operation hazards_issue(Call *call, Stream *stream, const char *name)
 {
     call->card->nanoseconds += OPERATION_NANOSECONDS;
-    return (Operation){name, call->where, stream->id,
-                       timeline_issue(&call->card->timeline, stream)};
+    return (Operation){name, call->where, stream, timeline_issue(&call->card->timeline, stream)};
 }
 
-static bool find_overlap(const GArray *a, const GArray *b, ByteRange *overlap)
+static guint hash_use(const void *data)
 {
-    for (guint i = 0, j = 0; i < a->len && j < b->len;) {
-        const ByteRange ours = g_array_index(a, ByteRange, i);
-        const ByteRange theirs = g_array_index(b, ByteRange, j);
-        *overlap = (ByteRange){MAX(ours.begin, theirs.begin), MIN(ours.end, theirs.end)};
-        if (overlap->begin < overlap->end)
-            return true;
-        if (ours.end < theirs.end)
-            i++;
-        else
-            j++;
+    const Use *use = data;
+    uint64_t hash = (uint64_t)use->by.moment.stream * ACCESS_CLASSES + use->class;
+    for (guint i = 0; i < use->ranges->len; i++) {
+        const ByteRange range = g_array_index(use->ranges, ByteRange, i);
+        hash = (hash * 1000003 + range.begin) * 1000003 + range.end;
     }
-    return false;
+    return (guint)(hash ^ hash >> 32);
 }
 
-static bool can_conflict(const Use *a, const Use *b)
+static gboolean are_alike(const void *first, const void *second)
 {
-    const bool both_strong = (a->class == STRONG_READ || a->class == STRONG_WRITE) &&
-                             (b->class == STRONG_READ || b->class == STRONG_WRITE);
-    return !both_strong && (use_writes(a) || use_writes(b));
+    const Use *a = first;
+    const Use *b = second;
+    return a->by.stream == b->by.stream && a->class == b->class &&
+           a->ranges->len == b->ranges->len &&
+           memcmp(a->ranges->data, b->ranges->data, a->ranges->len * sizeof(ByteRange)) == 0;
 }
 
-static void report_race(const Allocation *allocation, const Use *earlier, const Use *later,
-                        ByteRange overlap)
+static Uses *uses_of(Allocation *allocation)
 {
+    if (!allocation->uses) {
+        allocation->uses = g_new(Uses, 1);
+        *allocation->uses = (Uses){.alike = g_hash_table_new(hash_use, are_alike),
+                                   .groups = g_ptr_array_new_with_free_func(g_free)};
+    }
+    return allocation->uses;
+}
+
+static Backlog *backlog_for(const Use *use)
+{
+    GPtrArray *groups = use->allocation->uses->groups;
+    for (guint i = 0; i < groups->len; i++) {
+        Group *group = g_ptr_array_index(groups, i);
+        if (group->class == use->class && location_equal(group->where, use->by.where))
+            return &group->backlog;
+    }
+    Group *group = g_new(Group, 1);
+    *group = (Group){use->by.where, use->class, card_backlog(use->allocation->card)};
+    g_ptr_array_add(groups, group);
+    return &group->backlog;
+}
+
+static void forget_use(void *data)
+{
+    Use *use = data;
+    Uses *uses = use->allocation->uses;
+    guards_release(use);
+    reminder_cancel(&use->waited);
+    backlog_remove(backlog_for(use), &use->item);
+    g_hash_table_remove(uses->alike, use);
+    g_queue_unlink(&uses->all, &use->link);
+    g_array_unref(use->ranges);
+    g_free(use);
+}
+
+void hazards_forget(Allocation *allocation)
+{
+    Uses *uses = allocation->uses;
+    if (!uses)
+        return;
+    while (uses->all.length > 0)
+        forget_use(g_queue_peek_head(&uses->all));
+    g_hash_table_unref(uses->alike);
+    g_ptr_array_unref(uses->groups);
+    g_free(uses);
+}
+
+static bool can_conflict(AccessClass a, AccessClass b)
+{
+    const bool both_strong =
+        (a == STRONG_READ || a == STRONG_WRITE) && (b == STRONG_READ || b == STRONG_WRITE);
+    return !both_strong && (is_write(a) || is_write(b));
+}
+
+static void report_race(const Use *earlier, const Use *later)
+{
+    const Allocation *allocation = later->allocation;
     SimFinding *finding =
         log_add(allocation->card->checks.log,
                 (FindingKey){SIM_RACE, "stream", later->by.where, earlier->by.where, false});
     if (!finding)
         return;
     const Phrase name = phrase_region(allocation->region);
+    const ByteRange overlap = ranges_overlap(earlier->ranges, later->ranges);
     finding_headline(finding, "race between two streams on %s", name.text);
     finding_detail(finding,
                    "`%s` and `%s` both use bytes %" PRIu64 "..%" PRIu64
@@ -71,39 +147,56 @@ static void report_race(const Allocation *allocation, const Use *earlier, const 
     finding_site(finding, earlier->by.where, "%s", use_action(earlier).text);
 }
 
-// Whatever would race with the earlier use races with the later too. This keeps loops short.
-static bool supersedes(const Use *later, const Use *earlier)
+static void report_races(const Use *use, const GPtrArray *groups)
 {
-    return later->by.moment.track == earlier->by.moment.track && later->class == earlier->class &&
-           later->ranges->len == earlier->ranges->len &&
-           memcmp(later->ranges->data, earlier->ranges->data,
-                  later->ranges->len * sizeof(ByteRange)) == 0;
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++) {
+        Group *group = g_ptr_array_index(groups, i);
+        const BacklogItem *rival = can_conflict(group->class, use->class)
+                                       ? backlog_find(&group->backlog, use->ranges, use->by.stream)
+                                       : NULL;
+        if (rival)
+            g_ptr_array_add(rivals, rival->owner);
+    }
+    uses_sort(rivals);
+    for (guint i = rivals->len; i-- > 0;)
+        report_race(g_ptr_array_index(rivals, i), use);
 }
 
 void hazards_use(Allocation *allocation, const Operation *by, AccessClass class, GArray *ranges)
 {
-    const Timeline *timeline = &allocation->card->timeline;
-    const Clock *before = timeline_clock(timeline, by->moment);
-    Use *use = g_new(Use, 1);
-    *use = (Use){.by = *by, .class = class, .ranges = ranges};
-    if (!allocation->uses)
-        allocation->uses = g_ptr_array_new_with_free_func(use_destroy);
-
-    for (guint i = allocation->uses->len; i-- > 0;) {
-        const Use *earlier = g_ptr_array_index(allocation->uses, i);
-        ByteRange overlap;
-        if (clock_covers(timeline->host, earlier->by.moment) || supersedes(use, earlier))
-            g_ptr_array_remove_index(allocation->uses, i);
-        else if (!clock_covers(before, earlier->by.moment) && can_conflict(earlier, use) &&
-                 find_overlap(earlier->ranges, ranges, &overlap))
-            report_race(allocation, earlier, use, overlap);
+    SimCard *card = allocation->card;
+    if (!room_take(card->room, sizeof(Use))) {
+        g_array_unref(ranges);
+        return;
     }
-    g_ptr_array_add(allocation->uses, use);
-    allocation->guards_are_stale = true;
+    Uses *uses = uses_of(allocation);
+    Use *use = g_new(Use, 1);
+    *use = (Use){.allocation = allocation,
+                 .by = *by,
+                 .class = class,
+                 .ranges = ranges,
+                 .serial = card->uses_made++,
+                 .link.data = use,
+                 .item = {.owner = use, .moment = by->moment, .ranges = ranges},
+                 .waited = {.ring = forget_use, .context = use}};
+    report_races(use, uses->groups);
+
+    // Whatever would race with an earlier use like it races with this one too.
+    Use *superseded = g_hash_table_lookup(uses->alike, use);
+    if (superseded)
+        forget_use(superseded);
+    room_take_entry(card->room, uses->all.length, ROOM_HASH_ENTRY_BYTES);
+    g_hash_table_add(uses->alike, use);
+    g_queue_push_tail_link(&uses->all, &use->link);
+    backlog_add(backlog_for(use), &use->item, by->stream);
+    timeline_remind(&card->timeline, NEWS_WAITED, by->moment, &use->waited);
+    guards_hold(use);
 }
 
-static void report_in_flight(const Allocation *allocation, const Use *use)
+static void report_in_flight(const Use *use)
 {
+    const Allocation *allocation = use->allocation;
     SimFinding *finding =
         log_add(allocation->card->checks.log,
                 (FindingKey){.kind = SIM_RACE, .variety = "stream", .where = use->by.where});
@@ -119,14 +212,16 @@ static void report_in_flight(const Allocation *allocation, const Use *use)
 
 void hazards_report_in_flight(SimCard *card)
 {
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        const Allocation *allocation = g_ptr_array_index(card->host_visible, i);
-        const bool is_callers =
-            allocation->owner == OWNER_GRADER || allocation->place == PLACE_REGISTERED;
-        for (guint j = 0; is_callers && allocation->uses && j < allocation->uses->len; j++) {
-            const Use *use = g_ptr_array_index(allocation->uses, j);
-            if (use_writes(use) && !clock_covers(card->timeline.told, use->by.moment))
-                report_in_flight(allocation, use);
+    for (const ExecRegion *region = exec_memory_first(card->memory, 0); region;
+         region = exec_memory_next(card->memory, region)) {
+        const Allocation *allocation = region->is_adopted ? region->owner : NULL;
+        if (!allocation || !allocation->uses ||
+            (allocation->owner != OWNER_GRADER && allocation->place != PLACE_REGISTERED))
+            continue;
+        for (const GList *link = allocation->uses->all.head; link; link = link->next) {
+            const Use *use = link->data;
+            if (use_writes(use) && !timeline_host_knows(&card->timeline, NEWS_TOLD, use->by.moment))
+                report_in_flight(use);
         }
     }
 }

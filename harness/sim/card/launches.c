@@ -13,7 +13,10 @@ enum {
     ARGUMENT_IS_COOPERATIVE,
 };
 
-enum { ALWAYS_MIRRORED_BYTES = 1 << 20, USUAL_RESIDENT_BLOCKS = 256 };
+enum { USUAL_RESIDENT_BLOCKS = 256 };
+
+// A launch's record, with the copies of it that a report makes.
+enum { RECORD_BYTES = 4 * sizeof(SimLaunch) };
 
 static uint64_t volume(const uint32_t sides[3])
 {
@@ -109,28 +112,9 @@ static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
     return bytes;
 }
 
-static bool is_passed(const ExecLaunch *launch, const ExecRegion *region)
+static bool fetch(void *card, ExecRegion *region, uint64_t offset)
 {
-    uint64_t word;
-    for (size_t at = 0; at + sizeof word <= launch->kernel->parameter_bytes; at += sizeof word) {
-        memcpy(&word, launch->parameters + at, sizeof word);
-        if (word - region->base <= region->size)
-            return true;
-    }
-    return false;
-}
-
-// Kernels reach registered memory through a copy of it.
-static void mirror_registered_memory(SimCard *card, const ExecLaunch *launch)
-{
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        const Allocation *allocation = g_ptr_array_index(card->host_visible, i);
-        ExecRegion *region = allocation->region;
-        if (allocation->place == PLACE_REGISTERED &&
-            (region->size <= ALWAYS_MIRRORED_BYTES || allocation->has_device_pointer ||
-             is_passed(launch, region)))
-            child_read(card, region->base, region->bytes, region->size);
-    }
+    return mirror_fetch(card, region, offset);
 }
 
 // What a kernel writes to the host's memory has left the card.
@@ -156,11 +140,13 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
     SimCard *card = call->card;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
     ExecOutcome outcome;
-    const Clocks started = clocks_now();
+    card->launches_run++;
+    card->running_since = clocks_now();
     card->unseen_error =
         (cudaError_t)checks_run(&card->checks, launch, record, footprints, &outcome);
-    patience_excuse(card->link.patience, started);
-    card->budget -= MIN(card->budget, outcome.warp_instructions);
+    patience_excuse(card->link.patience, card->running_since);
+    if (!launch->renews_budget)
+        card->budget -= MIN(card->budget, outcome.warp_instructions);
     card->nanoseconds += outcome.warp_instructions;
     card->is_stopped = outcome.status == EXEC_OUT_OF_BUDGET || outcome.status == EXEC_UNSUPPORTED ||
                        outcome.status == EXEC_DEADLOCKED;
@@ -171,8 +157,7 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
         if (allocation->place != PLACE_DEVICE && footprint->class >= PLAIN_WRITE)
             deliver_to_host(call, allocation, footprint->ranges);
         if (allocation->place != PLACE_DEVICE && footprint->signals_host)
-            timeline_host_is_told(&card->timeline,
-                                  timeline_clock(&card->timeline, operation->moment));
+            timeline_host_is_told(&card->timeline, operation->moment);
         hazards_use(allocation, operation, footprint->class, footprint->ranges);
     }
     // A contract's function need not wait, and its author still wants to see what it printed.
@@ -209,6 +194,9 @@ cudaError_t launches_answer(Call *call)
     ExecLaunch launch = {.kernel = registered->kernel,
                          .dynamic_shared_bytes = (uint32_t)arguments[ARGUMENT_SHARED_BYTES],
                          .budget = card->budget,
+                         .renews_budget = card->options.renews_budget,
+                         .fetch = fetch,
+                         .fetch_context = card,
                          .multiprocessors = card->options.multiprocessors,
                          .heap_bytes = card->limits[cudaLimitMallocHeapSize],
                          .is_cooperative = arguments[ARGUMENT_IS_COOPERATIVE]};
@@ -225,13 +213,14 @@ cudaError_t launches_answer(Call *call)
     launch.max_resident_blocks =
         (uint32_t)MAX(resident_blocks(&launch), (uint64_t)USUAL_RESIDENT_BLOCKS);
 
+    if (!room_take_entry(card->room, card->launches->len, RECORD_BYTES))
+        return cudaErrorUnknown;
     const Operation operation = hazards_issue(call, stream, launch.kernel->name);
     SimLaunch *record = add_record(call, &launch);
     if (card->options.shapes_only || card->unseen_error)
         return cudaSuccess;
     g_autofree uint8_t *parameters = fetch_parameters(call, launch.kernel);
     launch.parameters = parameters;
-    mirror_registered_memory(card, &launch);
     if (card->link.state == LINK_OPEN)
         run(call, &launch, &operation, record);
     return cudaSuccess;

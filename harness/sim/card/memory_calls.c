@@ -178,9 +178,9 @@ static cudaError_t host_register(Call *call)
         return call_fail(call, cudaErrorInvalidValue, "the pointer, size or flags are invalid");
     if (allocation_near(card, address))
         return call_fail(call, cudaErrorInvalidValue, "the runtime allocated this memory itself");
-    for (guint i = 0; i < card->host_visible->len; i++) {
-        const ExecRegion *other = ((Allocation *)g_ptr_array_index(card->host_visible, i))->region;
-        if (address < other->base + other->size && other->base < address + size)
+    for (const ExecRegion *other = exec_memory_first(card->memory, address);
+         other && other->base < address + size; other = exec_memory_next(card->memory, other)) {
+        if (other->is_adopted && !other->is_freed)
             return call_fail(call, cudaErrorHostMemoryAlreadyRegistered,
                              "some of this memory is registered already");
     }
@@ -204,9 +204,9 @@ static cudaError_t host_unregister(Call *call)
     return card_wait(call->card, NULL);
 }
 
-static Allocation *pinned_argument(Call *call)
+static const Allocation *pinned_argument(Call *call)
 {
-    Allocation *allocation = allocation_at(call->card, call->arguments[1]);
+    const Allocation *allocation = allocation_at(call->card, call->arguments[1]);
     if (allocation && allocation->place != PLACE_DEVICE)
         return allocation;
     call_fail(call, cudaErrorInvalidValue, "the memory is neither pinned nor registered");
@@ -215,11 +215,8 @@ static Allocation *pinned_argument(Call *call)
 
 static cudaError_t get_device_pointer(Call *call)
 {
-    Allocation *allocation = pinned_argument(call);
-    if (!allocation)
-        return cudaErrorInvalidValue;
-    allocation->has_device_pointer = true;
-    return call_give_word(call, call->arguments[0], call->arguments[1]);
+    return pinned_argument(call) ? call_give_word(call, call->arguments[0], call->arguments[1])
+                                 : cudaErrorInvalidValue;
 }
 
 static cudaError_t get_host_flags(Call *call)

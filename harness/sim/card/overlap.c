@@ -2,38 +2,98 @@
 // the other direction.
 #include "sim/card/state.h"
 
+struct Overlap {
+    GQueue all;
+    GArray *bus;         // one range, which every copy uses
+    Backlog pending[2];  // downloads and uploads
+    Backlog isolated[2]; // those among them that overlap with none so far
+};
+
 typedef struct {
-    Moment moment;
+    Overlap *overlap;
     SimLocation where;
     uint64_t serial_bytes; // 0 once it is known to overlap
     bool is_upload;
+    GList link;
+    BacklogItem pending;
+    BacklogItem isolated;
+    Reminder waited;
 } Copy;
 
-GArray *copies_create(void)
+Overlap *overlap_create(SimCard *card)
 {
-    return g_array_new(false, false, sizeof(Copy));
+    const Backlog empty = card_backlog(card);
+    Overlap *overlap = g_new(Overlap, 1);
+    *overlap = (Overlap){.bus = g_array_new(false, false, sizeof(ByteRange)),
+                         .pending = {empty, empty},
+                         .isolated = {empty, empty}};
+    ranges_append(overlap->bus, 0, 1);
+    return overlap;
 }
 
-void copies_count(SimCard *card, const Operation *copy, uint64_t bytes, bool is_upload,
-                  bool is_pageable)
+static void forget_copy(void *data)
 {
-    const Clock *before = timeline_clock(&card->timeline, copy->moment);
-    Copy added = {copy->moment, copy->where, bytes, is_upload};
-    for (guint i = card->copies->len; i-- > 0;) {
-        Copy *earlier = &g_array_index(card->copies, Copy, i);
-        if (clock_covers(card->timeline.host, earlier->moment)) {
-            g_array_remove_index_fast(card->copies, i);
-        } else if (earlier->is_upload != is_upload && !clock_covers(before, earlier->moment)) {
-            if (earlier->serial_bytes)
-                tally_counts(card->checks.tally, earlier->where)->of[SIM_COUNT_SERIAL_COPY_BYTES] -=
-                    earlier->serial_bytes;
-            earlier->serial_bytes = added.serial_bytes = 0;
-        }
-    }
-    g_array_append_val(card->copies, added);
+    Copy *copy = data;
+    Overlap *overlap = copy->overlap;
+    reminder_cancel(&copy->waited);
+    backlog_remove(&overlap->pending[copy->is_upload], &copy->pending);
+    if (copy->serial_bytes)
+        backlog_remove(&overlap->isolated[copy->is_upload], &copy->isolated);
+    g_queue_unlink(&overlap->all, &copy->link);
+    g_free(copy);
+}
 
-    SimCounts *counts = tally_counts(card->checks.tally, copy->where);
+void overlap_forget(Overlap *overlap)
+{
+    while (overlap->all.length > 0)
+        forget_copy(g_queue_peek_head(&overlap->all));
+}
+
+void overlap_destroy(Overlap *overlap)
+{
+    overlap_forget(overlap);
+    g_array_unref(overlap->bus);
+    g_free(overlap);
+}
+
+// Returns whether any copy in this direction could be under way with the stream's latest.
+static bool find_overlaps(SimCard *card, const Stream *stream, bool is_upload)
+{
+    Overlap *overlap = card->overlap;
+    Backlog *isolated = &overlap->isolated[is_upload];
+    for (BacklogItem *item; (item = backlog_find(isolated, overlap->bus, stream));) {
+        Copy *earlier = item->owner;
+        tally_counts(card->checks.tally, earlier->where)->of[SIM_COUNT_SERIAL_COPY_BYTES] -=
+            earlier->serial_bytes;
+        earlier->serial_bytes = 0;
+        backlog_remove(isolated, item);
+    }
+    return backlog_find(&overlap->pending[is_upload], overlap->bus, stream);
+}
+
+void overlap_count(SimCard *card, const Operation *operation, uint64_t bytes, bool is_upload,
+                   bool is_pageable)
+{
+    Overlap *overlap = card->overlap;
+    room_take(card->room, sizeof(Copy));
+    Copy *copy = g_new(Copy, 1);
+    const BacklogItem item = {.owner = copy, .moment = operation->moment, .ranges = overlap->bus};
+    *copy = (Copy){.overlap = overlap,
+                   .where = operation->where,
+                   .serial_bytes = find_overlaps(card, operation->stream, !is_upload) ? 0 : bytes,
+                   .is_upload = is_upload,
+                   .link.data = copy,
+                   .pending = item,
+                   .isolated = item,
+                   .waited = {.ring = forget_copy, .context = copy}};
+    g_queue_push_tail_link(&overlap->all, &copy->link);
+    backlog_add(&overlap->pending[is_upload], &copy->pending, operation->stream);
+    if (copy->serial_bytes)
+        backlog_add(&overlap->isolated[is_upload], &copy->isolated, operation->stream);
+    timeline_remind(&card->timeline, NEWS_WAITED, operation->moment, &copy->waited);
+
+    SimCounts *counts = tally_counts(card->checks.tally, operation->where);
     counts->of[SIM_COUNT_COPY_BYTES] += bytes;
     counts->of[SIM_COUNT_PAGEABLE_COPY_BYTES] += is_pageable ? bytes : 0;
-    counts->of[SIM_COUNT_SERIAL_COPY_BYTES] += added.serial_bytes;
+    counts->of[SIM_COUNT_SERIAL_COPY_BYTES] += copy->serial_bytes;
 }

@@ -1,9 +1,9 @@
 // The inside of the card, and what its files offer one another.
 #pragma once
 
+#include "sim/card/backlog.h"
 #include "sim/card/host_lines.h"
 #include "sim/card/link.h"
-#include "sim/card/timeline.h"
 #include "sim/check/checks.h"
 
 #include <cuda_runtime_api.h>
@@ -26,6 +26,14 @@ enum {
     CARD_LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1,
 };
 
+// What is left unmapped around pinned and managed blocks.
+enum { CARD_SHARED_GAP = 1 << 20 };
+
+typedef struct Overlap Overlap;
+typedef struct Guards Guards;
+typedef struct Slab Slab;
+typedef struct Uses Uses;
+
 typedef struct {
     cudaError_t last_error;
     Stream *own_stream; // cudaStreamPerThread; NULL until it is used
@@ -41,15 +49,19 @@ struct SimCard {
     PtxProgram *program;
     const char *module_problem; // why some PTX could not be read
     ExecMemory *memory;
+    Room *room; // the memory's
     Checks checks;
     GArray *launches; // SimLaunch
+    uint64_t launches_run;
+    Clocks running_since; // while a kernel runs, which takes none of the child's time
     uint64_t budget;
     uint64_t nanoseconds; // a pretend clock, for events
 
     uint64_t bytes_in_use;
     uint64_t next_shared_address;
-    GPtrArray *host_visible; // the Allocations that host code can reach
-    uint64_t guarded_changes;
+    uint32_t slab_count;
+    Slab *packing_slab;
+    GQueue stale_guards; // Allocations
     uint64_t last_fault_page;
     uint32_t fault_repeats;
 
@@ -59,13 +71,19 @@ struct SimCard {
     GHashTable *handles; // streams and events
     uint64_t handles_made;
     Timeline timeline;
-    GArray *copies; // between host and device, that the host has not waited for
+    uint64_t uses_made;
+    Overlap *overlap;
 
     cudaError_t unseen_error; // a kernel has died, and the host learns it at its next wait
     cudaError_t sticky_error;
     uint64_t limits[CARD_LIMIT_KINDS];
     unsigned device_flags;
 };
+
+static inline Backlog card_backlog(SimCard *card)
+{
+    return (Backlog){.timeline = &card->timeline, .room = card->room};
+}
 
 // ---- calls.c: one request of the child's ----
 
@@ -96,7 +114,7 @@ typedef struct {
 } Entry;
 
 extern const Entry memory_entries[], copy_entries[], stream_entries[], device_entries[],
-    kernel_entries[], symbol_entries[], signal_entries[];
+    kernel_entries[], symbol_entries[], signal_entries[], shortage_entries[];
 
 // Reads one request, whose tag has been read, and answers it.
 void calls_answer(SimCard *card);
@@ -121,6 +139,27 @@ cudaError_t card_wait(SimCard *card, const Clock *clock);
 void card_show_printed(SimCard *card);
 void card_print(SimCard *card, int fd, const char *text, size_t length);
 
+// ---- mappings.c ----
+
+// Whole pages of a file that both processes map.
+typedef struct {
+    Slab *slab;
+    uint64_t address; // in the child
+    uint8_t *bytes;
+    uint64_t size;
+    uint64_t spare; // how many bytes at its end only keep it from its neighbour
+} Mapping;
+
+uint64_t page_bytes(void);
+// Also orders the child to map it.
+bool mapping_create(SimCard *card, uint64_t size, Mapping *mapping);
+// For a large buffer that is unlikely to be used: the child maps each part as it first touches it,
+// and the card maps none. It has no slab and no bytes.
+bool mapping_create_blank(SimCard *card, uint64_t size, Mapping *mapping);
+void mapping_fill_blank(SimCard *card, const Mapping *mapping, uint64_t address);
+void mapping_destroy(SimCard *card, const Mapping *mapping);
+void mappings_stop_packing(SimCard *card);
+
 // ---- allocations.c ----
 
 typedef enum {
@@ -140,15 +179,14 @@ typedef struct {
     unsigned flags;
     bool is_pitched;
     bool is_leak_reported;
-    bool has_device_pointer; // registered memory that kernels are meant to use
-    uint8_t *mapping;
-    uint64_t mapping_size;
-    GPtrArray *uses;      // see hazards.c
-    uint8_t *page_access; // in the child, for each guarded page; NULL while all are open
-    bool guards_are_stale;
+    Mapping mapping;      // of pinned and managed memory
+    uint8_t *mirror;      // of registered memory
+    uint64_t *fetched_by; // for each piece of the mirror, the launch that last fetched it
+    Uses *uses;           // NULL until there are some; so too the guards
+    Guards *guards;
 } Allocation;
 
-// NULL if the card is full. `address` is for registered memory only.
+// NULL if the card is full, or the machine is. `address` is for registered memory only.
 Allocation *allocation_create(SimCard *card, Place place, Owner owner, uint64_t address,
                               uint64_t size);
 void allocation_free(Allocation *allocation, SimLocation where);
@@ -171,36 +209,56 @@ void child_gather(SimCard *card, const ChildPiece *pieces, size_t count);
 void child_read(SimCard *card, uint64_t address, void *bytes, uint64_t size);
 void child_write(SimCard *card, uint64_t address, const void *bytes, uint64_t size);
 
+// ---- mirrors.c ----
+
+void mirror_create(Allocation *allocation);
+// Brings up to date what the running launch sees at this place. False if the child did not answer.
+bool mirror_fetch(SimCard *card, ExecRegion *region, uint64_t offset);
+
 // ---- hazards.c: races between streams ----
 
 typedef struct {
     const char *name; // interned: a kernel's or a function's
     SimLocation where;
-    uint32_t stream_id;
+    const Stream *stream;
     Moment moment;
 } Operation;
 
 // An operation's use of an allocation, kept until the host has waited for it.
 typedef struct {
+    Allocation *allocation;
     Operation by;
     AccessClass class;
     GArray *ranges; // ByteRange, ascending
-    bool is_reported;
+    uint64_t serial;
+    GList link;
+    BacklogItem item;
+    Reminder waited;
+    // For guards.c.
+    BacklogItem guarded; // it has an owner while the use keeps pages closed
+    Reminder told;
 } Use;
 
 Operation hazards_issue(Call *call, Stream *stream, const char *name);
 // Checks a use against the earlier ones, and keeps it. Takes `ranges`.
 void hazards_use(Allocation *allocation, const Operation *by, AccessClass class, GArray *ranges);
+void hazards_forget(Allocation *allocation);
 void hazards_report_in_flight(SimCard *card);
 bool use_writes(const Use *use);
 Phrase use_action(const Use *use);
+void uses_sort(GPtrArray *uses); // oldest first
 
 // ---- guards.c: races between the host and a stream ----
 
-uint64_t page_bytes(void);
+// These three say which pages should be closed. `guards_release` takes a Use.
+void guards_hold(Use *use);
+void guards_release(void *data);
+void guards_protect_input(Allocation *allocation);
 // Closes in the child the pages that unfinished operations use, and opens the others.
 void guards_update(SimCard *card);
-void guards_open(Allocation *allocation);
+// Opens the pages of these bytes until the next update.
+void guards_open(Allocation *allocation, ByteRange bytes);
+void guards_forget(Allocation *allocation);
 // Returns whether a fault was on a guarded page, so that the child can go on.
 bool guards_excuse_fault(SimCard *card, uint64_t address, SimLocation where);
 
@@ -259,9 +317,11 @@ cudaError_t transfer_check_direction(Call *call, const Transfer *transfer, uint6
 
 // ---- overlap.c: the counts of copies between host and device ----
 
-GArray *copies_create(void);
-void copies_count(SimCard *card, const Operation *copy, uint64_t bytes, bool is_upload,
-                  bool is_pageable);
+Overlap *overlap_create(SimCard *card);
+void overlap_destroy(Overlap *overlap);
+void overlap_forget(Overlap *overlap);
+void overlap_count(SimCard *card, const Operation *operation, uint64_t bytes, bool is_upload,
+                   bool is_pageable);
 
 // ---- launches.c ----
 

@@ -11,7 +11,8 @@ typedef struct {
     SimLocation created_at;
     bool is_leak_reported;
     Stream *stream; // NULL for an event, which has the rest
-    Clock *clock;   // NULL until it is recorded
+    bool is_recorded;
+    Clock clock;
     uint64_t nanoseconds;
     bool has_timing;
     bool was_polled;
@@ -20,10 +21,7 @@ typedef struct {
 static void handle_destroy(void *data)
 {
     Handle *handle = data;
-    if (handle->stream)
-        handle->stream->is_destroyed = true;
-    if (handle->clock)
-        g_array_unref(handle->clock);
+    clock_clear(&handle->clock);
     g_free(handle);
 }
 
@@ -75,9 +73,13 @@ Stream *call_stream(Call *call, uint64_t handle)
     }
     if (!call->thread->own_stream)
         call->thread->own_stream = timeline_add_stream(timeline, true);
-    if (!call->thread->own_stream)
-        call_unsupported(call, "this many streams at once");
     return call->thread->own_stream;
+}
+
+static bool has_room_for_handle(SimCard *card)
+{
+    const guint count = g_hash_table_size(card->handles);
+    return count < MAX_HANDLES && room_take_entry(card->room, count, ROOM_HASH_ENTRY_BYTES);
 }
 
 static cudaError_t give_handle(Call *call, Handle handle)
@@ -93,9 +95,9 @@ static cudaError_t create_stream(Call *call)
 {
     if (!call->arguments[0] || call->arguments[1] > cudaStreamNonBlocking)
         return call_fail(call, cudaErrorInvalidValue, "the pointer or the flags are invalid");
-    Stream *stream = timeline_add_stream(&call->card->timeline, call->arguments[1] == 0);
-    if (!stream)
+    if (!has_room_for_handle(call->card))
         return call_unsupported(call, "this many streams at once");
+    Stream *stream = timeline_add_stream(&call->card->timeline, call->arguments[1] == 0);
     stream->priority = CLAMP((int)call->arguments[2], CARD_GREATEST_PRIORITY, 0);
     return give_handle(call, (Handle){.stream = stream});
 }
@@ -104,7 +106,7 @@ static cudaError_t create_event(Call *call)
 {
     if (!call->arguments[0] || call->arguments[1] > EVENT_FLAGS)
         return call_fail(call, cudaErrorInvalidValue, "the pointer or the flags are invalid");
-    if (g_hash_table_size(call->card->handles) >= MAX_HANDLES)
+    if (!has_room_for_handle(call->card))
         return call_unsupported(call, "this many events at once");
     return give_handle(call,
                        (Handle){.has_timing = !(call->arguments[1] & cudaEventDisableTiming)});
@@ -140,14 +142,14 @@ static Stream *marked_stream(Call *call, size_t argument)
 static cudaError_t synchronize_stream(Call *call)
 {
     const Stream *stream = marked_stream(call, 0);
-    return stream ? card_wait(call->card, stream->clock) : cudaErrorInvalidResourceHandle;
+    return stream ? card_wait(call->card, &stream->clock) : cudaErrorInvalidResourceHandle;
 }
 
 // Work that has not been waited for is unfinished at the first asking, and done at the second. So
 // a loop that polls ends, and code that asks once and ignores the answer is caught.
 static cudaError_t poll_clock(SimCard *card, const Clock *clock, bool *was_polled)
 {
-    if (*was_polled || clock_includes(card->timeline.told, clock))
+    if (*was_polled || timeline_is_finished(&card->timeline, clock->latest))
         return card_wait(card, clock);
     *was_polled = true;
     return cudaErrorNotReady;
@@ -156,7 +158,7 @@ static cudaError_t poll_clock(SimCard *card, const Clock *clock, bool *was_polle
 static cudaError_t query_stream(Call *call)
 {
     Stream *stream = marked_stream(call, 0);
-    return stream ? poll_clock(call->card, stream->clock, &stream->was_polled)
+    return stream ? poll_clock(call->card, &stream->clock, &stream->was_polled)
                   : cudaErrorInvalidResourceHandle;
 }
 
@@ -168,8 +170,7 @@ static cudaError_t wait_for_event(Call *call)
         return cudaErrorInvalidResourceHandle;
     if (call->arguments[2] > cudaEventWaitExternal)
         return call_fail(call, cudaErrorInvalidValue, "there are no such flags");
-    if (event->clock)
-        clock_join(stream->clock, event->clock);
+    timeline_follow(&call->card->timeline, stream, &event->clock);
     return cudaSuccess;
 }
 
@@ -179,10 +180,8 @@ static cudaError_t record_event(Call *call)
     const Stream *stream = event ? marked_stream(call, 1) : NULL;
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    if (event->clock)
-        g_array_unref(event->clock);
-    event->clock = clock_create();
-    clock_join(event->clock, stream->clock);
+    clock_set(&event->clock, &stream->clock);
+    event->is_recorded = true;
     event->nanoseconds = call->card->nanoseconds += 1000;
     event->was_polled = false;
     return cudaSuccess;
@@ -193,7 +192,7 @@ static cudaError_t synchronize_event(Call *call)
     const Handle *event = find_handle(call, call->arguments[0], false);
     if (!event)
         return cudaErrorInvalidResourceHandle;
-    return event->clock ? card_wait(call->card, event->clock) : cudaSuccess;
+    return event->is_recorded ? card_wait(call->card, &event->clock) : cudaSuccess;
 }
 
 static cudaError_t query_event(Call *call)
@@ -201,7 +200,8 @@ static cudaError_t query_event(Call *call)
     Handle *event = find_handle(call, call->arguments[0], false);
     if (!event)
         return cudaErrorInvalidResourceHandle;
-    return event->clock ? poll_clock(call->card, event->clock, &event->was_polled) : cudaSuccess;
+    return event->is_recorded ? poll_clock(call->card, &event->clock, &event->was_polled)
+                              : cudaSuccess;
 }
 
 static cudaError_t elapsed_time(Call *call)
@@ -211,13 +211,14 @@ static cudaError_t elapsed_time(Call *call)
         Handle *event = find_handle(call, call->arguments[i + 1], false);
         if (!event)
             return cudaErrorInvalidResourceHandle;
-        if (!event->clock || !event->has_timing)
+        if (!event->is_recorded || !event->has_timing)
             return call_fail(call, cudaErrorInvalidResourceHandle, "an event %s",
-                             event->clock ? "has its timing disabled" : "has not been recorded");
+                             event->is_recorded ? "has its timing disabled"
+                                                : "has not been recorded");
         events[i] = event;
     }
     // In practice a start is long past by the time that its stop is, whatever their streams.
-    if (poll_clock(call->card, events[1]->clock, &events[1]->was_polled) == cudaErrorNotReady)
+    if (poll_clock(call->card, &events[1]->clock, &events[1]->was_polled) == cudaErrorNotReady)
         return call_fail(call, cudaErrorNotReady, "the host has not waited for the second event");
     const float ms = (float)(int64_t)(events[1]->nanoseconds - events[0]->nanoseconds) / 1e6F;
     return call_give(call, call->arguments[0], &ms, sizeof ms);
@@ -230,7 +231,7 @@ static cudaError_t add_callback(Call *call)
         return cudaErrorInvalidResourceHandle;
     if (!call->arguments[1] || call->arguments[2])
         return call_fail(call, cudaErrorInvalidValue, "the function or the flags are invalid");
-    timeline_host_is_told(&call->card->timeline, stream->clock);
+    timeline_host_is_told(&call->card->timeline, stream->clock.latest);
     return cudaSuccess;
 }
 

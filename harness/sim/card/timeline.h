@@ -1,64 +1,95 @@
 // The order that streams, events and waits put on the card's work.
 //
 // The card does each operation as it is issued. What a real one could have reordered is told by
-// vector clocks: each stream, each event and the host knows how many of every stream's operations
-// come before it.
+// vector clocks: each stream, each event and the host knows how many of every stream's steps come
+// before it. A step is an operation, or a wait for another stream.
 #pragma once
+
+#include "sim/check/knowledge.h"
 
 #include <glib.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-typedef GArray Clock; // a uint64_t for each track; missing ones are 0
-
-// One operation: its stream's track, and its number there.
+// One step. Number 0 comes before everything.
 typedef struct {
-    uint32_t track;
+    uint32_t stream; // its id; 0 is the legacy default stream
     uint64_t number;
 } Moment;
 
+// A moment, and all that comes before it. What the host has waited for may be left out, since that
+// comes before whatever is issued next. All zeros is an empty clock.
 typedef struct {
-    uint32_t track; // passed on to a new stream once this one is destroyed and waited for
-    uint32_t id;    // for messages; 0 is the legacy default stream
+    Moment latest;
+    Knowledge *numbers; // by stream
+    uint64_t steps;     // about how many it covers
+} Clock;
+
+// How the host comes to know that a step is done.
+typedef enum {
+    NEWS_TOLD, // also by a callback or a kernel's flag, in ways that we cannot see
+    NEWS_WAITED,
+    NEWS_KINDS,
+} News;
+
+// Asks for a call when the host has news of a moment.
+typedef struct {
+    void (*ring)(void *context);
+    void *context;
+    // The rest is the timeline's.
+    uint64_t number;
+    GQueue *queue; // NULL unless it has yet to ring
+    GList link;
+} Reminder;
+
+typedef struct {
+    uint32_t id;
     bool is_blocking;
-    bool is_destroyed;
     bool was_polled;
     int priority;
-    Clock *clock;
+    Clock clock;
+    // The rest is the timeline's.
+    Clock fork;    // the latest clock that it took over whole, as other streams may have too
+    GArray *waits; // the steps that are waits, in order
+    GQueue reminders[NEWS_KINDS];
+    bool is_busy;
+    bool is_ahead;
 } Stream;
 
 typedef struct {
-    GPtrArray *streams; // by track; the first is the legacy default stream
-    uint32_t streams_made;
-    Clock *host;
-    // Also what a callback or a kernel's flag may have told the host, in ways that we cannot see.
-    Clock *told;
-    uint64_t changes; // grows whenever `told` may have
+    GPtrArray *streams; // by id
+    GPtrArray *busy;    // with steps since the host last waited for everything
+    GPtrArray *ahead;   // blocking, with steps since the legacy stream last followed them
+    Clock host[NEWS_KINDS];
+    GArray *agenda; // the Moments that a walk has yet to visit
+    uint64_t work;  // steps visited and questions answered, for tests of the cost
 } Timeline;
 
-Clock *clock_create(void);
-void clock_join(Clock *clock, const Clock *other);
-bool clock_includes(const Clock *clock, const Clock *other);
-
-static inline bool clock_covers(const Clock *clock, Moment moment)
-{
-    return moment.track < clock->len &&
-           g_array_index(clock, uint64_t, moment.track) >= moment.number;
-}
+void clock_set(Clock *clock, const Clock *other);
+void clock_clear(Clock *clock);
 
 void timeline_init(Timeline *timeline);
 void timeline_clear(Timeline *timeline);
 
-// NULL if there are too many. The timeline owns it; set `is_destroyed` to give it back.
+// The timeline owns it.
 Stream *timeline_add_stream(Timeline *timeline, bool is_blocking);
-
-// What comes before an operation that has just been issued, and the operation itself.
-const Clock *timeline_clock(const Timeline *timeline, Moment latest);
 
 // Brings a stream's clock to what anything issued to it now would follow.
 void timeline_mark(Timeline *timeline, Stream *stream);
 Moment timeline_issue(Timeline *timeline, Stream *stream);
+void timeline_follow(Timeline *timeline, Stream *stream, const Clock *clock);
 
-void timeline_host_waits(Timeline *timeline, const Clock *clock);
+typedef enum { PRECEDES_NOTHING, PRECEDES_STREAM, PRECEDES_FORK } Precedence;
+
+// Whether a moment comes before the stream's latest step, or even before the stream's fork.
+Precedence timeline_precedence(Timeline *timeline, Moment moment, const Stream *stream);
+
+bool timeline_host_knows(const Timeline *timeline, News news, Moment moment);
+// Whether the host may have been told of every operation up to this moment.
+bool timeline_is_finished(Timeline *timeline, Moment moment);
+void timeline_host_is_told(Timeline *timeline, Moment moment);
+void timeline_host_waits(Timeline *timeline, Moment moment);
 void timeline_host_waits_for_all(Timeline *timeline);
-void timeline_host_is_told(Timeline *timeline, const Clock *clock);
+
+// The moment must be its stream's latest, and one of which the host has no such news yet.
+void timeline_remind(Timeline *timeline, News news, Moment moment, Reminder *reminder);
+void reminder_cancel(Reminder *reminder);

@@ -24,7 +24,10 @@ static uint64_t row_address(const Transfer *transfer, const TransferSide *side, 
 static GArray *ranges_of(const Transfer *transfer, const TransferSide *side)
 {
     GArray *ranges = g_array_new(false, false, sizeof(ByteRange));
-    for (uint64_t row = 0; row < transfer->height * transfer->depth; row++) {
+    Room *room = side->allocation->card->room;
+    for (uint64_t row = 0; row < transfer->height * transfer->depth &&
+                           room_take_entry(room, ranges->len, sizeof(ByteRange));
+         row++) {
         const uint64_t offset = row_address(transfer, side, row) - side->allocation->region->base;
         ranges_append(ranges, offset, offset + transfer->width);
     }
@@ -35,6 +38,13 @@ static void mark_written(ExecRegion *region, uint64_t offset, uint64_t size, Ori
 {
     memset(region->states + offset, EXEC_BYTE_DEFINED, size);
     buffer_set_origin(region, offset, size, origin);
+}
+
+// Returns whether the machine has the pages for these bytes of the region.
+static bool prepare_to_write(ExecRegion *region, uint64_t offset, uint64_t size)
+{
+    return room_fill(region->room, region->bytes + offset, size) &&
+           (region->is_adopted || room_fill(region->room, region->states + offset, size));
 }
 
 static void copy_within_child(SimCard *card, uint64_t to, uint64_t from, uint64_t size)
@@ -58,6 +68,9 @@ static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
     const uint64_t to_offset = to ? to_address - to->base : 0;
     const uint64_t from_offset = from ? from_address - from->base : 0;
 
+    // Within one region, what is to be overwritten may yet have to be read.
+    if (to && to != from && !prepare_to_write(to, to_offset, size))
+        return;
     if (to && from) {
         memmove(to->bytes + to_offset, from->bytes + from_offset, size);
         // The host can overwrite its own memory unseen, so that always counts as defined, and only
@@ -99,6 +112,8 @@ static void check_source(Call *call, const Transfer *transfer)
         return;
     g_autoptr(GArray) ranges = ranges_of(transfer, &transfer->from);
     const Allocation *source = transfer->from.allocation;
+    if (call->card->room->error)
+        return;
     checks_export(&call->card->checks, &(Export){.region = source->region,
                                                  .ranges = ranges,
                                                  .where = call->where,
@@ -155,8 +170,8 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
     const bool is_upload = is_on_device(&transfer->to);
     card->nanoseconds += rows * transfer->width / BYTES_PER_NANOSECOND;
     if (is_upload != is_on_device(&transfer->from))
-        copies_count(card, &operation, rows * transfer->width, is_upload,
-                     !transfer->to.allocation || !transfer->from.allocation);
+        overlap_count(card, &operation, rows * transfer->width, is_upload,
+                      !transfer->to.allocation || !transfer->from.allocation);
     if (!card->options.shapes_only && !card->unseen_error) {
         record_uses(transfer, &operation);
         check_destination(call, transfer);
@@ -164,7 +179,7 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
         for (uint64_t row = 0; row < rows && card->link.state == LINK_OPEN; row++)
             copy_row(card, transfer, row);
     }
-    return is_blocking(call, transfer) ? card_wait(card, stream->clock) : cudaSuccess;
+    return is_blocking(call, transfer) ? card_wait(card, &stream->clock) : cudaSuccess;
 }
 
 static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint8_t value)
@@ -172,6 +187,8 @@ static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint
     ExecRegion *region = transfer->to.allocation->region;
     const uint64_t address = row_address(transfer, &transfer->to, row);
     const uint64_t offset = address - region->base;
+    if (!prepare_to_write(region, offset, transfer->width))
+        return;
     memset(region->bytes + offset, value, transfer->width);
     mark_written(region, offset, transfer->width, ORIGIN_DEVICE);
     if (!region_of(&transfer->to)) {
@@ -202,5 +219,5 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
             fill_row(card, transfer, row, value);
     }
     const bool host_waits = !call->is_async && allocation->place != PLACE_DEVICE;
-    return host_waits ? card_wait(card, stream->clock) : cudaSuccess;
+    return host_waits ? card_wait(card, &stream->clock) : cudaSuccess;
 }

@@ -25,16 +25,19 @@ void buffer_destroy(Buffer *buffer)
         return;
     if (buffer->shadow)
         buffer->shadow->region = NULL;
+    g_free(buffer->blank_pages);
     g_free(buffer->origins);
     g_free(buffer);
 }
 
-static uint8_t *origins_by_byte(ExecRegion *region)
+// False if there is no room, and the run is about to stop.
+static bool keep_origins_by_byte(ExecRegion *region)
 {
     Buffer *buffer = buffer_of(region);
-    if (!buffer->origins) {
+    if (!buffer->origins && room_take(region->room, region->size)) {
         buffer->origins = g_malloc0(region->size);
-        if (buffer->origin != ORIGIN_DEVICE)
+        if (buffer->origin != ORIGIN_DEVICE &&
+            room_fill(region->room, buffer->origins, region->size))
             memset(buffer->origins, (int)buffer->origin, region->size);
     }
     return buffer->origins;
@@ -47,8 +50,8 @@ void buffer_set_origin(ExecRegion *region, uint64_t offset, uint64_t size, Origi
         g_free(buffer->origins);
         buffer->origins = NULL;
         buffer->origin = origin;
-    } else if (buffer->origins || buffer->origin != origin) {
-        memset(origins_by_byte(region) + offset, (int)origin, size);
+    } else if ((buffer->origins || buffer->origin != origin) && keep_origins_by_byte(region)) {
+        memset(buffer->origins + offset, (int)origin, size);
     }
 }
 
@@ -56,10 +59,10 @@ void buffer_copy_origins(ExecRegion *to, uint64_t to_offset, ExecRegion *from, u
                          uint64_t size)
 {
     const Buffer *source = buffer_of(from);
-    if (source->origins)
-        memmove(origins_by_byte(to) + to_offset, source->origins + from_offset, size);
-    else
+    if (!source->origins)
         buffer_set_origin(to, to_offset, size, source->origin);
+    else if (keep_origins_by_byte(to))
+        memmove(buffer_of(to)->origins + to_offset, source->origins + from_offset, size);
 }
 
 uint64_t buffer_count_origin(ExecRegion *region, uint64_t offset, uint64_t size, Origin origin)

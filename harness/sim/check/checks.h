@@ -10,8 +10,10 @@
 typedef struct {
     const SimCardOptions *options;
     ExecDevice *device;
+    Room *room;
     FindingLog *log;
     Tally *tally;
+    uint64_t budget; // the whole call's
     SimDataFlow flow;
     GString *printed;     // by kernels, and not yet shown
     GHashTable *freed_at; // a freed allocation's address -> SimLocation

@@ -47,6 +47,8 @@ static void add_agreement(const Visit *visit, uint32_t thread)
     const uint32_t lanes = agreeing_lanes(visit, thread) | 1U << thread % SIM_WARP_LANES;
     if (!visit->shadow->agreed)
         visit->shadow->agreed = g_hash_table_new(NULL, NULL);
+    room_take_entry(visit->shadow->room, g_hash_table_size(visit->shadow->agreed),
+                    ROOM_HASH_ENTRY_BYTES);
     g_hash_table_insert(visit->shadow->agreed, agreement_key(visit, thread),
                         GUINT_TO_POINTER(lanes));
 }

@@ -7,8 +7,10 @@
 struct Knowledge {
     uint64_t key; // in a branch, the bits above `bit` that all its keys have
     uint64_t bit; // the one that picks the child; 0 in a leaf
-    Knowledge *children[2];
-    uint32_t time;
+    union {
+        Knowledge *children[2];
+        uint64_t time;
+    };
     uint32_t references;
 };
 
@@ -23,8 +25,8 @@ static void release(Knowledge *node)
 {
     if (!node || --node->references > 0)
         return;
-    release(node->children[0]);
-    release(node->children[1]);
+    for (int side = 0; node->bit && side < 2; side++)
+        release(node->children[side]);
     g_free(node);
 }
 
@@ -43,7 +45,7 @@ static uint64_t bits_above(uint64_t key, uint64_t bit)
 
 static bool has_children(const Knowledge *node, Knowledge *const children[2])
 {
-    return node->children[0] == children[0] && node->children[1] == children[1];
+    return node->bit && node->children[0] == children[0] && node->children[1] == children[1];
 }
 
 // Returns a new reference: to one of the arguments, whenever that holds the other.
@@ -77,14 +79,14 @@ static Knowledge *unite(Knowledge *a, Knowledge *b)
     return retain(same);
 }
 
-uint32_t knowledge_time(const Knowledge *knowledge, uint64_t key)
+uint64_t knowledge_time(const Knowledge *knowledge, uint64_t key)
 {
     while (knowledge && knowledge->bit)
         knowledge = knowledge->children[(key & knowledge->bit) != 0];
     return knowledge && knowledge->key == key ? knowledge->time : 0;
 }
 
-void knowledge_add(Knowledge **knowledge, uint64_t key, uint32_t time)
+void knowledge_add(Knowledge **knowledge, uint64_t key, uint64_t time)
 {
     if (knowledge_time(*knowledge, key) >= time)
         return;

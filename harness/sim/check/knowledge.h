@@ -10,9 +10,9 @@
 typedef struct Knowledge Knowledge;
 
 // The time for this key, or 0.
-uint32_t knowledge_time(const Knowledge *knowledge, uint64_t key);
+uint64_t knowledge_time(const Knowledge *knowledge, uint64_t key);
 
 // These point `*knowledge` at a new map. The first two keep the later time for each key.
-void knowledge_add(Knowledge **knowledge, uint64_t key, uint32_t time);
+void knowledge_add(Knowledge **knowledge, uint64_t key, uint64_t time);
 void knowledge_join(Knowledge **knowledge, Knowledge *other);
 void knowledge_set(Knowledge **knowledge, Knowledge *other);

@@ -3,6 +3,9 @@
 
 enum { LAST_TIME = INT32_MAX };
 
+// About the most that one thread's fence or release adds to what is known.
+enum { KNOWLEDGE_STEP_BYTES = 2048 };
+
 // A key of Knowledge is a block's number and one of these, or a thread's number, or WHO_WARPS plus
 // a warp's.
 enum { WHO_WARPS = 1024, WHO_BLOCK = 2047, WHO_COUNT };
@@ -61,9 +64,9 @@ void released_destroy(void *released)
     g_free(word);
 }
 
-void order_init(Order *order)
+void order_init(Order *order, Room *room)
 {
-    *order = (Order){.turns = g_array_new(false, false, sizeof(Turn))};
+    *order = (Order){.turns = g_array_new(false, false, sizeof(Turn)), .room = room};
 }
 
 void order_clear(Order *order)
@@ -109,6 +112,7 @@ BlockOrder *order_enter(Order *order, const ExecBlock *block)
         order->running = state;
         state->resumed_at = tick(order);
         const Turn turn = {state->resumed_at, state->number};
+        room_take_entry(order->room, order->turns->len, sizeof turn);
         g_array_append_val(order->turns, turn);
     }
     return state;
@@ -264,6 +268,7 @@ void order_warp_exchange(Order *order, const ExecThreads *threads)
 void order_fence(Order *order, const ExecThreads *threads, PtxOrder strength, PtxScope scope)
 {
     order->has_fences = true;
+    room_take(order->room, (uint64_t)__builtin_popcount(threads->lanes) * KNOWLEDGE_STEP_BYTES);
     BlockOrder *block = order_enter(order, threads->block);
     const uint32_t time = tick(order);
     for (uint32_t rest = threads->lanes; rest; rest &= rest - 1) {
@@ -309,6 +314,7 @@ void order_release(Order *order, uint32_t thread, const ExecAccess *access, Rele
 {
     BlockOrder *block = order->running;
     Knowledge **views = views_of(block, thread);
+    room_take(order->room, KNOWLEDGE_STEP_BYTES);
     if (word->block != block->number)
         knowledge_set(&word->to_block, NULL);
     word->block = block->number;

@@ -61,6 +61,7 @@ typedef struct {
     BlockOrder *running;
     bool has_fences;
     GArray *turns; // when each block's turns began
+    Room *room;
 } Order;
 
 // What the writers of one word of memory have released.
@@ -72,7 +73,7 @@ typedef struct {
 
 void released_destroy(void *released);
 
-void order_init(Order *order);
+void order_init(Order *order, Room *room);
 void order_clear(Order *order);
 // Whether a launch has synchronised more often than a Stamp can tell.
 bool order_is_exhausted(const Order *order);

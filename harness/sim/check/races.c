@@ -34,13 +34,20 @@ SiteFacts *races_site_facts(const Races *races, ExecSite site)
     return &g_array_index(races->site_facts, SiteFacts, site);
 }
 
-// NULL for an input: nothing may write it, so nothing can race on it.
-static Shadow *shadow_of(Races *races, ExecRegion *region)
+// NULL for an input, since nothing may write it and so nothing can race on it; or for want of room.
+static Shadow *shadow_of(Watch *watch, ExecRegion *region)
 {
-    Buffer *buffer = buffer_of(region);
-    if (!buffer->shadow && !buffer->is_read_only)
-        g_ptr_array_add(races->shadows, shadow_create(region));
-    return buffer->shadow;
+    const Buffer *buffer = buffer_of(region);
+    if (buffer->shadow || buffer->is_read_only)
+        return buffer->shadow;
+    Shadow *shadow = shadow_create(region);
+    if (!shadow)
+        return NULL;
+    g_ptr_array_add(watch->races->shadows, shadow);
+    // A kernel can come to new blocks from its own malloc without end.
+    if (region->space == PTX_SPACE_GLOBAL && region->kind != EXEC_REGION_HEAP)
+        shadow->reach = &watch->reach;
+    return shadow;
 }
 
 static inline bool has_unordered(const Order *order, const ShadowPage *page, uint32_t cell,
@@ -205,6 +212,8 @@ static void exchange_knowledge(const Visit *visit, uint32_t thread)
         if (word && access->kind != EXEC_STORE)
             order_acquire(order, thread, access, word);
         if (releases && !word) {
+            room_take_entry(shadow->room, g_hash_table_size(shadow->released),
+                            ROOM_HASH_ENTRY_BYTES);
             word = g_new0(Released, 1);
             g_hash_table_insert(shadow->released, (void *)number, word);
         }
@@ -262,7 +271,7 @@ void races_access(Watch *watch, const ExecAccess *access)
     Visit visit = {.watch = watch, .access = access, .class = is_load ? PLAIN_READ : PLAIN_WRITE};
     if (order_is_exhausted(&watch->order))
         return;
-    visit.shadow = access->region ? shadow_of(watch->races, access->region) : NULL;
+    visit.shadow = access->region ? shadow_of(watch, access->region) : NULL;
     if (access->region && !visit.shadow)
         return;
     if (strong)
@@ -276,7 +285,7 @@ void races_access(Watch *watch, const ExecAccess *access)
     for (; rest; rest &= rest - 1) {
         visit.lane = lowest_lane(rest);
         if (!access->region)
-            visit.shadow = shadow_of(watch->races, access->regions[visit.lane]);
+            visit.shadow = shadow_of(watch, access->regions[visit.lane]);
         if (!visit.shadow)
             continue;
         if (strong)
@@ -293,7 +302,7 @@ void races_finish(Watch *watch, GArray *footprints)
     Races *races = watch->races;
     race_report_all(watch);
     for (guint i = 0; i < races->shadows->len; i++) {
-        const Shadow *shadow = g_ptr_array_index(races->shadows, i);
+        Shadow *shadow = g_ptr_array_index(races->shadows, i);
         if (!shadow->region || shadow->region->space != PTX_SPACE_GLOBAL)
             continue;
         for (AccessClass class = PLAIN_READ; class < ACCESS_CLASSES; class++) {

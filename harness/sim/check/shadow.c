@@ -5,37 +5,46 @@ enum { WORD_SHIFT = 2 };
 
 Shadow *shadow_create(ExecRegion *region)
 {
-    Shadow *shadow = g_new0(Shadow, 1);
-    shadow->region = region;
-    shadow->pages = g_new0(ShadowPage *, region->size / SHADOW_PAGE_BYTES + 1);
-    shadow->first_page = UINT64_MAX;
-    buffer_of(region)->shadow = shadow;
-    return shadow;
+    Buffer *buffer = buffer_of(region);
+    const uint64_t count = region->size / SHADOW_PAGE_BYTES + 1;
+    if (!room_take(region->room,
+                   sizeof(Shadow) + (buffer->blank_pages ? 0 : count * sizeof(void *))))
+        return NULL;
+    buffer->shadow = g_new(Shadow, 1);
+    *buffer->shadow = (Shadow){.region = region,
+                               .room = region->room,
+                               .pages = buffer->blank_pages ? g_steal_pointer(&buffer->blank_pages)
+                                                            : g_new0(ShadowPage *, count),
+                               .numbers = g_array_new(false, false, sizeof(uint32_t))};
+    return buffer->shadow;
 }
 
 void shadow_forget(Shadow *shadow)
 {
-    for (uint64_t number = shadow->first_page; number < shadow->end_page; number++) {
-        ShadowPage *page = shadow->pages[number];
-        for (int class = 0; page && class < ACCESS_CLASSES; class++)
+    for (guint i = 0; i < shadow->numbers->len; i++) {
+        ShadowPage *page =
+            g_steal_pointer(&shadow->pages[g_array_index(shadow->numbers, uint32_t, i)]);
+        for (int class = 0; class < ACCESS_CLASSES; class++)
             for (int slot = 0; slot < SHADOW_SLOTS; slot++)
                 g_free(page->planes[class][slot]);
         g_free(page);
-        shadow->pages[number] = NULL;
     }
-    if (shadow->released)
-        g_hash_table_unref(shadow->released);
-    if (shadow->agreed)
-        g_hash_table_unref(shadow->agreed);
-    *shadow = (Shadow){.region = shadow->region, .pages = shadow->pages, .first_page = UINT64_MAX};
+    g_array_set_size(shadow->numbers, 0);
+    g_clear_pointer(&shadow->released, g_hash_table_unref);
+    g_clear_pointer(&shadow->agreed, g_hash_table_unref);
+    shadow->last_plain_read = 0;
+    shadow->signals_host = false;
 }
 
 void shadow_destroy(void *shadow)
 {
     Shadow *self = shadow;
-    if (self->region)
-        buffer_of(self->region)->shadow = NULL;
     shadow_forget(self);
+    if (self->region) {
+        buffer_of(self->region)->shadow = NULL;
+        buffer_of(self->region)->blank_pages = g_steal_pointer(&self->pages);
+    }
+    g_array_unref(self->numbers);
     g_free(self->pages);
     g_free(self);
 }
@@ -48,6 +57,7 @@ static void split_cells(ShadowPage *page, uint32_t cell_shift)
             g_autofree Stamp *wide = page->planes[class][slot];
             if (!wide)
                 continue;
+            room_take(page->room, cells * sizeof(Stamp));
             Stamp *narrow = page->planes[class][slot] = g_new(Stamp, cells);
             for (uint32_t cell = 0; cell < cells; cell++)
                 narrow[cell] = wide[cell >> (page->cell_shift - cell_shift)];
@@ -58,14 +68,17 @@ static void split_cells(ShadowPage *page, uint32_t cell_shift)
 
 ShadowPage *shadow_prepare_page(Shadow *shadow, uint64_t offset, uint32_t size)
 {
-    const uint64_t number = offset / SHADOW_PAGE_BYTES;
+    const uint32_t number = (uint32_t)(offset / SHADOW_PAGE_BYTES);
     ShadowPage *page = shadow->pages[number];
     if (!page) {
+        room_take(shadow->room, sizeof(ShadowPage));
         page = shadow->pages[number] = g_new0(ShadowPage, 1);
+        page->room = shadow->room;
         // Registered host memory may start anywhere, and then its words are not the page's.
         page->cell_shift = shadow->region->base % (1 << WORD_SHIFT) ? 0 : WORD_SHIFT;
-        shadow->first_page = MIN(shadow->first_page, number);
-        shadow->end_page = MAX(shadow->end_page, number + 1);
+        g_array_append_val(shadow->numbers, number);
+        if (shadow->reach)
+            ++*shadow->reach;
     }
     if (size >> page->cell_shift == 0)
         split_cells(page, size / 2);
@@ -74,8 +87,10 @@ ShadowPage *shadow_prepare_page(Shadow *shadow, uint64_t offset, uint32_t size)
 
 Stamp *shadow_add_plane(ShadowPage *page, AccessClass class, int slot)
 {
+    const uint32_t cells = SHADOW_PAGE_BYTES >> page->cell_shift;
+    room_take(page->room, cells * sizeof(Stamp));
     page->classes |= 1U << class;
-    return page->planes[class][slot] = g_new0(Stamp, SHADOW_PAGE_BYTES >> page->cell_shift);
+    return page->planes[class][slot] = g_new0(Stamp, cells);
 }
 
 void ranges_append(GArray *ranges, uint64_t begin, uint64_t end)
@@ -89,12 +104,21 @@ void ranges_append(GArray *ranges, uint64_t begin, uint64_t end)
     }
 }
 
-GArray *shadow_ranges(const Shadow *shadow, AccessClass class)
+static int compare_numbers(const void *first, const void *second)
+{
+    const uint32_t a = *(const uint32_t *)first;
+    const uint32_t b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+GArray *shadow_ranges(Shadow *shadow, AccessClass class)
 {
     GArray *ranges = NULL;
-    for (uint64_t number = shadow->first_page; number < shadow->end_page; number++) {
+    g_array_sort(shadow->numbers, compare_numbers);
+    for (guint i = 0; i < shadow->numbers->len && !shadow->room->error; i++) {
+        const uint64_t number = g_array_index(shadow->numbers, uint32_t, i);
         const ShadowPage *page = shadow->pages[number];
-        const Stamp *plane = page ? page->planes[class][0] : NULL;
+        const Stamp *plane = page->planes[class][0];
         const uint64_t cells = plane ? (uint64_t)SHADOW_PAGE_BYTES >> page->cell_shift : 0;
         for (uint64_t cell = 0; cell < cells; cell++) {
             if (!plane[cell])
@@ -104,6 +128,7 @@ GArray *shadow_ranges(const Shadow *shadow, AccessClass class)
                 cell++;
             if (!ranges)
                 ranges = g_array_new(false, false, sizeof(ByteRange));
+            room_take_entry(shadow->room, ranges->len, sizeof(ByteRange));
             ranges_append(ranges, number * SHADOW_PAGE_BYTES + (first << page->cell_shift),
                           number * SHADOW_PAGE_BYTES + (cell << page->cell_shift));
         }

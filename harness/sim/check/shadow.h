@@ -15,17 +15,19 @@ enum {
     SHADOW_SLOTS = 2,
 };
 
-typedef struct {
+struct ShadowPage {
     Stamp *planes[ACCESS_CLASSES][SHADOW_SLOTS]; // a stamp for each cell, or NULL
-    uint32_t classes;                            // a bit for each that has a plane
+    Room *room;
+    uint32_t classes;    // a bit for each that has a plane
     uint32_t cell_shift; // a cell is a word, until a narrower access splits the page's cells
-} ShadowPage;
+};
 
 struct Shadow {
     ExecRegion *region; // NULL once it has been freed
+    Room *room;
+    uint64_t *reach; // counts its pages as they appear; may be NULL
     ShadowPage **pages;
-    uint64_t first_page; // the pages in use lie in [first_page, end_page)
-    uint64_t end_page;
+    GArray *numbers;      // of the pages in use, as uint32_t
     GHashTable *released; // word number -> Released; NULL while there is none
     GHashTable *agreed;   // for the race checker: who stored the same value as another; or NULL
     Stamp last_plain_read;
@@ -38,6 +40,7 @@ typedef struct {
     uint64_t end;
 } ByteRange;
 
+// NULL if there is no room.
 Shadow *shadow_create(ExecRegion *region);
 void shadow_destroy(void *shadow);
 void shadow_forget(Shadow *shadow);
@@ -65,7 +68,7 @@ static inline Stamp shadow_stamp(const ShadowPage *page, AccessClass class, int 
 }
 
 // The bytes that accesses of a class touched, as ascending ByteRanges; NULL if there are none.
-GArray *shadow_ranges(const Shadow *shadow, AccessClass class);
+GArray *shadow_ranges(Shadow *shadow, AccessClass class);
 
 // Extends the last range if this one adjoins it.
 void ranges_append(GArray *ranges, uint64_t begin, uint64_t end);

@@ -117,6 +117,11 @@ static void on_progress(void *context, uint64_t blocks_done)
                           options->progress_context);
 }
 
+static uint64_t get_reach(void *context)
+{
+    return ((const Watch *)context)->reach;
+}
+
 int checks_run(Checks *checks, const ExecLaunch *launch, SimLaunch *record, GArray *footprints,
                ExecOutcome *outcome)
 {
@@ -125,7 +130,7 @@ int checks_run(Checks *checks, const ExecLaunch *launch, SimLaunch *record, GArr
                    .record = record,
                    .site_lines = g_array_new(false, true, sizeof(uint32_t))};
     log_findings(checks->log, &watch.first_finding);
-    order_init(&watch.order);
+    order_init(&watch.order, checks->room);
     races_start(&watch);
 
     const ExecObserver observer = {
@@ -143,6 +148,7 @@ int checks_run(Checks *checks, const ExecLaunch *launch, SimLaunch *record, GArr
         .print = on_print,
         .executed = on_executed,
         .progress = on_progress,
+        .reach = get_reach,
     };
     *outcome = exec_device_launch(checks->device, launch, &observer);
 

@@ -30,6 +30,7 @@ typedef struct {
     GArray *site_lines;   // for each site, 1 + its line's index in the tally, or 0
     Order order;
     Races *races;
+    uint64_t reach; // the pages of global memory that it has used
     RequestPattern patterns[WATCH_PATTERNS];
     int error; // the cudaError_t of the fault that ended the launch
 } Watch;

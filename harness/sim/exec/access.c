@@ -2,6 +2,7 @@
 #include "sim/exec/access.h"
 
 #include "sim/exec/address.h"
+#include "sim/exec/budget.h"
 #include "sim/exec/frame.h"
 #include "sim/exec/number.h"
 #include "sim/exec/undefined.h"
@@ -137,11 +138,21 @@ static inline void write_sized(const ExecPlaces *places, const uint8_t *packed, 
     }
 }
 
+static void watch_store(ExecRun *run, const ExecPlaces *places, const uint8_t *packed)
+{
+    const size_t size = places->event.size;
+    FOR_EACH_LANE (lane, places->global_lanes | places->shared_lanes)
+        if (memcmp(places->bytes[lane], packed + lane * size, size) != 0)
+            exec_note_change(run);
+}
+
 static void write_packed(ExecRun *run, ExecPlaces *places, const uint8_t *packed)
 {
     places->event.stored = packed;
     exec_announce_access(run, places);
     run->has_advanced |= (places->global_lanes | places->shared_lanes) != 0;
+    if (exec_is_watching(run))
+        watch_store(run, places, packed);
     switch (places->event.size) {
     case 1:
         write_sized(places, packed, 1);

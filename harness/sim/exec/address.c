@@ -205,6 +205,20 @@ static void resolve_apart(ExecRun *run, ExecPlaces *places, PtxSpace space, cons
     }
 }
 
+static void fetch_adopted(ExecRun *run, const ExecPlaces *places)
+{
+    const ExecLaunch *const launch = run->launch;
+    const ExecAccess *const event = &places->event;
+    if (!launch->fetch || (event->region && !event->region->is_adopted))
+        return;
+    FOR_EACH_LANE (lane, places->global_lanes) {
+        ExecRegion *const region = event->regions[lane];
+        if (region->is_adopted &&
+            !launch->fetch(launch->fetch_context, region, event->offsets[lane]))
+            exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the host's memory is out of reach");
+    }
+}
+
 void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpace space,
                   uint32_t size, const uint64_t *bases, uint64_t displacement)
 {
@@ -220,6 +234,7 @@ void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpac
     event->result_is_unused = (run->instruction->flags & PTX_FLAG_RESULT_UNUSED) != 0;
     if (!resolve_together(run, places, space, bases, displacement))
         resolve_apart(run, places, space, bases, displacement);
+    fetch_adopted(run, places);
 }
 
 void exec_resolve_operand(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, uint32_t size)
@@ -256,4 +271,5 @@ void exec_announce_access(ExecRun *run, ExecPlaces *places)
         return;
     announce_space(run, &places->event, PTX_SPACE_GLOBAL, places->global_lanes);
     announce_space(run, &places->event, PTX_SPACE_SHARED, places->shared_lanes);
+    exec_check_room(run);
 }

@@ -1,6 +1,7 @@
 // Atomic updates, made one lane at a time from the lowest up.
 #include "sim/exec/access.h"
 #include "sim/exec/address.h"
+#include "sim/exec/budget.h"
 #include "sim/exec/number.h"
 #include "sim/exec/undefined.h"
 #include "sim/exec/warp.h"
@@ -68,7 +69,8 @@ void exec_atomic(ExecRun *run)
             updated(instruction, places.global_lanes >> lane & 1, old, operand, replacements[lane]);
         memcpy(places.bytes[lane], &value, size);
         results[lane] = old;
-        run->has_advanced |= (value & width) != old;
+        if ((value & width) != old)
+            exec_note_change(run);
         if (instruction->mode == PTX_MODE_CAS && old != operand)
             places.event.failed_lanes |= 1U << lane;
     }

@@ -31,6 +31,7 @@ static uint64_t allocate(ExecRun *run, uint64_t size)
     if (size == 0 || size > limit || device->heap_bytes + size + HEAP_OVERHEAD_BYTES > limit)
         return 0;
     ExecRegion *const region = exec_memory_allocate(device->memory, NULL, size);
+    exec_check_room(run);
     if (!region)
         return 0;
     region->kind = EXEC_REGION_HEAP;

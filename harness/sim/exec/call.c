@@ -2,6 +2,7 @@
 #include "sim/exec/call.h"
 
 #include "sim/exec/barrier.h"
+#include "sim/exec/budget.h"
 #include "sim/exec/builtin.h"
 #include "sim/exec/frame.h"
 #include "sim/exec/site.h"
@@ -127,7 +128,7 @@ void exec_return(ExecRun *run)
         exec_frame_unwind(frame, run->lanes);
         run->block->seen.live_lanes[run->warp->index] &= ~run->lanes;
         run->block->live_threads -= exec_count_lanes(run->lanes);
-        run->has_advanced = true;
+        exec_note_change(run);
         exec_open_barriers(run);
         return;
     }

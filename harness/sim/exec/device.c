@@ -41,7 +41,7 @@ static ExecRegion *find_home(ExecDevice *device, const PtxVariable *variable, GP
     if (!region)
         return NULL;
     exec_pages_destroy(region->states, region->size);
-    region->states = exec_pages_create(region->size, EXEC_BYTE_DEFINED);
+    region->states = exec_pages_create(region->room, region->size, EXEC_BYTE_DEFINED);
     if (!region->states) {
         exec_memory_free(device->memory, region);
         return NULL;

@@ -30,12 +30,17 @@ typedef struct {
     uint32_t grid[3];
     uint32_t block[3];
     uint32_t dynamic_shared_bytes;
-    const uint8_t *parameters;    // kernel->parameter_bytes of them
-    uint64_t budget;              // warp instructions
+    const uint8_t *parameters; // kernel->parameter_bytes of them
+    uint64_t budget;           // warp instructions
+    // The budget starts again whenever a block finishes or the observer's `reach` grows.
+    bool renews_budget;
     uint32_t multiprocessors;     // for %nsmid and %smid; 0 means 1
     uint32_t max_resident_blocks; // how many may be under way while some spin; 0 means 256
     uint64_t heap_bytes;          // for malloc in kernels; 0 means EXEC_DEFAULT_HEAP_BYTES
     bool is_cooperative;          // grid.sync() works, if max_resident_blocks covers the grid
+    // Called before each access to an adopted region. False abandons the launch. May be NULL.
+    bool (*fetch)(void *context, ExecRegion *region, uint64_t offset);
+    void *fetch_context;
 } ExecLaunch;
 
 typedef enum {
@@ -48,11 +53,15 @@ typedef enum {
     EXEC_BAD_CALL,      // through a pointer to no function, or free() of what malloc() did not give
     EXEC_OUT_OF_BUDGET, // the site is the branch that closes the loop, if there is one
     EXEC_UNSUPPORTED,   // `message` names it: "the instruction `tex.2d.v4.f32.f32`"
+    EXEC_ABANDONED,     // no fault of the kernel's: a fetch failed, or the room has an error
 } ExecStatus;
 
 typedef struct {
     ExecStatus status;
     uint64_t warp_instructions;
+    uint64_t blocks_done;
+    uint64_t last_progress; // about how many instructions had run by then
+    bool is_endless;        // with EXEC_OUT_OF_BUDGET: its loops were repeating themselves exactly
     // The rest say who stopped the launch, unless it finished.
     ExecSite site;
     uint32_t block[3];

@@ -10,11 +10,9 @@ static ExecFrame *create_frame(ExecRun *run, const ExecCode *code)
     const size_t stack_bytes = (size_t)LANES * code->stack_bytes;
     const size_t mask_bytes = (constants + 2 * registers) * sizeof(uint32_t);
     const size_t bytes = registers * sizeof(ExecVector) + mask_bytes + 2 * stack_bytes;
-    if (run->frame_bytes + bytes > EXEC_MOST_FRAME_BYTES)
+    if (run->frame_bytes + bytes > EXEC_MOST_FRAME_BYTES || !room_take(run->room, bytes))
         return NULL;
-    ExecVector *const storage = g_try_malloc0(bytes);
-    if (!storage)
-        return NULL;
+    ExecVector *const storage = g_malloc0(bytes);
     run->frame_bytes += bytes;
 
     ExecFrame *const frame = g_new0(ExecFrame, 1);

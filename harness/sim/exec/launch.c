@@ -34,7 +34,8 @@ void exec_stop(ExecRun *run, ExecThreads threads, ExecStatus status, const char 
     ExecOutcome *const outcome = &run->outcome;
     if (exec_has_stopped(run))
         return;
-    outcome->status = status;
+    // Whatever failed, it is then for want of room.
+    outcome->status = run->room->error ? EXEC_ABANDONED : status;
     outcome->site = threads.site;
     if (threads.block) {
         memcpy(outcome->block, threads.block->index, sizeof outcome->block);
@@ -54,7 +55,8 @@ static void plan_shared_region(Grid *grid, ExecRegionKind kind, const char *name
                                .kind = kind,
                                .name = name,
                                .base = ptx_shared_slot_address(slot),
-                               .size = size};
+                               .size = size,
+                               .room = grid->run.room};
     g_array_append_val(grid->shared, region);
     grid->run.shared_index[slot] = (uint16_t)grid->shared->len;
 }
@@ -75,6 +77,7 @@ static void plan_shared_memory(Grid *grid)
 
 static ExecBlockState *create_block(Grid *grid)
 {
+    room_take(grid->run.room, sizeof(ExecBlockState));
     ExecBlockState *const block = g_new(ExecBlockState, 1);
     block->seen = (ExecBlock){
         .slot = grid->blocks->len,
@@ -86,6 +89,7 @@ static ExecBlockState *create_block(Grid *grid)
     for (size_t i = 0; i < block->seen.shared_count; i++) {
         ExecRegion *const region = &block->seen.shared[i];
         *region = g_array_index(grid->shared, ExecRegion, i);
+        room_take(region->room, 2 * region->size);
         region->bytes = g_malloc0(2 * region->size + 1);
         region->states = region->bytes + region->size;
         grid->run.frame_bytes += 2 * region->size;
@@ -145,7 +149,7 @@ static void end_block(Grid *grid, ExecBlockState *block)
     if (observer->block_end)
         observer->block_end(observer->context, &block->seen);
     g_queue_push_head(&grid->spare, block);
-    grid->run.blocks_done++;
+    grid->run.outcome.blocks_done += block->live_threads == 0;
 }
 
 // Runs a block until it ends, or does nothing but wait for another block.
@@ -153,6 +157,7 @@ static void run_block(Grid *grid, ExecBlockState *block)
 {
     ExecRun *const run = &grid->run;
     run->block = block;
+    exec_check_room(run);
     for (uint32_t spinning_rounds = 0; block->live_threads > 0;) {
         const uint64_t before = run->outcome.warp_instructions;
         bool has_yielded = false;
@@ -242,7 +247,11 @@ ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
                                const ExecObserver *observer)
 {
     Grid grid = {
-        .run = {.device = device, .launch = launch, .observer = observer, .budget = launch->budget},
+        .run = {.device = device,
+                .launch = launch,
+                .observer = observer,
+                .room = exec_memory_room(device->memory),
+                .budget = launch->budget},
         .kernel = exec_context(device, NULL, NULL, launch->kernel->function),
         .thread_count = launch->block[0] * launch->block[1] * launch->block[2],
     };

@@ -2,6 +2,7 @@
 // region is the one that was meant.
 #pragma once
 
+#include "sim/exec/room.h"
 #include "sim/ptx/program.h"
 
 // Addresses that exec_memory_allocate hands out. A Linux process maps nothing here by itself, so a
@@ -31,6 +32,7 @@ typedef struct {
     uint8_t *states; // one for each byte; likewise
     bool is_freed;   // kept only to name a use after free: `bytes` and `states` are NULL
     bool is_adopted;
+    Room *room; // for whatever grows with it
     // The engine never looks at these two. `release`, if set, is called once, when the region is
     // freed or destroyed, and should free what they point to.
     void *owner;   // for whoever allocated the region
@@ -43,13 +45,17 @@ typedef struct ExecMemory ExecMemory;
 
 ExecMemory *exec_memory_create(void);
 void exec_memory_destroy(ExecMemory *memory);
+Room *exec_memory_room(ExecMemory *memory);
 
-// Returns a global region of unset bytes, or NULL if this machine cannot map that much.
+// Returns a global region of unset bytes, or NULL if there is no room for that much.
 ExecRegion *exec_memory_allocate(ExecMemory *memory, const char *name, uint64_t size);
+
+// The same with addresses only: `bytes` and `states` are NULL, so no kernel may run.
+ExecRegion *exec_memory_reserve(ExecMemory *memory, uint64_t size);
 
 // The same over bytes that stay the caller's, at an address of the caller's choice: for pinned and
 // managed memory. They count as defined, since the host's writes cannot be seen. NULL if the range
-// wraps or overlaps a live region.
+// wraps or overlaps a live region. With NULL bytes, it only reserves the addresses.
 ExecRegion *exec_memory_adopt(ExecMemory *memory, const char *name, uint64_t base, uint64_t size,
                               uint8_t *bytes);
 
@@ -62,6 +68,7 @@ ExecRegion *exec_memory_find(const ExecMemory *memory, uint64_t address);
 // The region, live or freed, that a stray address most likely came from. NULL if none is near.
 ExecRegion *exec_memory_nearest(const ExecMemory *memory, uint64_t address);
 
-// For walking all regions, freed ones too, in order of address.
-size_t exec_memory_region_count(const ExecMemory *memory);
-ExecRegion *exec_memory_region_at(const ExecMemory *memory, size_t index);
+// For walking regions, freed ones too, in order of address, from the first that ends after this
+// one. NULL ends the walk.
+ExecRegion *exec_memory_first(const ExecMemory *memory, uint64_t address);
+ExecRegion *exec_memory_next(const ExecMemory *memory, const ExecRegion *region);

@@ -171,4 +171,6 @@ typedef struct {
     // As the launch ends, however it ends: once for each site that ran.
     void (*executed)(void *context, ExecSite site, const ExecSiteCounts *counts);
     void (*progress)(void *context, uint64_t blocks_done); // every million warp instructions
+    // How much of the program's global memory the launch has come to so far, in any unit.
+    uint64_t (*reach)(void *context);
 } ExecObserver;

@@ -51,6 +51,10 @@ static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
     if (code)
         return code;
     const PtxBody *const body = ptx_function_body(device->program, function);
+    const uint64_t bytes = body->instructions->len * sizeof(PtxInstruction) +
+                           body->constants->len * sizeof(ExecVector);
+    if (!room_take(exec_memory_room(device->memory), bytes))
+        return NULL;
     g_autofree ExecVector *constants = g_new(ExecVector, body->constants->len);
     for (guint i = 0; i < body->constants->len; i++) {
         PtxConstant constant = g_array_index(body->constants, PtxConstant, i);
@@ -87,6 +91,8 @@ ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInst
     if (context || device->next_site + sites > EXEC_MAX_SITES)
         return context;
 
+    if (!room_take(exec_memory_room(device->memory), sites * sizeof(ExecTally)))
+        return NULL;
     draft.first_site = device->next_site;
     device->next_site += sites;
     draft.tallies = g_new0(ExecTally, sites);

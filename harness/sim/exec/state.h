@@ -105,6 +105,23 @@ typedef struct {
     uint32_t barrier;
 } ExecPath;
 
+// The outermost loop that a warp went round as the budget ran out.
+typedef struct {
+    ExecSite site;
+    uint64_t extent;
+    uint64_t renewals; // of the budget, by then
+    uint32_t rounds;
+    uint64_t state; // a hash of an earlier round's variables
+    bool repeats;
+} ExecLoop;
+
+// What the whole launch did meanwhile.
+typedef struct {
+    uint64_t renewals;
+    uint32_t changing_loops; // warps whose loop has not been seen to repeat itself
+    bool has_seen_change;
+} ExecWatch;
+
 enum { EXEC_REMEMBERED_POLLS = 16 };
 
 typedef struct {
@@ -116,9 +133,7 @@ typedef struct {
     uint64_t polls[EXEC_REMEMBERED_POLLS];
     uint32_t repeated_polls;
     uint32_t turns_since_poll; // 0 if there has been none
-    // The outermost loop that went round as the budget ran out.
-    ExecSite loop_site;
-    uint64_t loop_extent;
+    ExecLoop loop;
 } ExecWarp;
 
 typedef struct {
@@ -169,10 +184,12 @@ typedef struct {
     ExecDevice *device;
     const ExecLaunch *launch;
     const ExecObserver *observer;
+    Room *room;
     ExecOutcome outcome;
     uint64_t budget;
     uint64_t checkpoint; // the count of instructions at which to look at the budget again
-    uint64_t blocks_done;
+    uint64_t progress;   // as of the last checkpoint
+    ExecWatch watch;
     bool has_advanced; // memory changed or threads exited: those who spin may now see something new
     GPtrArray *contexts_run;
     uint64_t frame_bytes;
@@ -230,3 +247,10 @@ static inline void exec_charge_bytes(ExecRun *run, uint64_t bytes)
 // Ends the launch, blaming the lowest of the threads. Only the first call counts.
 G_GNUC_PRINTF(4, 5)
 void exec_stop(ExecRun *run, ExecThreads threads, ExecStatus status, const char *format, ...);
+
+// Abandons the launch if the machine has run short.
+static inline void exec_check_room(ExecRun *run)
+{
+    if (run->room->error)
+        exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the machine has no room");
+}

@@ -83,6 +83,10 @@ void exec_set_taint(ExecRun *run, PtxOperand result, uint32_t lane, ExecTaint ta
         return;
     if (!frame->taints) {
         const size_t count = (size_t)frame->context->code->body->register_count * LANES;
+        if (!room_take(run->room, count * sizeof(ExecTaint))) {
+            exec_check_room(run);
+            return;
+        }
         frame->taints = g_new(ExecTaint, count);
         run->frame_bytes += count * sizeof(ExecTaint);
     }

@@ -4,6 +4,7 @@
 #include "sim/exec/access.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/barrier.h"
+#include "sim/exec/budget.h"
 #include "sim/exec/call.h"
 #include "sim/exec/collective.h"
 #include "sim/exec/frame.h"
@@ -14,12 +15,9 @@
 #include <string.h>
 
 enum {
-    REPORT_INTERVAL = 1000000,
     // A loop gives way once it has seen the same thing again this often, or polled this long.
     SPINNING_POLLS = 2,
     SPINNING_TURNS = 1024,
-    // Loops are watched for this many instructions before the budget ends.
-    LOOP_WATCH = 1 << 18,
 };
 
 void exec_warp_reset(ExecWarp *warp, uint32_t index)
@@ -27,8 +25,7 @@ void exec_warp_reset(ExecWarp *warp, uint32_t index)
     warp->index = index;
     warp->has_started = false;
     warp->path_count = warp->repeated_polls = warp->turns_since_poll = 0;
-    warp->loop_site = EXEC_NO_SITE;
-    warp->loop_extent = 0;
+    warp->loop = (ExecLoop){0};
     memset(warp->polls, 0, sizeof warp->polls);
 }
 
@@ -106,33 +103,12 @@ static uint32_t meeting_rank(const ExecWarp *warp, const ExecFrame *frame)
     return lowest;
 }
 
-static bool pass_checkpoint(ExecRun *run)
-{
-    const uint64_t executed = run->outcome.warp_instructions;
-    if (executed >= run->budget) {
-        ExecThreads threads = exec_threads(run, run->lanes);
-        if (run->warp->loop_site != EXEC_NO_SITE)
-            threads.site = run->warp->loop_site;
-        exec_stop(run, threads, EXEC_OUT_OF_BUDGET, "the instruction budget ran out");
-        return false;
-    }
-    if (executed > 0 && run->observer->progress)
-        run->observer->progress(run->observer->context, run->blocks_done);
-    run->checkpoint = MIN(run->budget, executed + REPORT_INTERVAL);
-    return true;
-}
-
 // Notes that lanes go round a loop, and says in what state they do.
 static ExecPathState close_loop(ExecRun *run, uint32_t rank)
 {
     ExecWarp *const warp = run->warp;
-    if (run->outcome.warp_instructions + MIN(LOOP_WATCH, run->budget / 2) >= run->budget) {
-        const uint64_t extent = (uint64_t)(EXEC_MAX_CALL_DEPTH - run->frame->depth) << 32 | rank;
-        if (extent > warp->loop_extent) {
-            warp->loop_extent = extent;
-            warp->loop_site = exec_site_of(run->frame, run->instruction);
-        }
-    }
+    if (exec_is_watching(run))
+        exec_watch_loop(run, rank);
     if (warp->turns_since_poll == 0)
         return EXEC_PATH_READY;
     warp->turns_since_poll++;
@@ -237,7 +213,7 @@ static void run_path(ExecRun *run, ExecPath path)
     do {
         const PtxInstruction *const instruction = run->instruction = path.at;
         run->lanes = path.lanes;
-        if (run->outcome.warp_instructions >= run->checkpoint && !pass_checkpoint(run))
+        if (run->outcome.warp_instructions >= run->checkpoint && !exec_pass_checkpoint(run))
             break;
         ExecTally *const tally = &tallies[instruction - code];
         run->outcome.warp_instructions++;

@@ -79,14 +79,57 @@ static void send_data(const void *bytes, size_t size)
     send_all(&chunk, sizeof chunk.tag + size);
 }
 
+static void send_request(const char *function, const uint64_t *arguments, const LinkTrace *callers,
+                         size_t text_bytes)
+{
+    if (!thread_number)
+        thread_number = ++thread_count;
+    LinkRequest request = {
+        .callers = *callers, .thread = thread_number, .text_bytes = (uint32_t)text_bytes};
+    memcpy(request.function, function, strnlen(function, LINK_NAME_BYTES - 1));
+    memcpy(request.arguments, arguments, sizeof request.arguments);
+
+    const uint32_t tag = LINK_TAG_REQUEST;
+    char message[sizeof tag + sizeof request];
+    memcpy(message, &tag, sizeof tag);
+    memcpy(message + sizeof tag, &request, sizeof request);
+    send_all(message, sizeof message);
+}
+
+// The program must not go on without what it was promised, so it waits here to be ended.
+static _Noreturn void report_refusal(int error)
+{
+    send_request(LINK_REFUSAL_FUNCTION, (const uint64_t[LINK_ARGUMENTS]){WORD(error)},
+                 &(LinkTrace){{0}}, 0);
+    for (;;)
+        receive_all(chunk.bytes, sizeof chunk.bytes);
+}
+
 static void map_shared(const LinkOrder *order, int fd)
 {
     void *wanted = (void *)order->address;
-    const bool is_mapped = wanted == mmap(wanted, order->size, PROT_READ | PROT_WRITE,
-                                          MAP_SHARED | MAP_FIXED_NOREPLACE, fd, 0);
+    if (fd < 0)
+        report_refusal(EMFILE);
+    if (wanted != mmap(wanted, order->size, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_FIXED_NOREPLACE, fd, order->value))
+        report_refusal(errno);
     close(fd);
-    if (order->value)
-        send_data(&is_mapped, sizeof is_mapped);
+}
+
+static void map_blank(const LinkOrder *order)
+{
+    if (mmap((void *)order->address, order->size, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED &&
+        errno != EEXIST)
+        report_refusal(errno);
+}
+
+// Registered memory is the program's own, which it may have unmapped or made read-only.
+static void set_access(const LinkOrder *order)
+{
+    if (mprotect((void *)order->address, order->size, (int)order->value) != 0 &&
+        order->address >= LINK_SHARED_FIRST && order->address < LINK_SHARED_END)
+        report_refusal(errno);
 }
 
 static cudaError_t obey_orders(void)
@@ -113,31 +156,17 @@ static cudaError_t obey_orders(void)
         case LINK_MAP:
             map_shared(&order, fd);
             break;
+        case LINK_MAP_BLANK:
+            map_blank(&order);
+            break;
         case LINK_UNMAP:
             munmap(address, order.size);
             break;
         case LINK_SET_ACCESS:
-            mprotect(address, order.size, (int)order.value);
+            set_access(&order);
             break;
         }
     }
-}
-
-static void send_request(const char *function, const uint64_t *arguments, const LinkTrace *callers,
-                         size_t text_bytes)
-{
-    if (!thread_number)
-        thread_number = ++thread_count;
-    LinkRequest request = {
-        .callers = *callers, .thread = thread_number, .text_bytes = (uint32_t)text_bytes};
-    memcpy(request.function, function, strnlen(function, LINK_NAME_BYTES - 1));
-    memcpy(request.arguments, arguments, sizeof request.arguments);
-
-    const uint32_t tag = LINK_TAG_REQUEST;
-    char message[sizeof tag + sizeof request];
-    memcpy(message, &tag, sizeof tag);
-    memcpy(message + sizeof tag, &request, sizeof request);
-    send_all(message, sizeof message);
 }
 
 cudaError_t workbook_standin_forward(const char *function, const uint64_t *arguments,

@@ -14,6 +14,9 @@ enum {
     LINK_CHUNK_BYTES = 1 << 16, // the most that follows one request or order
 };
 
+// A fault below this address comes of a null pointer.
+enum { LINK_NULL_REACH = 1 << 20 };
+
 // Where pinned and managed memory goes in the child: above the heap of a program linked with
 // -no-pie, and below its libraries even where addresses have only 39 bits.
 #define LINK_SHARED_FIRST UINT64_C(0x1000000000)
@@ -41,11 +44,15 @@ typedef struct {
 #define LINK_SIGNAL_FUNCTION "signal"
 enum { LINK_SIGNAL_NUMBER, LINK_SIGNAL_ADDRESS, LINK_SIGNAL_CAUSE };
 
+// The request, with no answer, that says that the machine refused an order. Its argument is errno.
+#define LINK_REFUSAL_FUNCTION "refusal"
+
 typedef enum {
     LINK_CAUSE_PLAIN,
     LINK_CAUSE_STACK_OVERFLOW,
     LINK_CAUSE_EXCEPTION,
-    LINK_CAUSE_ARGUMENT, // the stand-in followed a bad pointer that a call was given
+    LINK_CAUSE_ARGUMENT,  // the stand-in followed a bad pointer that a call was given
+    LINK_CAUSE_NO_MEMORY, // it follows an allocation that the machine's limit refused
 } LinkCause;
 
 typedef enum {
@@ -53,8 +60,9 @@ typedef enum {
     LINK_READ,       // send `size` bytes from `address`
     LINK_WRITE,      // `size` bytes follow, for `address`
     LINK_PRINT,      // `size` bytes follow, for stdout, or stderr if `value` is 2
-    LINK_MAP,        // map the attached descriptor; if `value` is set, send one byte: did it work?
-    LINK_UNMAP,      // undo that
+    LINK_MAP,        // map the attached descriptor, from the offset `value`
+    LINK_MAP_BLANK,  // map zeros, unless that is done already
+    LINK_UNMAP,      // undo either
     LINK_SET_ACCESS, // `value` is for mprotect
 } LinkOrderKind;
 

@@ -4,8 +4,10 @@
 // using, so as to see the host touch them; it then opens them and lets the program go on.
 #include "sim/standin/forward.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stddef.h>
+#include <sys/resource.h>
 #include <unwind.h>
 
 enum { HANDLER_STACK_BYTES = 256 << 10, STACK_PROBE_BYTES = 64 << 10 };
@@ -43,12 +45,24 @@ uintptr_t workbook_standin_trace(LinkTrace *trace)
     return walk.interrupted_stack;
 }
 
+// The grader's own cap is on data, so a lower limit on addresses is the machine's.
+static bool was_refused_memory(void)
+{
+    struct rlimit addresses, data;
+    return errno == ENOMEM && getrlimit(RLIMIT_AS, &addresses) == 0 &&
+           getrlimit(RLIMIT_DATA, &data) == 0 && addresses.rlim_cur < data.rlim_cur;
+}
+
 static LinkCause find_cause(int number, uintptr_t address, uintptr_t stack)
 {
     if (number == SIGSEGV && stack && address + STACK_PROBE_BYTES >= stack &&
         address < main_stack_top && main_stack_top - stack < UINT32_MAX)
         return LINK_CAUSE_STACK_OVERFLOW;
-    if (number == SIGABRT && __cxa_current_exception_type && __cxa_current_exception_type())
+    const bool is_exception =
+        number == SIGABRT && __cxa_current_exception_type && __cxa_current_exception_type();
+    if ((is_exception || (number == SIGSEGV && address < LINK_NULL_REACH)) && was_refused_memory())
+        return LINK_CAUSE_NO_MEMORY;
+    if (is_exception)
         return LINK_CAUSE_EXCEPTION;
     return workbook_standin_is_in_call() ? LINK_CAUSE_ARGUMENT : LINK_CAUSE_PLAIN;
 }

@@ -292,7 +292,7 @@ CASE(mask_too_narrow)
 
 __global__ void wait_for_ever(const volatile int *flag)
 {
-    // FAULT timeout: endless
+    // FAULT timeout/endless: endless
     while (*flag == 0) {
     }
 }
