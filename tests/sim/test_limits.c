@@ -2,8 +2,8 @@
 // memory.
 #include "simulation.h"
 
+#include "base/memory.h"
 #include "sim/card/state.h"
-#include "sim/exec/free_memory.h"
 
 #define MACHINES SIM_TESTS_DIR "/machines/"
 
@@ -101,10 +101,10 @@ static void test_shapes_take_no_memory(void **state)
 static void test_free_memory_is_the_least_of_the_limits(void **state)
 {
     (void)state;
-    assert_int_equal(free_memory_bytes(MACHINES "full"), (1000 + 24) << 10);
-    assert_int_equal(free_memory_bytes(MACHINES "batch_job"), 3000000 - 1000000 - 200000);
-    assert_int_equal(free_memory_bytes(MACHINES "old_container"), 5000000 - 1000000 - 300000);
-    assert_true(free_memory_bytes(MACHINES "unknown") == UINT64_MAX);
+    assert_int_equal(memory_free_bytes(MACHINES "full"), (1000 + 24) << 10);
+    assert_int_equal(memory_free_bytes(MACHINES "batch_job"), 3000000 - 1000000 - 200000);
+    assert_int_equal(memory_free_bytes(MACHINES "old_container"), 5000000 - 1000000 - 300000);
+    assert_true(memory_free_bytes(MACHINES "unknown") == UINT64_MAX);
 }
 
 int main(void)

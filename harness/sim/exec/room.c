@@ -2,7 +2,7 @@
 // real memory shows only once pages are filled, and then Linux ends a process, so it is foreseen.
 #include "sim/exec/room.h"
 
-#include "sim/exec/free_memory.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -31,7 +31,7 @@ static bool can_fill(Room *room, uint64_t bytes)
 {
     if (g_get_monotonic_time() < room->next_look_us)
         return true;
-    const uint64_t left = free_memory_bytes(room->root ? room->root : "/");
+    const uint64_t left = memory_free_bytes(room->root ? room->root : "/");
     room->next_look_us = left < 2 * bytes ? 0 : g_get_monotonic_time() + LOOK_EVERY_US;
     return left >= bytes;
 }

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t credit;        // what may be taken before the machine is asked again
     uint64_t largest_table; // in bytes
     int64_t next_look_us;
-    const char *root; // for free_memory_bytes; NULL means "/"
+    const char *root; // for memory_free_bytes; NULL means "/"
     // The errno of the first refusal, or 0. After one the simulation cannot be trusted, and stops.
     int error;
 } Room;
