@@ -8,3 +8,9 @@ foreach(suite IN ITEMS cases recorded card growth limits)
     workbook_unit_test(sim_${suite} SOURCES test_${suite}.c simulation.c LIBRARIES workbook_grade)
     add_dependencies(test_sim_${suite} workbook_standin)
 endforeach()
+
+# The fixture comes from tests/faults.
+workbook_script_tests(sim_command command)
+get_directory_property(commands TESTS)
+list(FILTER commands INCLUDE REGEX "^sim_command")
+set_tests_properties(${commands} PROPERTIES FIXTURES_REQUIRED plain_build)
