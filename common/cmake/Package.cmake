@@ -5,8 +5,9 @@ set(share share/workbook)
 
 # As a file, not a target: it keeps its run path to libraries outside the system's folders.
 install(PROGRAMS "${WORKBOOK_BIN_DIR}/workbook" DESTINATION bin)
+# Packagers strip libraries, which would break their checksums.
 install(DIRECTORY "${WORKBOOK_LIB_DIR}" DESTINATION lib USE_SOURCE_PERMISSIONS
-        PATTERN workbook.ini EXCLUDE)
+        PATTERN workbook.ini EXCLUDE PATTERN *.a.sha256 EXCLUDE)
 install(CODE "set(built \"${WORKBOOK_LIB_DIR}\")\nset(scratch \"${PROJECT_BINARY_DIR}/package\")")
 install(CODE [[
     file(READ "${built}/workbook.ini" settings)

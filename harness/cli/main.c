@@ -104,6 +104,7 @@ int main(int argc, char **argv)
         setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN); // a child that dies mid-message must not take the grader with it
     signal(SIGXFSZ, SIG_IGN); // nor a limit on files: the write fails, and that is reported
+    signal(SIGCHLD, SIG_DFL); // if the caller ignores it, no child's exit code can be read
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
 
     const char *course_path = take_course_option(&argc, argv);

@@ -90,12 +90,31 @@ static void keep(const Workspace *workspace, const char *key, const Build *build
     cache_write(workspace, key, g_variant_get_data(entry), g_variant_get_size(entry));
 }
 
+// A build leaves a checksum beside each library. A damaged one would read as the student's mistake.
+static bool is_intact(const char *path, GError **error)
+{
+    g_autofree char *record_path = g_strconcat(path, ".sha256", NULL);
+    g_autofree char *record = NULL;
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(record_path, &record, NULL, NULL))
+        return true;
+    if (!g_file_get_contents(path, &bytes, &length, error))
+        return false;
+    g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)bytes, length);
+    if (g_str_has_prefix(record, hash))
+        return true;
+    g_set_error(error, WORKBOOK_ERROR, 0,
+                "%s is damaged. Delete it, and `./workbook` will build it again", path);
+    return false;
+}
+
 static bool copy_in(const Build *build, const char *const *paths, GError **error)
 {
     for (; paths != NULL && *paths != NULL; paths++) {
         g_autofree char *name = g_path_get_basename(*paths);
         g_autofree char *copy = g_build_filename(build->scratch->path, name, NULL);
-        if (!files_copy(*paths, copy, error))
+        if (!is_intact(*paths, error) || !files_copy(*paths, copy, error))
             return false;
     }
     return true;

@@ -89,5 +89,27 @@ test_a_damaged_cache() {
     expect "entries cut short" "$(graded)" pass
 }
 
+test_a_damaged_build() {
+    cp "$textbook" "$mine"
+    mkdir "$work/build"
+    cp -r "${program%/*}" "${program%/*}/../lib" "$work/build"
+    program=$work/build/bin/workbook
+    for library in "$chapter/libcall.a" libworkbook_child.a libworkbook_standin.a; do
+        local path=$work/build/lib/workbook/$library
+        echo "// $library" >>"$mine"
+        cp "$path" "$work/whole"
+        truncate -s 2000 "$path"
+        expect "$library cut short" "$(graded)" error
+        expect_text "is named" "$work/out" "$library is damaged"
+        cp "$work/whole" "$path"
+        expect "and whole again" "$(graded)" pass
+    done
+}
+
+test_a_caller_that_ignores_children() {
+    cp "$textbook" "$mine"
+    expect "SIGCHLD ignored" "$(graded env --ignore-signal=CHLD)" pass
+}
+
 "test_$1"
 ((failures == 0))
