@@ -53,23 +53,30 @@ static const char *codec_cause(const Codec *codec)
 
 // ---- Reading ----
 
+enum { START_BYTES = 4 };
+
+static const char *format_of(const char start[START_BYTES])
+{
+    if (memcmp(start, "\x89PNG", 4) == 0)
+        return "PNG";
+    if (memcmp(start, "\xff\xd8\xff", 3) == 0)
+        return "JPEG";
+    if (memcmp(start, "BM", 2) == 0)
+        return "BMP";
+    return start[0] == 'P' && start[1] >= '1' && start[1] <= '7' ? "PNM" : NULL;
+}
+
 // Names the format by the file's first bytes, or says why it cannot and returns NULL.
 static const char *identify(FILE *file, const char *path)
 {
-    char start[4] = {0};
+    char start[START_BYTES] = {0};
     const size_t length = fread(start, 1, sizeof start, file);
     if (ferror(file))
         refuse(path, "cannot read it", strerror(errno));
     else if (length == 0)
         refuse(path, "not an image", "the file is empty");
-    else if (memcmp(start, "\x89PNG", 4) == 0)
-        return "PNG";
-    else if (memcmp(start, "\xff\xd8\xff", 3) == 0)
-        return "JPEG";
-    else if (memcmp(start, "BM", 2) == 0)
-        return "BMP";
-    else if (start[0] == 'P' && start[1] >= '1' && start[1] <= '7')
-        return "PNM";
+    else if (format_of(start))
+        return format_of(start);
     else
         refuse(path, "unknown format", "it does not start as a BMP, PNG, JPEG or PNM image does");
     return NULL;
@@ -240,9 +247,22 @@ static const char *format_for(const char *path, int channels)
     return NULL;
 }
 
+// An image replaces only an image, so that a slip of the keyboard costs no other work.
+static bool may_replace(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return true;
+    char start[START_BYTES] = {0};
+    const bool is_empty = fread(start, 1, sizeof start, file) == 0;
+    fclose(file);
+    return is_empty || format_of(start) ||
+           refuse(path, "it is left as it is", "it exists, and is not an image");
+}
+
 bool picture_can_write(const char *path)
 {
-    return format_for(path, PICTURE_BGR) != NULL;
+    return format_for(path, PICTURE_BGR) && may_replace(path);
 }
 
 // Writes beside the file and then renames, so that `path` never holds half an image.
@@ -275,7 +295,7 @@ static bool save(const char *path, const void *bytes, size_t length)
 bool picture_write(const Picture *picture, const char *path)
 {
     const char *format = format_for(path, picture->channels);
-    if (!format)
+    if (!format || !may_replace(path))
         return false;
     const bool gray = picture->channels == PICTURE_GRAY;
     Codec codec = codec_open(path, format);

@@ -75,6 +75,18 @@ test_book() {
     done
 }
 
+test_image() {
+    local run=(run 2 --solution textbook -- in.ppm out.png)
+    printf 'P3 1 1 255 10 20 30\n' >in.ppm
+    echo 'My notes.' >out.png
+    expect "notes under an image's name" "$(exit_code_of "$program" "${run[@]}") $(<out.png)" \
+        "1 My notes."
+    rm out.png
+    for time in first second; do
+        expect "an image is written a $time time" "$(exit_code_of "$program" "${run[@]}")" 0
+    done
+}
+
 test_closed_and_full() {
     local code=0
     "$program" grade 1 --solution textbook --json >/dev/full 2>"$work/err" || code=$?
