@@ -50,6 +50,7 @@ add_executable(workbook ${cli_sources})
 workbook_harness_target(workbook)
 target_link_libraries(workbook PRIVATE workbook_update)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_BIN_DIR}")
+workbook_record_faults(workbook_common "${WORKBOOK_LIB_DIR}") # only `run` needs it
 add_dependencies(workbook workbook_child gpu_probe workbook_common harness_hash)
 if(TARGET workbook_standin)
     add_dependencies(workbook workbook_standin)

@@ -36,13 +36,7 @@ function(workbook_grade_chapter folder)
                                                      "${folder}/grading/stub" "${folder}")
         target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
         add_dependencies(workbook ${target})
-        if(WORKBOOK_WERROR)
-            file(REMOVE "${destination}/${part}.fault")
-        else()
-            set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER bash
-                         "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile-or-record.sh"
-                         "${destination}/${part}.fault" ${CMAKE_C_COMPILER_LAUNCHER})
-        endif()
+        workbook_record_faults(${target} "${destination}")
     endforeach()
 
     if(NOT WORKBOOK_TESTS)

@@ -72,3 +72,16 @@ function(workbook_child_library target)
         COMMAND "${CMAKE_COMMAND}" -E sha256sum "$<TARGET_FILE:${target}>"
                 > "$<TARGET_FILE:${target}>.sha256" VERBATIM)
 endfunction()
+
+# Lets the build go on past a source of `target` that does not compile, and notes it in `folder`.
+function(workbook_record_faults target folder)
+    file(GLOB faults "${folder}/*.fault") # their sources may be gone
+    if(faults)
+        file(REMOVE ${faults})
+    endif()
+    if(NOT WORKBOOK_WERROR)
+        set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER bash
+                     "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile-or-record.sh" "${folder}"
+                     ${CMAKE_C_COMPILER_LAUNCHER})
+    endif()
+endfunction()

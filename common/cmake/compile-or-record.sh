@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Compiles one file of a chapter's grading data, so that a mistake in it stops only that chapter.
+# Compiles a file that a student can break, so that a mistake stops only what needs that file.
 #
-# Usage: compile-or-record.sh FAULT_FILE COMPILER ARGUMENT... -o OBJECT -c SOURCE
-# If the compiler refuses, its words go to FAULT_FILE, for the grader to report, and the build goes
-# on with an empty object.
+# Usage: compile-or-record.sh FOLDER COMPILER ARGUMENT... -o OBJECT -c SOURCE
+# If the compiler refuses, its words go to FOLDER/NAME.c.fault, for the grader to report, and the
+# build goes on with an empty object.
 set -euo pipefail
-fault=$1
 command=("${@:2}")
+fault=$1/${command[-1]##*/}.fault
 
 if words=$(LC_ALL=C "${command[@]}" -fdiagnostics-color=never 2>&1); then
     rm -f "$fault"

@@ -55,12 +55,13 @@ chapter_sources() {
     done
 }
 
-# Asks `find`, not the build tool, which takes many times as long. A chapter whose grading data did
-# not compile is tried again each time, since the machine may have been at fault.
+# Asks `find`, not the build tool, which takes many times as long. A file that did not compile
+# is tried again each time, since the machine may have been at fault.
 is_up_to_date() {
-    local stamp=$1/launcher/built sources faults=("$1"/lib/workbook/chapters/*/*.fault)
+    local stamp=$1/launcher/built sources
     mapfile -d '' sources < <(chapter_sources)
-    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp && ! -e ${faults[0]} ]] &&
+    [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp ]] &&
+        [[ -z $(find "$1/lib/workbook" -name '*.fault' -print -quit 2>/dev/null) ]] &&
         [[ ! $1/CMakeCache.txt -nt $1/launcher/ended ]] && is_configured "$1" &&
         [[ -z $(find "$root"/{CMakeLists.txt,harness,common} "${sources[@]}" -newer "$stamp" \
             -print -quit 2>/dev/null) ]]

@@ -1,6 +1,7 @@
 // Reads the chapters' folders. What is wrong with one chapter stays in it, as its fault.
 #include "grade/chapter.h"
 
+#include "grade/build_fault.h"
 #include "grade/files.h"
 #include "grade/grade.h"
 
@@ -82,18 +83,7 @@ static char **files_by_stubs(const Chapter *chapter)
 static char *read_build_fault(const Chapter *chapter, const char *built, const char *part)
 {
     g_autofree char *source = g_strdup_printf("%s/grading/%s.c", chapter->folder, part);
-    if (!g_file_test(source, G_FILE_TEST_EXISTS))
-        return g_strdup_printf("%s is missing", source);
-    g_autofree char *path = g_strdup_printf("%s/%s.fault", built, part);
-    g_autofree char *bytes = NULL;
-    if (!g_file_get_contents(path, &bytes, NULL, NULL))
-        return NULL;
-    g_autofree char *words = g_utf8_make_valid(bytes, -1);
-    g_autoptr(GRegex) first_error = g_regex_new("^.*error: .*$", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(first_error, words, 0, &match)
-               ? g_match_info_fetch(match, 0)
-               : g_strdup_printf("%s did not compile: %s", source, g_strstrip(words));
+    return build_fault_read(source, built);
 }
 
 static Chapter *load_chapter(const Workspace *workspace, const char *folder, const char *built)

@@ -1,7 +1,9 @@
 // Builds a whole CUDA program and runs it once.
 #include "grade/program.h"
 
+#include "grade/build_fault.h"
 #include "grade/call_findings.h"
+#include "grade/files.h"
 #include "grade/gpu.h"
 #include "grade/submission.h"
 #include "report/advice.h"
@@ -112,6 +114,21 @@ static void read_driver_sources(const GradeRequest *request, Result *result, GEr
                            g_ptr_array_steal_index(sources, sources->len - 1));
 }
 
+static bool common_is_built(const Workspace *workspace, GError **error)
+{
+    g_autofree char *folder = g_build_filename(workspace->share, "common", NULL);
+    g_autoptr(GPtrArray) sources = files_list(folder, "*.c");
+    for (guint i = 0; i < sources->len; i++) {
+        g_autofree char *fault = build_fault_read(sources->pdata[i], workspace->lib);
+        if (fault != NULL) {
+            g_set_error(error, WORKBOOK_ERROR, 0, "what the drivers share does not compile: %s",
+                        fault);
+            return false;
+        }
+    }
+    return true;
+}
+
 ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
                               SolutionKind solution)
 {
@@ -119,7 +136,8 @@ ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chap
     const GradeRequest request = {.workspace = workspace, .chapter = chapter, .solution = solution};
     Result *result = result_create(NULL, NULL, 0);
     GError *error = NULL;
-    read_driver_sources(&request, result, &error);
+    if (common_is_built(workspace, &error))
+        read_driver_sources(&request, result, &error);
 
     g_auto(GStrv) headers = submission_headers(workspace, chapter);
     g_autofree char *common = g_build_filename(workspace->lib, "libworkbook_common.a", NULL);

@@ -119,6 +119,17 @@ cp chapters/00_first_launch/first_launch.h chapters/20_own
 exits 1 ./workbook grade 20
 says "20_own: todo"
 
+echo "A broken file in common/ stops only the drivers."
+for file in common/cuda_check.h common/stray.c; do
+    echo 'this is no C;' >>$file
+    exits 0 ./workbook grade 0
+    exits 3 ./workbook run 0
+    says "$file:"
+    cp "$root/common/cuda_check.h" common
+done
+rm common/stray.c
+exits 0 ./workbook run 0
+
 echo "A broken CMakeLists.txt stops only the chapter's own target."
 echo 'no_such_command(' >>$eight/CMakeLists.txt
 exits 0 ./workbook grade 8
