@@ -61,15 +61,36 @@ static bool is_spelt_alike(const Wanted *wanted, const Candidate *file)
     return g_str_equal(name, wanted->name);
 }
 
+// mem_copy.h looks like a copy of mem.h, and step-2.h like a later step-1.h, until both are
+// included.
+static bool is_another_header(const Wanted *wanted, const Candidate *file)
+{
+    if (is_spelt_alike(wanted, file))
+        return false;
+    const GPtrArray *headers = wanted->search->student->headers;
+    g_autofree char *name = g_path_get_basename(file->path);
+    for (guint i = 0; i < headers->len; i++) {
+        const Candidate *version = headers->pdata[i];
+        g_autofree char *its_name = g_path_get_basename(version->path);
+        if (version->is_named && g_str_equal(its_name, name))
+            return true;
+    }
+    return false;
+}
+
 // Above 0 if `one` is more likely meant than `other`.
 static int compare_files(const Wanted *wanted, const Candidate *one, const Candidate *other)
 {
+    const Place ones = place_of(wanted, one);
+    const Place others = place_of(wanted, other);
     const int order[] = {
+        is_another_header(wanted, other) - is_another_header(wanted, one),
         one->is_accepted - other->is_accepted,
-        (int)place_of(wanted, other) - (int)place_of(wanted, one),
+        (others == ELSEWHERE) - (ones == ELSEWHERE),
         strcmp(one->attempt, other->attempt),
         (one->serial > other->serial) - (one->serial < other->serial),
         is_spelt_alike(wanted, one) - is_spelt_alike(wanted, other),
+        (int)others - (int)ones,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
         if (order[i] != 0)

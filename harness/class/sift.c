@@ -258,6 +258,11 @@ void sift_finish(Student *student, GHashTable *included)
     g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(included, NULL);
     for (const char **name = names; *name != NULL; name++)
         g_hash_table_add(plain, plain_name(*name));
+    for (guint i = 0; i < student->headers->len; i++) {
+        Candidate *header = student->headers->pdata[i];
+        g_autofree char *name = g_path_get_basename(header->path);
+        header->is_named = g_hash_table_contains(included, name);
+    }
     for (guint i = student->strays->len; i-- > 0;) {
         g_autofree char *name = plain_name(((const Candidate *)student->strays->pdata[i])->path);
         if (g_hash_table_contains(plain, name))

@@ -36,6 +36,22 @@ test_own_headers() {
     expect "the replay finds it" "$("$workbook" "${replay[@]:1}" --json | jq .score)" 85
 }
 
+test_headers_with_like_names() {
+    local checkout=in/checkout/chapters/$chapter
+    includes mem_copy.h "$checkout/vector_double.cu"
+    includes mem.h "$checkout/mem_copy.h"
+    includes missing.h "$checkout/mem (1).h"
+    hand_in "$right" in/checkout/common/mem.h
+    includes mem_copy.h in/flat_1001_5001_vector_double.cu
+    hand_in "$right" in/flat_1001_5002_mem.h
+    includes mem.h in/flat_1001_5003_mem_copy.h
+    class in
+    expect "neither is taken for the other" "$(mark checkout) $(mark 1001)" "85 85"
+    hand_in "$checkout/mem_copy.h" late/1001/mem_copy.h
+    class late --student 1001
+    expect "even when it comes alone" "$(mark 1001)" 85
+}
+
 test_regrade_of_a_header() {
     includes shared.h in/1001/vector_double.cu
     includes shared.h in/1001/grayscale.cu
