@@ -7,6 +7,7 @@
 #include "class/record.h"
 #include "class/slurm.h"
 #include "class/store.h"
+#include "grade/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,28 +23,38 @@ char *classroom_path(const Classroom *classroom, const char *format, ...)
     return g_build_filename(classroom->out, name, NULL);
 }
 
-static bool has_path(const Classroom *classroom, const char *name)
+static bool holds_any(const char *folder, const char *pattern)
 {
-    g_autofree char *path = classroom_path(classroom, "%s", name);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    g_autoptr(GPtrArray) paths = files_list(folder, pattern);
+    return paths->len > 0;
+}
+
+// Whether the folder is no earlier run's, and holds what a run would replace or pass over.
+static bool is_in_other_use(const Classroom *classroom, const char *work)
+{
+    static const char *const outputs[] = {"grades.csv", "gradebook.*", "summary.html", "run.json",
+                                          "feedback",   "sources",     "base"};
+    if (holds_any(work, "lock"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+        if (holds_any(classroom->out, outputs[i]))
+            return true;
+    g_autofree char *parent = g_build_filename(classroom->out, "..", NULL);
+    const bool may_be_a_students = store_is_same(parent, classroom->upload);
+    return holds_any(work, "*") || (may_be_a_students && holds_any(classroom->out, "*"));
 }
 
 static bool claim_folder(Classroom *classroom, GError **error)
 {
-    static const char *const outputs[] = {"grades.csv", "summary.html", "run.json",
-                                          "feedback",   "sources",      "base"};
     if (!g_file_test(classroom->upload, G_FILE_TEST_EXISTS))
         return store_fail("read", classroom->options.upload, error);
-    bool is_taken = g_str_equal(classroom->out, classroom->upload);
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
-        is_taken |= has_path(classroom, outputs[i]) && !has_path(classroom, "work/lock");
-    if (is_taken) {
+    g_autofree char *work = classroom_path(classroom, "work");
+    if (store_is_same(classroom->out, classroom->upload) || is_in_other_use(classroom, work)) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s holds files that the results could replace: choose another folder",
                     classroom->out);
         return false;
     }
-    g_autofree char *work = classroom_path(classroom, "work");
     g_autofree char *lock = classroom_path(classroom, "work/lock");
     if (!store_folder(work, error))
         return false;

@@ -11,8 +11,6 @@
 
 #include <string.h>
 
-static const char DEPARTED[] = "an earlier upload had their work, and this one has none";
-
 static void mark_latecomers(Classroom *classroom, const GPtrArray *roster)
 {
     bool has_times = false;
@@ -82,9 +80,10 @@ static bool read_gradebook(Classroom *classroom, GError **error)
     const ClassOptions *options = &classroom->options;
     if (options->gradebook == NULL)
         return true;
-    g_autofree char *given = g_canonicalize_filename(options->gradebook, NULL);
-    g_autofree char *written = classroom_path(classroom, "gradebook.");
-    if (g_str_has_prefix(given, written)) {
+    g_autoptr(GPtrArray) written = files_list(classroom->out, "gradebook.*");
+    for (guint i = 0; i < written->len; i++) {
+        if (!store_is_same(options->gradebook, written->pdata[i]))
+            continue;
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s is where the marks go: keep the export under another name",
                     options->gradebook);
@@ -92,7 +91,7 @@ static bool read_gradebook(Classroom *classroom, GError **error)
     }
     classroom->gradebook =
         gradebook_read(options->gradebook, classroom->chapters, options->columns, error);
-    return classroom->gradebook != NULL &&
+    return classroom->gradebook != NULL && record_columns(classroom, error) &&
            gradebook_match(classroom->gradebook, classroom->roster, error);
 }
 
@@ -142,24 +141,13 @@ static GPtrArray *find_not_handed_in(const Classroom *classroom)
     return chapters;
 }
 
-// A download of part of the class must not give the rest 0. A folder's student is known to the
-// gradebook by name.
-static void doubt_departed(const GPtrArray *roster, const GPtrArray *last)
+// A download of part of the class must not give the rest 0.
+static void doubt_departed(const Classroom *classroom)
 {
-    for (guint i = 0; i < last->len; i++) {
-        const Student *gone = last->pdata[i];
-        if (gone->is_absent ? g_strcmp0(gone->doubt, DEPARTED) != 0
-                            : gone->candidates->len + gone->strays->len == 0)
-            continue;
-        for (guint j = 0; j < roster->len; j++) {
-            Student *student = roster->pdata[j];
-            if (student->is_absent &&
-                (g_str_equal(student->id, gone->id) ||
-                 (*gone->name != '\0' && g_str_equal(student->name, gone->name)))) {
-                g_free(student->doubt);
-                student->doubt = g_strdup(DEPARTED);
-            }
-        }
+    for (guint i = 0; i < classroom->roster->len; i++) {
+        Student *student = classroom->roster->pdata[i];
+        if (student->is_absent && record_had_work(classroom, student))
+            student_doubt(student, "an earlier upload had their work, and this one has none");
     }
 }
 
@@ -173,12 +161,13 @@ bool enrol_class(Classroom *classroom, GError **error)
         return false;
     g_autoptr(GPtrArray) not_handed_in = find_not_handed_in(classroom);
     record_begin(classroom, not_handed_in);
+    record_work(classroom, last);
     const Keeping keeping = {classroom->options.chapters, classroom->chapters,
                              json_object_get(earlier_texts, "hashes")};
     resubmissions_keep(&keeping, classroom->roster, last);
     if (!read_gradebook(classroom, error))
         return false;
-    doubt_departed(classroom->roster, last);
+    doubt_departed(classroom);
     return true;
 }
 
@@ -240,11 +229,10 @@ static bool match_again(Classroom *classroom, GError **error)
     for (guint i = 0; i < absentees->len; i++) {
         const Student *last = absentees->pdata[i];
         Student *student = roster_find(classroom->roster, last->id);
-        if (student != NULL && student->is_absent) {
-            g_free(student->doubt);
-            student->doubt = g_strdup(last->doubt);
-        }
+        if (student != NULL && student->is_absent)
+            student_doubt(student, last->doubt);
     }
+    doubt_departed(classroom);
     return true;
 }
 
@@ -274,10 +262,20 @@ bool enrol_again(Classroom *classroom, GError **error)
                     options->student);
         return false;
     }
+    const Student *seated = roster_find(classroom->roster, again->id);
+    const bool is_new = seated == NULL || seated->is_absent;
     Student *student = seat_for(classroom->roster, again);
     classroom->regraded = student;
     const Shelf shelf = {options->workspace, classroom->texts};
     classroom->regraded_chapters = resubmission_accept(&shelf, student, again, scope);
     record_regrade(classroom, student, classroom->regraded_chapters);
-    return match_again(classroom, error);
+    if (!match_again(classroom, error))
+        return false;
+    if (!is_new || student->doubt == NULL)
+        return true;
+    g_set_error(error, WORKBOOK_ERROR, 0,
+                "the gradebook's row for %s belongs to a student with another id: put the files in "
+                "a folder named with their id in grades.csv, and give --student that id",
+                student->id);
+    return false;
 }

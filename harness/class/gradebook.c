@@ -4,6 +4,7 @@
 #include "class/export.h"
 #include "class/match.h"
 #include "grade/course.h"
+#include "grade/files.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
 
 struct Gradebook {
     char *path;
+    char *hash;
     Export export;
     GArray *targets;    // of Target: one for the total, or one for each chapter
     Student **students; // for each row, or NULL
@@ -142,6 +144,10 @@ Gradebook *gradebook_read(const char *path, const GPtrArray *chapters, char *con
     if (!export_read(path, &gradebook->export, error) ||
         !find_targets(gradebook, chapters, columns, error))
         return NULL;
+    enum { HASH_DIGITS = 12 };
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_add_file(hash, path);
+    gradebook->hash = g_strndup(g_checksum_get_string(hash), HASH_DIGITS);
     gradebook->students = g_new0(Student *, table_rows(gradebook->export.table));
     return g_steal_pointer(&gradebook);
 }
@@ -151,10 +157,26 @@ void gradebook_destroy(Gradebook *gradebook)
     if (gradebook == NULL)
         return;
     g_free(gradebook->path);
+    g_free(gradebook->hash);
     table_destroy(gradebook->export.table);
     g_array_unref(gradebook->targets);
     g_free(gradebook->students);
     g_free(gradebook);
+}
+
+json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *chapters)
+{
+    const GArray *targets = gradebook->targets;
+    json_t *columns = json_object();
+    for (guint i = 0; i < chapters->len; i++) {
+        const Target *target = &g_array_index(targets, Target, targets->len == 1 ? 0 : i);
+        const char *title = table_cell(gradebook->export.table, 0, target->column);
+        if (json_object_get(columns, title) == NULL)
+            json_object_set_new(columns, title, json_array());
+        json_array_append_new(json_object_get(columns, title),
+                              json_string(((const Chapter *)chapters->pdata[i])->name));
+    }
+    return columns;
 }
 
 bool gradebook_match(Gradebook *gradebook, GPtrArray *roster, GError **error)
@@ -187,7 +209,9 @@ static void enter_cell(Gradebook *gradebook, Ledger *ledger, size_t row, const T
                  .old = table_cell(table, row, target->column),
                  .mark = scaled(target, posting->marks.earned, posting->marks.out_of),
                  .last_mark = scaled(target, posting->last_earned, posting->marks.out_of),
-                 .overrides = posting->overrides};
+                 .overrides = posting->overrides,
+                 .is_bystander = posting->is_bystander,
+                 .export = gradebook->hash};
     if (gradebook->export.lms == LMS_MOODLE && target->maximum > 0) {
         if (cell.mark > target->maximum)
             student_add_note(student, "Moodle takes no mark over the maximum, so the bonus is cut");

@@ -12,6 +12,9 @@ Gradebook *gradebook_read(const char *path, const GPtrArray *chapters, char *con
 void gradebook_destroy(Gradebook *gradebook);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_destroy)
 
+// The titles of the columns that take marks, each with the names of the chapters that count in it.
+json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *chapters);
+
 // Pairs rows with students. Notes each student who has no row, and adds one for each row that has
 // no student. Refuses a gradebook that has none of the roster.
 bool gradebook_match(Gradebook *gradebook, GPtrArray *roster, GError **error);
@@ -27,6 +30,7 @@ typedef struct {
     Marks marks;
     double last_earned;    // in the last run; NAN if there was none
     const char *overrides; // names those that went into it; "" if none did
+    bool is_bystander;     // in a regrade of other work, which must overwrite nothing here
 } Posting;
 
 // Enters a student's marks, where the ledger admits them: `chapters` has one for each chapter.

@@ -31,8 +31,9 @@ static bool is_same(double left, double right)
     return fabs(left - right) < 0.006;
 }
 
-// A cell's record has "marks", all that were written, with the latest last; "overrides", those of
-// the last run; and "overruled", what the cell held when they were first seen.
+// A cell's record has "marks", those that were written, with the latest last; "found_in", the
+// exports that held one; "overrides", those of the last run; and "overruled", what the cell held
+// when they were first seen.
 static json_t *record_of(Ledger *ledger, const Cell *cell)
 {
     json_t *rows = store_object(store_object(ledger->json, "columns"), cell->column);
@@ -47,11 +48,21 @@ static json_t *record_of(Ledger *ledger, const Cell *cell)
     return record;
 }
 
-static bool was_written(const json_t *marks, double mark)
+// An export that holds a run's mark shows that it was imported, over the earlier ones. If one of
+// those comes back in a new export, it was entered by hand.
+static bool was_written(json_t *record, const Cell *cell)
 {
-    for (size_t i = 0; i < json_array_size(marks); i++)
-        if (is_same(json_number_value(json_array_get(marks, i)), mark))
-            return true;
+    json_t *marks = json_object_get(record, "marks");
+    if (json_object_get(json_object_get(record, "found_in"), cell->export) != NULL)
+        return true;
+    for (size_t i = 0; i < json_array_size(marks); i++) {
+        if (!is_same(json_number_value(json_array_get(marks, i)), cell->old_mark))
+            continue;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            json_array_remove(marks, 0);
+        json_object_set_new(store_object(record, "found_in"), cell->export, json_true());
+        return true;
+    }
     return false;
 }
 
@@ -96,13 +107,14 @@ bool ledger_admits(Ledger *ledger, const Cell *cell)
     }
     json_t *marks = json_object_get(record, "marks");
     const bool overruled = is_overruled(record, cell);
+    const bool is_ours = was_written(record, cell);
     if (is_same(cell->old_mark, cell->mark))
         return false;
-    const bool is_ours = was_written(marks, cell->old_mark);
     // Work that went another way than the upload is no reason for a 0.
     const bool is_unseen = student->is_absent && *cell->overrides == '\0';
+    const bool overwrites = ledger->overwrites && !cell->is_bystander;
     const bool is_free = is_unseen ? *cell->old == '\0' || g_str_equal(cell->old, "-")
-                                   : is_empty(cell->old) || overruled || ledger->overwrites;
+                                   : is_empty(cell->old) || overruled || overwrites;
     if (!is_ours && !is_free) {
         student_add_note(student,
                          "the gradebook keeps its \"%s\" in %s, which was entered by hand; this "

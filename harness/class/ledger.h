@@ -30,6 +30,8 @@ typedef struct {
     double mark;
     double last_mark;
     const char *overrides; // as a Posting's
+    bool is_bystander;     // likewise
+    const char *export;    // a short hash of the whole file
 } Cell;
 
 // Whether to write the mark into the cell. Lists a change, and notes what is kept instead.

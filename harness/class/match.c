@@ -143,35 +143,6 @@ static bool may_match(const Export *export, const Student *student, MatchKind ki
     return student->lms == LMS_NONE || (has_own_id(export, student) && kind == BY_ID);
 }
 
-static bool match_student(const Matching *matching, Student *student, MatchKind kind)
-{
-    const Export *export = matching->export;
-    if (!may_match(export, student, kind))
-        return false;
-    g_autofree char *key = kind == BY_GROUP  ? group_key(student->name)
-                           : kind == BY_NAME ? name_key(student->name)
-                                             : g_strdup(student->id);
-    const bool may_be_group = kind == BY_ID && student->lms == LMS_MOODLE;
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint row = 0; row < matching->rows->len; row++)
-        if (has_key(g_array_index(matching->rows, RowKeys, row).keys[kind], key) &&
-            (!may_be_group || is_participant(export, row, student)))
-            g_array_append_val(found, row);
-    if (found->len == 0 || (found->len > 1 && kind >= BY_ALIAS) ||
-        (kind == BY_GROUP &&
-         (!is_one_group(export, found) || shares_group_key(matching, student, key))))
-        return false;
-    bool matched = false;
-    for (guint i = 0; i < found->len; i++) {
-        const guint row = g_array_index(found, guint, i);
-        if (matching->students[row] == NULL) {
-            matching->students[row] = student;
-            matched = true;
-        }
-    }
-    return matched;
-}
-
 // Canvas puts a group's name on its files, with one member's id. A person's files have their name,
 // run together.
 static bool is_canvas_group(const Export *export, size_t row, const Student *student)
@@ -199,6 +170,48 @@ static bool is_group(const Export *export, size_t row, const Student *student)
     g_autofree char *of_row = group_key(export_group(export, row));
     g_autofree char *own = group_key(student->name);
     return (*of_row != '\0' && g_str_equal(of_row, own)) || is_canvas_group(export, row, student);
+}
+
+// They may be one person under two ids, or namesakes: nothing tells whose mark the row should get.
+static void doubt_rivals(Student *one, Student *other)
+{
+    Student *const rivals[] = {one, other};
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++) {
+        student_doubt(rivals[i], "other work matches the same row of the gradebook");
+        student_add_note(rivals[i], "%s matches the same row of the gradebook", rivals[1 - i]->id);
+    }
+}
+
+static bool match_student(const Matching *matching, Student *student, MatchKind kind)
+{
+    const Export *export = matching->export;
+    if (!may_match(export, student, kind))
+        return false;
+    g_autofree char *key = kind == BY_GROUP  ? group_key(student->name)
+                           : kind == BY_NAME ? name_key(student->name)
+                                             : g_strdup(student->id);
+    const bool may_be_group = kind == BY_ID && student->lms == LMS_MOODLE;
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint row = 0; row < matching->rows->len; row++)
+        if (has_key(g_array_index(matching->rows, RowKeys, row).keys[kind], key) &&
+            (!may_be_group || is_participant(export, row, student)))
+            g_array_append_val(found, row);
+    if (found->len == 0 || (found->len > 1 && kind >= BY_ALIAS) ||
+        (kind == BY_GROUP &&
+         (!is_one_group(export, found) || shares_group_key(matching, student, key))))
+        return false;
+    bool matched = false;
+    for (guint i = 0; i < found->len; i++) {
+        const guint row = g_array_index(found, guint, i);
+        Student *holder = matching->students[row];
+        if (holder == NULL) {
+            matching->students[row] = student;
+            matched = true;
+        } else if (student->doubt == NULL && !is_group(export, row, holder)) {
+            doubt_rivals(holder, student);
+        }
+    }
+    return matched;
 }
 
 // Why a row with no work may yet be that of someone who handed in, or NULL. Students read it.
@@ -257,6 +270,8 @@ bool match_rows(const Export *export, GPtrArray *roster, Student **students)
         const RowKeys keys = row_keys(export, row);
         g_array_append_val(rows, keys);
     }
+    for (guint i = 0; i < roster->len; i++) // a saved student's doubt came from another export
+        student_doubt(roster->pdata[i], NULL);
     const Matching matching = {export, roster, students, rows};
     g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
     g_ptr_array_extend(unmatched, roster, NULL, NULL);

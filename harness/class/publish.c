@@ -122,11 +122,21 @@ static void record_marks(const Publishing *publishing, const Student *student,
         list_move(publishing, student, "total", last, total);
 }
 
+static bool is_regraded(const Classroom *classroom, const Outcome *outcome)
+{
+    return outcome->student == classroom->regraded &&
+           g_ptr_array_find(classroom->regraded_chapters, outcome->chapter, NULL);
+}
+
 static void post_marks(const Publishing *publishing, const Student *student, const GArray *outcomes)
 {
     const Classroom *classroom = publishing->classroom;
     g_autofree Posting *chapters = g_new(Posting, outcomes->len);
     g_auto(GStrv) overrides = g_new0(char *, outcomes->len + 1);
+    bool is_bystander = true;
+    // The last run's total is no guide to this column if it was of other chapters.
+    bool has_same_chapters =
+        json_object_size(json_object_get(publishing->old_marks, student->id)) == outcomes->len;
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
         overrides[i] =
@@ -134,12 +144,15 @@ static void post_marks(const Publishing *publishing, const Student *student, con
                 ? g_strdup_printf("%s=%g;", outcome->chapter->name, outcome->marks.earned)
                 : g_strdup("");
         chapters[i] =
-            (Posting){outcome->marks, mark_from_text(last_mark(publishing, outcome)), overrides[i]};
+            (Posting){outcome->marks, mark_from_text(last_mark(publishing, outcome)), overrides[i],
+                      classroom->regraded != NULL && !is_regraded(classroom, outcome)};
+        is_bystander &= chapters[i].is_bystander;
+        has_same_chapters &= last_mark(publishing, outcome) != NULL;
     }
     g_autofree char *all_overrides = g_strjoinv("", overrides);
-    g_autofree char *last = last_total(publishing, student);
-    const Posting total = {outcomes_total(classroom, outcomes), mark_from_text(last),
-                           all_overrides};
+    g_autofree char *last = has_same_chapters ? last_total(publishing, student) : NULL;
+    const Posting total = {outcomes_total(classroom, outcomes), mark_from_text(last), all_overrides,
+                           is_bystander};
     gradebook_enter(classroom->gradebook, publishing->ledger, student, chapters, &total);
 }
 
@@ -153,8 +166,7 @@ static void list_surprises(const Publishing *publishing, const Student *student,
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
         has_nothing &= outcome->choice.state == CHOICE_NO_FILE && outcome->override == NULL;
-        if (student == classroom->regraded && outcome_is_overridden(outcome) &&
-            g_ptr_array_find(classroom->regraded_chapters, outcome->chapter, NULL))
+        if (is_regraded(classroom, outcome) && outcome_is_overridden(outcome))
             g_ptr_array_add(warnings, g_strdup_printf("%s, %s: its override still gives the mark",
                                                       student->id, outcome->chapter->name));
     }

@@ -62,13 +62,14 @@ void record_begin(Classroom *classroom, const GPtrArray *not_handed_in)
             json_array_append_new(unattempted, json_string(chapter->name));
     }
     g_autofree char *course = course_to_text(options->course, classroom->chapters);
-    json_decref(classroom->record);
+    g_autoptr(json_t) last = classroom->record;
     classroom->record =
-        json_pack("{sI ss ss ss ss so ss sb so}", "seed", (json_int_t)seed, "backend",
+        json_pack("{sI ss ss ss ss so ss sb so sO* sO*}", "seed", (json_int_t)seed, "backend",
                   job_backend_name(&classroom->rules), "workbook", workspace->version, "cuda",
                   workspace->toolchain.cuda_version, "chapters", names->str, "fingerprints",
                   fingerprints, "course", course, "sandbox", options->isolation != ISOLATION_NONE,
-                  "not_handed_in", unattempted);
+                  "not_handed_in", unattempted, "columns", json_object_get(last, "columns"),
+                  "had_work", json_object_get(last, "had_work"));
 }
 
 static const char *text_or_empty(const json_t *object, const char *key)
@@ -116,6 +117,47 @@ bool record_resume(Classroom *classroom, GError **error)
     }
     set_rules(classroom, (uint64_t)json_integer_value(json_object_get(record, "seed")), backend);
     return true;
+}
+
+bool record_columns(Classroom *classroom, GError **error)
+{
+    json_t *known = store_object(classroom->record, "columns");
+    g_autoptr(json_t) columns = gradebook_columns(classroom->gradebook, classroom->chapters);
+    const char *title = NULL;
+    const json_t *chapters = NULL;
+    json_object_foreach (columns, title, chapters) {
+        const json_t *last = json_object_get(known, title);
+        if (classroom->regraded == NULL || last == NULL || json_equal(last, chapters))
+            continue;
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "this would put other chapters' marks in \"%s\", for everyone: give each "
+                    "--column that the class was graded with, or run without --student",
+                    title);
+        return false;
+    }
+    json_object_update(known, columns);
+    return true;
+}
+
+// By name too: the gradebook knows a folder's student by that.
+void record_work(Classroom *classroom, const GPtrArray *roster)
+{
+    json_t *known = store_object(classroom->record, "had_work");
+    for (guint i = 0; i < roster->len; i++) {
+        const Student *student = roster->pdata[i];
+        if (student->candidates->len + student->strays->len == 0)
+            continue;
+        json_object_set_new(known, student->id, json_true());
+        if (*student->name != '\0')
+            json_object_set_new(known, student->name, json_true());
+    }
+}
+
+bool record_had_work(const Classroom *classroom, const Student *student)
+{
+    const json_t *known = json_object_get(classroom->record, "had_work");
+    return json_object_get(known, student->id) != NULL ||
+           json_object_get(known, student->name) != NULL;
 }
 
 void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *chapters)

@@ -14,6 +14,13 @@ bool record_is_of_first_release(const Classroom *classroom);
 void record_begin(Classroom *classroom, const GPtrArray *not_handed_in);
 bool record_resume(Classroom *classroom, GError **error);
 
+// Records which chapters count in each of the gradebook's columns. A regrade must not change that.
+bool record_columns(Classroom *classroom, GError **error);
+
+// Records who has work in a roster, for as long as the folder lasts, and recalls it.
+void record_work(Classroom *classroom, const GPtrArray *roster);
+bool record_had_work(const Classroom *classroom, const Student *student);
+
 // Today's grader, and any seed that was given, hold for just these chapters of this student's.
 void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *chapters);
 

@@ -132,6 +132,12 @@ void student_add_note(Student *student, const char *format, ...)
     va_end(arguments);
 }
 
+void student_doubt(Student *student, const char *reason)
+{
+    g_free(student->doubt);
+    student->doubt = g_strdup(reason);
+}
+
 static json_t *candidates_to_json(const GPtrArray *candidates)
 {
     json_t *files = json_array();

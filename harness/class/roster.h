@@ -25,11 +25,12 @@ typedef struct {
     char *lateness;   // "late", and by how much where that is known; else NULL
     char *attempt;    // the latest
     bool is_absent;   // in the gradebook, but not in the upload
-    char *doubt;      // why an absentee may have handed in after all; else NULL
+    char *doubt;      // why the work that was found may not be all of theirs; else NULL
     bool is_regraded; // some work of theirs came with a regrade
     GPtrArray *candidates;
-    // Of Candidate: all that an #include might mean. `file` is its plain name, and `chapter` is set
-    // for one that a regrade brought for that chapter alone.
+    // Of Candidate: all that an #include might mean. `file` is its plain name, `is_named` says that
+    // one spells its whole name, and `chapter` is set for one that a regrade brought for that
+    // chapter alone.
     GPtrArray *headers;
     GPtrArray *strays;   // of Candidate: files that cannot be graded, but might hold an answer
     GPtrArray *replaced; // of char: the texts that resubmissions have put aside
@@ -53,4 +54,8 @@ GPtrArray *roster_load(const char *path, GError **error);
 // raise a doubt, so the rest are dropped.
 void candidates_add(GPtrArray *candidates, Candidate candidate);
 void student_add_stray(Student *student, Candidate stray);
+
 void student_add_note(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Leaves all of the student's marks empty, unless `reason` is NULL. Students read it.
+void student_doubt(Student *student, const char *reason);

@@ -6,11 +6,19 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 bool store_fail(const char *action, const char *path, GError **error)
 {
     g_set_error(error, WORKBOOK_ERROR, 0, "cannot %s %s: %s", action, path, g_strerror(errno));
     return false;
+}
+
+bool store_is_same(const char *one, const char *other)
+{
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool store_folder(const char *path, GError **error)

@@ -15,6 +15,9 @@ bool store_folder(const char *path, GError **error);
 bool store_bytes(const char *path, const char *bytes, gssize length, GError **error);
 bool store_copy(const char *from, const char *path, GError **error); // keeps the executable bit
 
+// Whether two paths lead to one file or folder, through any links.
+bool store_is_same(const char *one, const char *other);
+
 // Adds `format` to the object, and writes it.
 bool store_json(const char *path, json_t *object, GError **error);
 

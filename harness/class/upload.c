@@ -3,6 +3,7 @@
 
 #include "class/intake.h"
 #include "class/names.h"
+#include "class/store.h"
 #include "grade/grade.h"
 
 #include <string.h>
@@ -37,7 +38,9 @@ static bool is_past_limits(const Reading *reading)
 
 static bool is_results_folder(const Reading *reading, const Entry *entry)
 {
-    return entry->disk_path != NULL && g_strcmp0(entry->disk_path, reading->upload->results) == 0;
+    const char *results = reading->upload->results;
+    return entry->kind != ENTRY_FILE && entry->disk_path != NULL && results != NULL &&
+           store_is_same(entry->disk_path, results);
 }
 
 // The first pass: a download that was unpacked, or zipped again, may have gained an outer folder.

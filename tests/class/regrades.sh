@@ -127,6 +127,69 @@ test_marks_entered_by_hand() {
     expect "--overwrite replaces it" "$(cells)" "20.00|0.00"
 }
 
+test_an_old_mark_entered_by_hand() {
+    hand_in "$broken" in/1001/vector_double.cu
+    canvas_export '' >export.csv
+    class in --gradebook export.csv
+    hand_in "$right" in/1001/vector_double.cu
+    canvas_export 0 >first.csv
+    class in --gradebook first.csv
+    canvas_export 20 >export.csv
+    class in --gradebook export.csv
+    canvas_export 0.0 >export.csv
+    class in --gradebook export.csv
+    expect "is kept, once its successor was imported" "$(cells)" 0.0
+    class in --gradebook first.csv
+    expect "but not in an export from before" "$(cells)" 20.00
+
+    hand_in "$broken" in/1001/grayscale.cu
+    canvas_export 20 | sed 's/Lab (77)/Next (78)/' >export.csv
+    class in --chapters 2 --gradebook export.csv
+    expect "nor is another chapter's mark taken for a run's" "$(cells)" 20
+}
+
+test_regrade_keeps_other_cells() {
+    hand_in "$broken" in/1001/vector_double.cu
+    hand_in "$broken" in/1002/vector_double.cu
+    hand_in "$broken" in/1002/grayscale.cu
+    hand_in "$right" late/1002/vector_double.cu
+    printf '%s\n' 'Student,ID,Section,A (77),B (78)' 'Points Possible,,,20,20' 'One,1001,A,7,7' \
+        'Two,1002,A,3,3' >export.csv
+    class in --gradebook export.csv --column A --column B
+    expect "one chapter's column does not become the total" "$(exit_code_of "$workbook" class late \
+        --out marks --student 1002 --chapters 1 --gradebook export.csv --column A)" 2
+    class late --student 1002 --gradebook export.csv --column A --column B --overwrite
+    expect "--overwrite is for what was regraded" \
+        "$(tail -n +3 marks/gradebook.csv | paste -sd' ')" "One,1001,A,7,7 Two,1002,A,20.00,3"
+}
+
+test_part_of_a_class() {
+    hand_in "$right" in/1001/vector_double.cu
+    hand_in "$right" in/1002/vector_double.cu
+    class in
+    rm -r in/1001
+    class in
+    canvas_export '' '' '' >export.csv
+    class in --student 1002 --gradebook export.csv
+    expect "a regrade gives the rest no 0" "$(cells)" "|20.00|0.00"
+    class in --gradebook export.csv
+    expect "nor does any later run" "$(cells)" "|20.00|0.00"
+}
+
+test_two_ids_for_one_row() {
+    hand_in "$right" "in/Student 1001/vector_double.cu"
+    canvas_export '' >export.csv
+    class in --gradebook export.csv
+    hand_in "$broken" late/1001/vector_double.cu
+    expect "a regrade under the other id is refused" \
+        "$(exit_code_of "$workbook" class late --out marks --student 1001 --gradebook export.csv)" 2
+    expect_text "with the way out" err "their id in grades.csv"
+    mv late/1001 in/
+    class in --gradebook export.csv
+    expect "in one upload, neither gets the cell" "$(cells)" ""
+    expect_text "and it is listed" out "1001: Student 1001 matches the same row"
+}
+
 test_moved_totals_are_listed() {
     hand_in "$broken" in/1001/vector_double.cu
     class in

@@ -125,4 +125,24 @@ test_refusals() {
     done
 }
 
+test_other_files_stay() {
+    hand_in "$right" in/1001/vector_double.cu
+    hand_in "$right" in/1002/vector_double.cu
+    canvas_export '' '' >export.csv
+    hand_in export.csv books/gradebook.csv
+    hand_in export.csv project/work/course.ini
+    ln -s in link
+    local out
+    for out in books project link in/1002; do
+        expect "--out $out is refused" \
+            "$(exit_code_of "$workbook" class in --out "$out" --gradebook export.csv)" 2
+    done
+    ln -s in/results marks
+    mkdir in/results
+    class in --gradebook export.csv
+    expect "results in the upload are no student" "$(row results)" ""
+    expect "the output is no export, by any path" \
+        "$(exit_code_of "$workbook" class in --out marks --gradebook in/results/gradebook.csv)" 2
+}
+
 run_test

@@ -35,7 +35,7 @@ static char *fill(Fixture *fixture, const Example *example)
         const Student *student = roster->pdata[i];
         const double earned = example->earned != 0 ? example->earned : 42.5;
         const double absent = student->doubt != NULL ? NAN : 0;
-        const Posting posting = {{student->is_absent ? absent : earned, 85}, NAN, ""};
+        const Posting posting = {{student->is_absent ? absent : earned, 85}, NAN, "", false};
         gradebook_enter(gradebook, &ledger, student, &posting, &posting);
     }
     char *written = NULL;
@@ -147,7 +147,9 @@ static void a_cell_is_replaced_only_if_a_run_wrote_it(void **state)
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         g_auto(Ledger) ledger = {0};
         assert_true(ledger_open(&ledger, fixture_path(*state, "cells.json"), false, NULL));
-        Cell cell = {student, "1", "Lab", runs[i].old, NAN, runs[i].mark, NAN, runs[i].overrides};
+        // Here, two exports are the same file if they hold the same cell.
+        Cell cell = {student,           "1",   "Lab",      runs[i].old, NAN, runs[i].mark, NAN,
+                     runs[i].overrides, false, runs[i].old};
         decimal_parse(cell.old, &cell.old_mark);
         assert_int_equal(ledger_admits(&ledger, &cell), runs[i].is_written);
         assert_int_equal(ledger.changed->len + ledger.refilled->len, runs[i].is_written);
