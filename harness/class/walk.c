@@ -207,7 +207,8 @@ static WalkStep add_to_zip(const Entry *entry, void *context)
 
 bool zip_folder(const char *folder, const char *zip_path, GError **error)
 {
-    g_autofree char *partial = g_strconcat(zip_path, ".part", NULL);
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *partial = g_strconcat(zip_path, ".", unique, NULL);
     Zipping zipping = {.zip = archive_write_new()};
     archive_write_set_format_zip(zipping.zip);
     if (archive_write_open_filename(zipping.zip, partial) != ARCHIVE_OK)

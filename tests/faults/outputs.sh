@@ -59,10 +59,11 @@ test_pack() {
     echo 'What I learned.' >notes.txt
     zip -q submission.zip "$mine" notes.txt
     refuses submission.zip pack
-    rm submission.zip
+    mv submission.zip submission.zip.part
     for time in first second; do
         expect "a zip is written a $time time" "$(exit_code_of "$program" pack)" 0
     done
+    expect "a draft replaces nothing" "$(echo submission.zip*)" "submission.zip submission.zip.part"
 }
 
 test_book() {
