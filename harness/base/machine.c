@@ -22,16 +22,16 @@ char *machine_shortage(Caps caps, const char *folder)
     const uint64_t memory = (uint64_t)caps.memory_megabytes << MB;
     const struct {
         unsigned resource;
+        unsigned shift;
         uint64_t least;
         const char *subject;
-        unsigned shift;
         const char *ending;
     } needs[] = {
-        {RLIMIT_AS, memory, "memory is", MB, " MB (ulimit -v)"},
-        {RLIMIT_DATA, memory, "memory is", MB, " MB (ulimit -d)"},
-        {RLIMIT_STACK, HOST_STACK_BYTES, "the stack is", KB, " KB (ulimit -s)"},
-        {RLIMIT_FSIZE, (uint64_t)caps.disk_megabytes << MB, "a file is", KB, " KB (ulimit -f)"},
-        {RLIMIT_NOFILE, LEAST_DESCRIPTORS, "open files are", 0, " (ulimit -n)"},
+        {RLIMIT_AS, MB, memory, "memory is", " MB (ulimit -v)"},
+        {RLIMIT_DATA, MB, memory, "memory is", " MB (ulimit -d)"},
+        {RLIMIT_STACK, KB, HOST_STACK_BYTES, "the stack is", " KB (ulimit -s)"},
+        {RLIMIT_FSIZE, KB, (uint64_t)caps.disk_megabytes << MB, "a file is", " KB (ulimit -f)"},
+        {RLIMIT_NOFILE, 0, LEAST_DESCRIPTORS, "open files are", " (ulimit -n)"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
         struct rlimit limit;

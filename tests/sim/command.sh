@@ -16,6 +16,10 @@ test_budget() {
     workbook 0 sim "$limits" -- past_the_default_budget
 }
 
+test_many_streams() {
+    workbook 0 sim "$root/tests/sim/programs/growth.cu" -- fork_and_join 5000
+}
+
 test_memory() {
     ulimit -v 1000000
     workbook 0 sim "$limits" -- fill_megabytes 1
