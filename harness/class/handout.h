@@ -3,6 +3,9 @@
 
 #include "grade/course.h"
 
+// Lists what a release wrote, so that the next leaves the instructor's own additions alone.
+#define HANDOUT_MANIFEST ".handout.json"
+
 // Lays it out in an empty folder.
 bool handout_stage(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
                    const char *folder, GError **error);

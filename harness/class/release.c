@@ -10,9 +10,6 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-// Lists what a release wrote, so that the next leaves the instructor's own additions alone.
-#define MANIFEST ".handout.json"
-
 static bool git(const char *folder, const char *const *argv, GError **error)
 {
     g_autofree char *output = tool_run(folder, argv, error);
@@ -22,7 +19,7 @@ static bool git(const char *folder, const char *const *argv, GError **error)
 // A folder with no manifest must be empty, or a repository with no history.
 static json_t *read_manifest(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *path = g_build_filename(folder, HANDOUT_MANIFEST, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return store_load_json(path, error);
     g_autoptr(GPtrArray) entries = files_list(folder, "*");
@@ -79,7 +76,7 @@ static json_t *staged_ids(const char *folder, GError **error)
     for (size_t i = 0; lines[i] != NULL; i++) {
         enum { MODE, ID, STAGE, PATH, WORDS };
         g_auto(GStrv) words = g_strsplit_set(lines[i], " \t", WORDS);
-        if (!g_str_equal(words[PATH], MANIFEST))
+        if (!g_str_equal(words[PATH], HANDOUT_MANIFEST))
             json_object_set_new(ids, words[PATH], json_string(words[ID]));
     }
     return ids;
@@ -114,10 +111,10 @@ static bool write_manifest(const Release *release, const char *names, GError **e
     g_autoptr(json_t) manifest =
         json_pack("{ss so* so so}", "chapters", names, "address",
                   published_address(release->folder), "files", files, "ids", ids);
-    g_autofree char *manifest_path = g_build_filename(release->folder, MANIFEST, NULL);
+    g_autofree char *manifest_path = g_build_filename(release->folder, HANDOUT_MANIFEST, NULL);
     return store_json(manifest_path, manifest, error) &&
-           git(release->folder, (const char *[]){"git", "update-index", "--add", MANIFEST, NULL},
-               error);
+           git(release->folder,
+               (const char *[]){"git", "update-index", "--add", HANDOUT_MANIFEST, NULL}, error);
 }
 
 static char *commit(const char *folder, const char *names, GError **error)
@@ -154,7 +151,7 @@ static char *install_and_commit(const char *staged, const char *folder, const GP
     Release release = {folder, chapters, manifest, files};
     const char *const init[] = {"git", "-c", "init.defaultBranch=main", "init", "--quiet", NULL};
     // The manifest goes first, so that a release that is cut short can be run again.
-    g_autofree char *manifest_path = g_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *manifest_path = g_build_filename(folder, HANDOUT_MANIFEST, NULL);
     if (!survey_release(&release, staged, error) || !store_json(manifest_path, manifest, error) ||
         !git(folder, init, error) || !install(&release, staged, error) ||
         !stage_changes(&release, error) || !write_manifest(&release, names->str, error))

@@ -14,6 +14,21 @@ bool store_fail(const char *action, const char *path, GError **error)
     return false;
 }
 
+unsigned store_numbered_folder(const char *parent, GError **error)
+{
+    if (!store_folder(parent, error))
+        return 0;
+    for (unsigned number = 1;; number++) {
+        g_autofree char *folder = g_strdup_printf("%s/%u", parent, number);
+        if (mkdir(folder, 0777) == 0)
+            return number;
+        if (errno != EEXIST) {
+            store_fail("make the folder", folder, error);
+            return 0;
+        }
+    }
+}
+
 bool store_is_same(const char *one, const char *other)
 {
     struct stat first, second;

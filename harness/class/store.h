@@ -15,6 +15,10 @@ bool store_folder(const char *path, GError **error);
 bool store_bytes(const char *path, const char *bytes, gssize length, GError **error);
 bool store_copy(const char *from, const char *path, GError **error); // keeps the executable bit
 
+// Makes `parent`/N for the first free N, and returns N, or 0 if it cannot. Only one caller's mkdir
+// can succeed, so no two get the same folder.
+unsigned store_numbered_folder(const char *parent, GError **error);
+
 // Whether two paths lead to one file or folder, through any links.
 bool store_is_same(const char *one, const char *other);
 

@@ -1,7 +1,8 @@
 // workbook reset: puts a chapter's stubs and headers back, after keeping a copy of the student's.
 #include "cli/hints.h"
 
-#include <errno.h>
+#include "class/store.h"
+
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 
@@ -75,22 +76,13 @@ static bool find_changes(const Chapter *chapter, GArray *changes, GError **error
     return true;
 }
 
-// Makes .workbook/saved/CHAPTER/N for the first free N. Only one caller's mkdir can succeed, so no
-// copy ever replaces another.
+// A new .workbook/saved/CHAPTER/N, so that no copy ever replaces another.
 static char *make_copy_folder(const Context *context, const Chapter *chapter, GError **error)
 {
     g_autofree char *saved = workspace_state_path(context->workspace, "saved");
     g_autofree char *parent = g_build_filename(saved, chapter->name, NULL);
-    int failure = g_mkdir_with_parents(parent, FOLDER_MODE) == 0 ? EEXIST : errno;
-    for (unsigned number = 1; failure == EEXIST; number++) {
-        g_autofree char *folder = g_strdup_printf("%s/%u", parent, number);
-        if (g_mkdir(folder, FOLDER_MODE) == 0)
-            return g_steal_pointer(&folder);
-        failure = errno;
-    }
-    g_set_error(error, WORKBOOK_ERROR, 0, "cannot make a folder in %s: %s", parent,
-                g_strerror(failure));
-    return NULL;
+    const unsigned number = store_numbered_folder(parent, error);
+    return number > 0 ? g_strdup_printf("%s/%u", parent, number) : NULL;
 }
 
 static void say(const char *what, const char *path)

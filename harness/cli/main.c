@@ -124,7 +124,5 @@ int main(int argc, char **argv)
     if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     Context context = {workspace, chapters, course->policy, course, course_path};
-    context.policy.host_caps =
-        (Caps){course->allowance.memory_megabytes, course->allowance.disk_megabytes};
     return confirm_output(dispatch(&context, argc - 1, argv + 1));
 }

@@ -258,8 +258,9 @@ static Course *course_create(void)
 {
     Course *course = g_new0(Course, 1);
     course->policy = policy_default();
-    course->allowance =
-        (Allowance){.seconds = 900, .memory_megabytes = 4096, .disk_megabytes = 512};
+    course->allowance = (Allowance){.seconds = 900,
+                                    .memory_megabytes = course->policy.host_caps.memory_megabytes,
+                                    .disk_megabytes = course->policy.host_caps.disk_megabytes};
     course->chapter_weights = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return course;
 }

@@ -11,6 +11,11 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+void files_sort(GPtrArray *paths)
+{
+    g_ptr_array_sort(paths, compare_paths);
+}
+
 GPtrArray *files_list(const char *folder, const char *pattern)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -18,7 +23,7 @@ GPtrArray *files_list(const char *folder, const char *pattern)
     for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;)
         if (g_pattern_match_simple(pattern, name))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    files_sort(paths);
     return paths;
 }
 

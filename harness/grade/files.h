@@ -8,6 +8,9 @@
 // folder.
 GPtrArray *files_list(const char *folder, const char *pattern);
 
+// By their bytes, so the same in every locale.
+void files_sort(GPtrArray *paths);
+
 // Copies a regular file over `to`, in one step, so that a reader never sees half of it.
 bool files_copy(const char *from, const char *to, GError **error);
 

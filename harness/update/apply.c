@@ -4,7 +4,6 @@
 #include "class/store.h"
 #include "update/paths.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
@@ -15,22 +14,14 @@ typedef struct {
     FILE *out;
 } Applying;
 
-// Only one caller's mkdir can succeed, so no copy ever replaces another.
 static bool make_copies_folder(Applying *applying, GError **error)
 {
     const char *parent = ".workbook/saved/update";
     g_autofree char *whole_parent = g_build_filename(applying->home, parent, NULL);
-    if (!store_folder(whole_parent, error))
-        return false;
-    for (unsigned number = 1;; number++) {
-        g_autofree char *whole = g_strdup_printf("%s/%u", whole_parent, number);
-        if (g_mkdir(whole, 0777) == 0) {
-            applying->copies = g_strdup_printf("%s/%u", parent, number);
-            return true;
-        }
-        if (errno != EEXIST)
-            return store_fail("make the folder", whole, error);
-    }
+    const unsigned number = store_numbered_folder(whole_parent, error);
+    if (number > 0)
+        applying->copies = g_strdup_printf("%s/%u", parent, number);
+    return number > 0;
 }
 
 // Where the copy of `path` goes, relative to home. `side` is "yours", "newer" or "staged".

@@ -1,9 +1,8 @@
 // The course as the student last had it, where git's history does not tell.
 #pragma once
 
+#include "class/handout.h"
 #include "update/snapshot.h"
-
-#define HANDOUT_MANIFEST ".handout.json"
 
 // A set of the versions of files that a course is known to have released.
 GHashTable *released_create(void);

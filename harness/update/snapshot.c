@@ -2,6 +2,7 @@
 #include "update/snapshot.h"
 
 #include "class/store.h"
+#include "grade/files.h"
 #include "grade/workspace.h"
 
 #include <errno.h>
@@ -122,11 +123,6 @@ void snapshot_put(Snapshot *snapshot, const char *path, Version *version)
     g_hash_table_insert(snapshot, g_strdup(path), version);
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 GPtrArray *snapshot_paths(Snapshot *one, Snapshot *other)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -139,7 +135,7 @@ GPtrArray *snapshot_paths(Snapshot *one, Snapshot *other)
     while (g_hash_table_iter_next(&entries, &path, NULL))
         if (!g_hash_table_contains(one, path))
             g_ptr_array_add(paths, g_strdup(path));
-    g_ptr_array_sort(paths, compare_paths);
+    files_sort(paths);
     return paths;
 }
 

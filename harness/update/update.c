@@ -15,15 +15,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_same_folder(const char *one, const char *other)
-{
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 // The receipt is written last. Until it is, another run plans from the same base.
 static bool update_files(const char *home, Snapshot *base, Snapshot *newer, const char *source,
@@ -114,7 +106,7 @@ static bool update_checkout(const char *home, bool is_clone, const char *address
                     "newer one's address or folder, once: `workbook update ADDRESS`.");
         return false;
     }
-    if (given != NULL && (is_same_folder(given, home) || path_is_archive(given))) {
+    if (given != NULL && (store_is_same(given, home) || path_is_archive(given))) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s cannot be the newer course. Unpack that elsewhere, and give its folder.",
                     given);
@@ -139,7 +131,7 @@ static bool update_locked(const Workspace *workspace, const GPtrArray *chapters,
 {
     const char *home = workspace->home;
     bool is_clone = false;
-    if (is_same_folder(home, workspace->share) || folder_is_checkout(home))
+    if (store_is_same(home, workspace->share) || folder_is_checkout(home))
         return clone_inspect(home, &is_clone, error) &&
                update_checkout(home, is_clone, address, out, error);
     if (address == NULL)
@@ -154,7 +146,7 @@ bool update_run(const Workspace *workspace, const GPtrArray *chapters, const cha
                 FILE *out, GError **error)
 {
     g_autofree char *installed = g_build_filename(workspace->lib, "../../share/workbook", NULL);
-    if (is_same_folder(workspace->home, installed) || !folder_has(workspace->home, "chapters")) {
+    if (store_is_same(workspace->home, installed) || !folder_has(workspace->home, "chapters")) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "there is no workbook of yours here. Run this in your own folder, or make one "
                     "with `workbook init DIR`.");

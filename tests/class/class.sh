@@ -17,18 +17,6 @@ export WORKBOOK_HOME=$work/home WORKBOOK_CACHE=$build/test-cache
 mkdir "$WORKBOOK_HOME"
 cd "$work" || exit
 
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
-needs() {
-    local program
-    for program; do
-        command -v "$program" >/dev/null || skip "$program is not installed"
-    done
-}
-
 # hand_in FILE PATH
 hand_in() {
     mkdir -p "$(dirname "$2")"

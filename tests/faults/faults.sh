@@ -39,12 +39,3 @@ graded() {
     "$@" "$program" grade 1 --json "${course[@]}" 2>"$work/err" | cat >"$work/out" || true
     verdict
 }
-
-# The limit is only there to end a test that has already failed.
-eventually() {
-    local deadline=$((SECONDS + 300))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "it never happened: $*"
-        sleep 0.1
-    done
-}

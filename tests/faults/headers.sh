@@ -6,9 +6,9 @@ source "$(dirname "$0")/faults.sh"
 # Needs a header in a folder, one above the chapter, one in common/, and an edit of the contract's.
 solve_with_headers() {
     mkdir -p "$chapter"/util common
-    printf '#include "../../shared.hpp"\r\n#define FACTOR (ONE + ONE_MORE * EDITED)\r\n' \
+    printf '#include "../../outer.hpp"\r\n#define FACTOR (ONE + ONE_MORE * EDITED)\r\n' \
         >"$chapter"/util/factor.cuh
-    printf '#define NEXT "more.h"\n#include NEXT\n#define ONE 1\n' >chapters/shared.hpp
+    printf '#define NEXT "more.h"\n#include NEXT\n#define ONE 1\n' >chapters/outer.hpp
     echo '#define ONE_MORE 1' >common/more.h
     echo '#define EDITED 1' >>"$chapter"/vector_double.h
     echo '#error This is included by nothing.' >"$chapter"/unused.h
@@ -69,7 +69,7 @@ test_packed_and_taken_in() {
     mkdir "$work/class"
     expect "the zip passes" "$(exit_code_of "$program" pack --out "$work/class/ada.zip")" 0
     expect "it holds what is included" "$(unzip -Z1 "$work/class/ada.zip" | sort | xargs)" \
-        "$chapter/util/factor.cuh $mine $chapter/vector_double.h chapters/shared.hpp common/more.h"
+        "$chapter/util/factor.cuh $mine $chapter/vector_double.h chapters/outer.hpp common/more.h"
     cd "$work"
     unset WORKBOOK_HOME
     WORKBOOK_CACHE=$work/cache "$program" class class --out marked --chapters 1 >/dev/null
@@ -83,9 +83,9 @@ test_watched() {
     watcher=$!
     trap 'kill "$watcher" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
     eventually grep -q Watching "$work/log"
-    echo 'int x = in_a_header;' >>chapters/shared.hpp
+    echo 'int x = in_a_header;' >>chapters/outer.hpp
     eventually grep -q in_a_header "$work/log"
-    expect_text "the header is named" "$work/log" shared.hpp:4
+    expect_text "the header is named" "$work/log" outer.hpp:4
 }
 
 test_conflict_markers() {

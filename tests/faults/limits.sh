@@ -55,10 +55,7 @@ test_the_largest_sizes_are_never_skipped() {
 test_a_full_disk() {
     mkdir "$work/small"
     local small=(env TMPDIR="$work/small" bwrap --dev-bind / / --size)
-    if ! "${small[@]}" 4096 --tmpfs "$work/small" true; then
-        echo "Skipped: bubblewrap cannot make a small disk here."
-        exit 77
-    fi
+    "${small[@]}" 4096 --tmpfs "$work/small" true || skip "bubblewrap cannot make a small disk here"
     cp "$textbook" "$mine"
     expect "with room" "$(graded)" pass
     for kilobytes in 100 1500 4000; do

@@ -20,6 +20,15 @@ fail() {
     exit 1
 }
 
+# The limit is only there to end a test that has already failed.
+eventually() {
+    local deadline=$((SECONDS + 240))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "it never happened: $*"
+        sleep 0.2
+    done
+}
+
 # workbook STATUS ARGUMENTS...: runs the program, which must exit with STATUS, and sets $output.
 workbook() {
     local status=0

@@ -7,15 +7,6 @@ samples=$root/tests/submissions/01_vector_double
 mine=chapters/01_vector_double/vector_double.cu
 log=$work/log
 
-# The limit is only there to end a test that has already failed.
-eventually() {
-    local deadline=$((SECONDS + 240))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "it never happened: $*"
-        sleep 0.2
-    done
-}
-
 log_has() {
     output=$(<"$log")
     output_has "$1"

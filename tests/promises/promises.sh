@@ -18,18 +18,6 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 cp -r "$old/student" "$WORKBOOK_HOME"
 cd "$work" || exit
 
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
-needs() {
-    local program
-    for program; do
-        command -v "$program" >/dev/null || skip "$program is not installed"
-    done
-}
-
 # exits CODE ARGUMENT...: runs the workbook, and leaves what it printed in `out` and `err`.
 exits() {
     local code

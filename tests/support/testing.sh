@@ -6,6 +6,18 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 failures=0
 
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || skip "$program is not installed"
+    done
+}
+
 # expect WHAT ACTUAL EXPECTED
 expect() {
     if [[ $2 == "$3" ]]; then

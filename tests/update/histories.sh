@@ -92,12 +92,12 @@ test_rewritten() {
 # What the branch once held is then not all the course's.
 test_pushed_over() {
     first_release
-    git clone -q --bare course shared.git
-    git clone -q shared.git home
+    git clone -q --bare course remote.git
+    git clone -q remote.git home
     answer
     git -C home push -q
     second_release
-    git -C course push -qf ../shared.git main
+    git -C course push -qf ../remote.git main
     updates
     holds home/$one 'my answer'
     holds home/notes.txt 'my notes'
