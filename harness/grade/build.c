@@ -105,7 +105,8 @@ static bool is_intact(const char *path, GError **error)
     if (g_str_has_prefix(record, hash))
         return true;
     g_set_error(error, WORKBOOK_ERROR, 0,
-                "%s is damaged. Delete it, and `./workbook` will build it again", path);
+                "%s is damaged. Remove the build folder, and `./workbook` will make it again",
+                path);
     return false;
 }
 
