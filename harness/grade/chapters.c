@@ -1,6 +1,7 @@
 // Reads the chapters' folders. What is wrong with one chapter stays in it, as its fault.
 #include "grade/chapter.h"
 
+#include "base/conflict.h"
 #include "grade/build_fault.h"
 #include "grade/files.h"
 #include "grade/grade.h"
@@ -54,6 +55,8 @@ static char *read_settings(Chapter *chapter)
     g_autofree char *text = source_read(path, &error);
     if (text == NULL)
         return g_strdup(error->message);
+    if (!conflict_is_absent(text, &error))
+        return g_strdup_printf("%s: %s", path, error->message);
     if (!g_key_file_load_from_data(chapter->settings, text, strlen(text), G_KEY_FILE_NONE, &error))
         return g_strdup_printf("%s:%u: %s", path, refused_line(text), error->message);
     chapter->title = g_key_file_get_string(chapter->settings, "chapter", "title", &error);

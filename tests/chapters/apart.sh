@@ -104,6 +104,8 @@ is_an_error() {
 echo "Broken grading data is an error that names the place, until it is mended."
 sed -i '3i this is no key' $eight/grading/chapter.ini
 is_an_error grading/chapter.ini grading/chapter.ini:3:
+sed -i '3i <<<<<<< HEAD' $eight/grading/chapter.ini
+is_an_error grading/chapter.ini "chapter.ini: line 3: git left conflict markers"
 rm $eight/grading/chapter.ini
 is_an_error grading/chapter.ini grading/chapter.ini
 sed -i '2i this is no C;' $eight/grading/cases.c
