@@ -1,11 +1,12 @@
-file(GLOB card_sources CONFIGURE_DEPENDS *.c ptx/*.c exec/*.c check/*.c card/*.c)
-add_library(workbook_sim STATIC ${card_sources} standin/error_names.c)
+file(GLOB_RECURSE card_sources CONFIGURE_DEPENDS ptx/*.c exec/*.c check/*.c count/*.c card/*.c)
+add_library(workbook_sim STATIC ${card_sources} counts.c standin/error_names.c)
 workbook_harness_target(workbook_sim)
 # The C++ library demangles kernels' names.
 target_link_libraries(workbook_sim PUBLIC workbook_base PkgConfig::DW stdc++)
 target_include_directories(workbook_sim SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # PTX says where a multiply and an add are fused; the host's compiler must not fuse others.
-target_compile_options(workbook_sim PRIVATE -O3 -fno-math-errno -ffp-contract=off)
+# Nothing reads errno or the exception flags after arithmetic, and keeping them would stop vectors.
+target_compile_options(workbook_sim PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
 
 # What a simulated program is linked with, in place of the CUDA runtime.
 workbook_child_library(workbook_standin_per_thread standin/stream_calls.c)

@@ -26,6 +26,11 @@ typedef struct {
     uint32_t line;
 } SimLocation;
 
+static inline bool sim_same_line(SimLocation a, SimLocation b)
+{
+    return a.file == b.file && a.line == b.line;
+}
+
 typedef struct {
     SimLocation where;
     char *action; // "thread (1,0,0) of block (0,0,0) writes", "allocated here"

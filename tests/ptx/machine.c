@@ -75,12 +75,12 @@ bool machine_launch(Machine *machine, uint32_t blocks, uint32_t threads)
                                .dynamic_shared_bytes = 256,
                                .parameters = (const uint8_t *)parameters,
                                .budget = machine->budget};
-    const ExecObserver observer = {.context = machine,
-                                   .access = count_store,
-                                   .fault = note_fault,
-                                   .divergence = note_divergence,
-                                   .undefined_use = note_undefined,
-                                   .print = keep_text};
-    machine->outcome = exec_device_launch(machine->device, &launch, &observer);
+    const ExecObserver observers[2] = {{.context = machine,
+                                        .access = count_store,
+                                        .fault = note_fault,
+                                        .divergence = note_divergence,
+                                        .undefined_use = note_undefined,
+                                        .print = keep_text}};
+    machine->outcome = exec_device_launch(machine->device, &launch, observers);
     return true;
 }

@@ -37,12 +37,12 @@ void model_host_waits(Model *model, const Past *past)
     past_join(&model->told, past);
 }
 
-static bool is_write(const ModelOperation *operation)
+static bool operation_writes(const ModelOperation *operation)
 {
     return operation->class >= PLAIN_WRITE;
 }
 
-static bool is_strong(const ModelOperation *operation)
+static bool operation_is_strong(const ModelOperation *operation)
 {
     return operation->class == STRONG_READ || operation->class == STRONG_WRITE;
 }
@@ -62,7 +62,8 @@ static bool conflict(const ModelOperation *a, const ModelOperation *b)
     bool overlap = false;
     for (guint i = 0; i < a->ranges->len; i++)
         overlap |= touches(b, g_array_index(a->ranges, ByteRange, i));
-    return overlap && (is_write(a) || is_write(b)) && !(is_strong(a) && is_strong(b));
+    return overlap && (operation_writes(a) || operation_writes(b)) &&
+           !(operation_is_strong(a) && operation_is_strong(b));
 }
 
 static bool are_alike(const ModelOperation *a, const ModelOperation *b)
@@ -95,7 +96,7 @@ static bool is_in_the_way(const Model *model, uint32_t number, ByteRange bytes, 
 {
     const ModelOperation *operation = &model->operations[number];
     return !model->told.has[number] && !operation->is_superseded && !operation->is_reported &&
-           (writes || is_write(operation)) && touches(operation, bytes);
+           (writes || operation_writes(operation)) && touches(operation, bytes);
 }
 
 uint32_t model_host_access(Model *model, uint64_t offset, bool writes)

@@ -2,7 +2,7 @@
 // every earlier one, and every new use is compared with all the others.
 #pragma once
 
-#include "sim/check/shadow.h"
+#include "sim/check/footprint.h"
 
 enum { MODEL_OPERATIONS = 400, MODEL_STREAMS = 12, MODEL_EVENTS = 4, MODEL_LINES = 6 };
 

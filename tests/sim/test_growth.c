@@ -2,7 +2,9 @@
 // tests/bench/growth.sh measures the time.
 #include "simulation.h"
 
-#include "sim/card/state.h"
+#include "sim/card/runtime/runtime.h"
+
+#include <inttypes.h>
 
 static int build_program(void **state)
 {

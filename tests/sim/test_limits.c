@@ -3,7 +3,7 @@
 #include "simulation.h"
 
 #include "base/memory.h"
-#include "sim/card/state.h"
+#include "sim/card/runtime/runtime.h"
 
 #define MACHINES SIM_TESTS_DIR "/machines/"
 

@@ -3,7 +3,10 @@
 #include "order_model.h"
 #include "simulation.h"
 
-#include "sim/card/state.h"
+#include "sim/card/memory/allocations.h"
+#include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/call.h"
+#include "sim/card/streams/overlap.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -77,7 +80,7 @@ static void obey_orders(Trial *trial)
 
 static void compare_pages(Trial *trial)
 {
-    guards_update(trial->card);
+    guards_update(trial->card->guards);
     obey_orders(trial);
     for (uint64_t page = 0; page < PAGES; page++) {
         const ByteRange bytes = {page * page_bytes(), (page + 1) * page_bytes()};
@@ -102,10 +105,10 @@ static void issue(Trial *trial, uint32_t stream, Seen *seen)
     operation.is_upload = below(trial, 2);
 
     Call call = {.card = trial->card, .where = line(operation.line)};
-    const Operation issued = hazards_issue(&call, trial->streams[stream], "k");
+    const Operation issued = call_issue(&call, trial->streams[stream], "k");
     if (operation.is_copy)
-        overlap_count(trial->card, &issued, 1, operation.is_upload, false);
-    hazards_use(trial->buffer, &issued, operation.class, ranges);
+        overlap_count(trial->card->overlap, &issued, 1, operation.is_upload, false);
+    hazards_use(trial->card->guards, trial->buffer, &issued, operation.class, ranges);
     const uint32_t expected = model_issue(&trial->model, operation);
     assert_int_equal(take_rival_lines(trial), expected);
     ++*(expected ? &seen->races : &seen->safe_uses);
@@ -116,7 +119,7 @@ static void access_from_host(Trial *trial, Seen *seen)
     const uint64_t offset = below(trial, CELLS) * cell_bytes();
     const bool writes = below(trial, 2);
     while (!(trial->protections[offset / page_bytes()] & (writes ? PROT_WRITE : PROT_READ))) {
-        assert_true(guards_excuse_fault(trial->card, trial->buffer->region->base + offset,
+        assert_true(guards_excuse_fault(trial->card->guards, trial->buffer->region->base + offset,
                                         line(HOST_LINE)));
         obey_orders(trial);
     }
@@ -129,14 +132,14 @@ static void tell_host(Trial *trial, const Clock *clock, const Past *past)
 {
     const uint32_t way = below(trial, 8);
     if (way == 0) {
-        card_wait(trial->card, NULL);
+        runtime_wait(trial->card, NULL);
         for (uint32_t stream = 0; stream < MODEL_STREAMS; stream++)
             model_host_waits(&trial->model, &trial->model.streams[stream]);
     } else if (way < 4) {
         timeline_host_is_told(&trial->card->timeline, clock->latest);
         past_join(&trial->model.told, past);
     } else {
-        card_wait(trial->card, clock);
+        runtime_wait(trial->card, clock);
         model_host_waits(&trial->model, past);
     }
 }
@@ -171,8 +174,8 @@ static void begin(Trial *trial, uint32_t seed)
     trial->random = g_rand_new_with_seed(seed);
     trial->card = sim_card_create(&(SimCardOptions){.memory_bytes = 1 << 30});
     trial->child_fd = sim_card_open_link(trial->card);
-    trial->buffer =
-        allocation_create(trial->card, PLACE_PINNED, OWNER_CHILD, 0, PAGES * page_bytes());
+    trial->buffer = allocation_create(trial->card->allocations, PLACE_PINNED, OWNER_CHILD, 0,
+                                      PAGES * page_bytes());
     trial->stream_count = 2 + below(trial, MODEL_STREAMS - 1);
     trial->waits_in_100 = seed % 3 * 6;
     trial->longest_range = 1 + seed % 4 * 10;

@@ -1,5 +1,5 @@
 // Words the barriers, shuffles and votes at which threads failed to meet.
-#include "sim/check/watch.h"
+#include "sim/check/barriers.h"
 
 static void word_divergence(SimFinding *finding, const ExecDivergence *divergence,
                             const char *kernel)
@@ -31,16 +31,17 @@ static void word_divergence(SimFinding *finding, const ExecDivergence *divergenc
     }
 }
 
-void barriers_divergence(Watch *watch, const ExecDivergence *divergence)
+static void on_divergence(void *context, const ExecDivergence *divergence)
 {
+    Watch *watch = context;
     const bool is_about_mask =
         divergence->kind == EXEC_DIVERGENT_WARP_SYNC || divergence->kind == EXEC_DIVERGENT_MASK;
     const bool has_second = divergence->kind != EXEC_DIVERGENT_MASK && divergence->second.lanes;
     FindingKey key = {.kind = SIM_BARRIER_DIVERGENCE,
                       .variety = is_about_mask ? "mask" : NULL,
-                      .where = watch_line(watch, divergence->first.site)->where};
+                      .where = watch_where(watch, divergence->first.site)};
     if (has_second)
-        key.other = watch_line(watch, divergence->second.site)->where;
+        key.other = watch_where(watch, divergence->second.site);
     SimFinding *finding = log_add(watch->checks->log, key);
     if (!finding)
         return;
@@ -51,4 +52,9 @@ void barriers_divergence(Watch *watch, const ExecDivergence *divergence)
     if (has_second)
         finding_site(finding, key.other, "%s waits here",
                      watch_lowest_thread(watch, &divergence->second).text);
+}
+
+ExecObserver barriers_observer(Watch *watch)
+{
+    return (ExecObserver){.context = watch, .divergence = on_divergence};
 }

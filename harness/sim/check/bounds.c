@@ -1,5 +1,7 @@
 // Words the accesses that missed their array or were misaligned, and decides which stop a kernel.
-#include "sim/check/watch.h"
+#include "sim/check/bounds.h"
+
+#include "sim/check/buffer.h"
 
 #include <driver_types.h>
 #include <inttypes.h>
@@ -34,7 +36,7 @@ static const char *space_name(PtxSpace space)
 static SimFinding *report(Watch *watch, const ExecFault *fault, SimFindingKind kind,
                           const char *variety)
 {
-    const SimLocation where = watch_line(watch, fault->by.site)->where;
+    const SimLocation where = watch_where(watch, fault->by.site);
     SimFinding *finding =
         log_add(watch->checks->log, (FindingKey){.kind = kind, .variety = variety, .where = where});
     if (finding)
@@ -144,8 +146,9 @@ static void report_overrun(Watch *watch, const ExecFault *fault, int64_t offset)
         finding_site(finding, buffer->allocated_at, "allocated here");
 }
 
-bool bounds_fault(Watch *watch, const ExecFault *fault)
+static bool on_fault(void *context, const ExecFault *fault)
 {
+    Watch *watch = context;
     const ExecRegion *region = fault->nearest;
     int error = cudaErrorIllegalAddress;
     if (fault->kind == EXEC_FAULT_MISALIGNED) {
@@ -168,4 +171,9 @@ bool bounds_fault(Watch *watch, const ExecFault *fault)
     }
     watch->error = error;
     return false;
+}
+
+ExecObserver bounds_observer(Watch *watch)
+{
+    return (ExecObserver){.context = watch, .fault = on_fault};
 }

@@ -1,8 +1,7 @@
 // Ties a Buffer to its region, and tracks where its bytes came from.
 #include "sim/check/buffer.h"
 
-#include "sim/check/shadow.h"
-
+#include <glib.h>
 #include <string.h>
 
 static void release_region(void *owner, void *checker)
@@ -24,7 +23,7 @@ void buffer_destroy(Buffer *buffer)
     if (!buffer)
         return;
     if (buffer->shadow)
-        buffer->shadow->region = NULL;
+        *buffer->shadowed = NULL;
     g_free(buffer->blank_pages);
     g_free(buffer->origins);
     g_free(buffer);

@@ -1,7 +1,7 @@
 // What the checkers keep about a region, beyond its bytes.
 #pragma once
 
-#include "sim/exec/memory.h"
+#include "sim/exec/memory/memory.h"
 #include "sim/findings.h"
 
 // Where a byte's value came from.
@@ -17,7 +17,8 @@ typedef struct ShadowPage ShadowPage;
 typedef struct {
     bool is_read_only;
     SimLocation allocated_at;
-    Shadow *shadow; // the running launch's accesses, or NULL; the race checker owns it
+    Shadow *shadow;        // the running launch's accesses, or NULL; the race checker owns it
+    ExecRegion **shadowed; // the shadow's pointer to the region, to clear when the region goes
     // The last shadow's table, emptied, so that a small launch on a large region is cheap.
     ShadowPage **blank_pages;
     Origin origin;    // of every byte, while `origins` is NULL

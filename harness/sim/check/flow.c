@@ -1,11 +1,13 @@
 // Follows data through global memory: what kernels read of the inputs, and what they write.
-#include "sim/check/watch.h"
+#include "sim/check/flow.h"
+
+#include "sim/check/buffer.h"
 
 #include <inttypes.h>
 
 static void report_input_modified(Watch *watch, const ExecAccess *access, uint32_t lane)
 {
-    const SimLocation where = watch_line(watch, access->by.site)->where;
+    const SimLocation where = watch_where(watch, access->by.site);
     SimFinding *finding =
         log_add(watch->checks->log, (FindingKey){.kind = SIM_INPUT_MODIFIED, .where = where});
     if (!finding)
@@ -21,10 +23,13 @@ static void report_input_modified(Watch *watch, const ExecAccess *access, uint32
     finding_site(finding, watch->record->where, "launched here");
 }
 
-void flow_access(Watch *watch, const ExecAccess *access)
+static void on_access(void *context, const ExecAccess *access)
 {
+    Watch *watch = context;
+    if (access->space != PTX_SPACE_GLOBAL)
+        return;
     SimDataFlow *flow = &watch->checks->flow;
-    const uint64_t bytes = (uint64_t)__builtin_popcount(access->by.lanes) * access->size;
+    const uint64_t bytes = (uint64_t)count_lanes(access->by.lanes) * access->size;
     const Buffer *common = access->region ? buffer_of(access->region) : NULL;
     const bool is_uniform = common && !common->origins;
 
@@ -37,8 +42,7 @@ void flow_access(Watch *watch, const ExecAccess *access)
         if (is_uniform && common->origin == ORIGIN_DEVICE && !common->is_read_only)
             return;
     }
-    for (uint32_t rest = access->by.lanes; rest; rest &= rest - 1) {
-        const uint32_t lane = lowest_lane(rest);
+    FOR_EACH_LANE (lane, access->by.lanes) {
         ExecRegion *region = access->regions[lane];
         if (access->kind != EXEC_STORE)
             flow->input_bytes_read +=
@@ -49,4 +53,9 @@ void flow_access(Watch *watch, const ExecAccess *access)
             report_input_modified(watch, access, lane);
         buffer_set_origin(region, access->offsets[lane], access->size, ORIGIN_DEVICE);
     }
+}
+
+ExecObserver flow_observer(Watch *watch)
+{
+    return (ExecObserver){.context = watch, .access = on_access};
 }

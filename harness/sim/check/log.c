@@ -50,21 +50,14 @@ const SimFinding *log_findings(const FindingLog *log, size_t *count)
     return (const SimFinding *)(void *)log->findings->data;
 }
 
-bool location_equal(SimLocation a, SimLocation b)
-{
-    return a.file == b.file && a.line == b.line;
-}
-
 static bool is_repeat(const FindingKey *a, const FindingKey *b)
 {
     if (a->kind != b->kind || a->is_note != b->is_note)
         return false;
-    const bool same_places =
-        location_equal(a->where, b->where) && location_equal(a->other, b->other);
+    const bool same_places = sim_same_line(a->where, b->where) && sim_same_line(a->other, b->other);
     if (a->kind != SIM_RACE)
         return same_places && g_strcmp0(a->variety, b->variety) == 0;
-    return same_places ||
-           (location_equal(a->where, b->other) && location_equal(a->other, b->where));
+    return same_places || (sim_same_line(a->where, b->other) && sim_same_line(a->other, b->where));
 }
 
 SimFinding *log_add(FindingLog *log, FindingKey key)
@@ -92,7 +85,7 @@ bool log_blames(const FindingLog *log, SimFindingKind kind, SimLocation where)
     for (guint i = 0; where.file && i < log->keys->len; i++) {
         const FindingKey *key = &g_array_index(log->keys, FindingKey, i);
         if (key->kind == kind && !key->is_note &&
-            (location_equal(key->where, where) || location_equal(key->other, where)))
+            (sim_same_line(key->where, where) || sim_same_line(key->other, where)))
             return true;
     }
     return false;
@@ -102,7 +95,7 @@ void log_withdraw(FindingLog *log, size_t first, SimFindingKind kind, SimLocatio
 {
     for (guint i = log->keys->len; i-- > first;) {
         const FindingKey *key = &g_array_index(log->keys, FindingKey, i);
-        if (key->kind == kind && location_equal(key->where, where)) {
+        if (key->kind == kind && sim_same_line(key->where, where)) {
             g_array_remove_index(log->keys, i);
             g_array_remove_index(log->findings, i);
         }

@@ -38,8 +38,6 @@ void finding_detail(SimFinding *finding, const char *format, ...) G_GNUC_PRINTF(
 void finding_site(SimFinding *finding, SimLocation where, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-bool location_equal(SimLocation a, SimLocation b);
-
 // A few words, returned by value so that they can be used within one expression and forgotten.
 typedef struct {
     char text[200];

@@ -1,5 +1,5 @@
 // Words the ways in which a launch can end early.
-#include "sim/check/watch.h"
+#include "sim/check/outcome.h"
 
 #include <driver_types.h>
 #include <inttypes.h>
@@ -65,7 +65,7 @@ void outcome_report(Watch *watch, const ExecOutcome *outcome)
     // Faults and deadlocks were reported as they happened.
     if (!ending->action)
         return;
-    const SimLocation where = watch_line(watch, outcome->site)->where;
+    const SimLocation where = watch_where(watch, outcome->site);
     SimFinding *finding = log_add(
         watch->checks->log,
         (FindingKey){.kind = ending->kind, .variety = variety_of(watch, outcome), .where = where});
@@ -86,6 +86,6 @@ void outcome_report(Watch *watch, const ExecOutcome *outcome)
     }
     finding_site(finding, where, "thread %s of block %s %s", phrase_index(outcome->thread).text,
                  phrase_index(outcome->block).text, ending->action);
-    if (!location_equal(where, watch->record->where))
+    if (!sim_same_line(where, watch->record->where))
         finding_site(finding, watch->record->where, "launched here");
 }

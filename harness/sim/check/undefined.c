@@ -1,5 +1,8 @@
 // Reports values that nothing gave, when a kernel relies on them or they leave the card.
-#include "sim/check/watch.h"
+#include "sim/check/undefined.h"
+
+#include "sim/check/buffer.h"
+#include "sim/check/footprint.h"
 
 #include <inttypes.h>
 
@@ -33,8 +36,9 @@ static Phrase headline_of(const ExecOrigin *origin)
     return phrase("use of an uninitialised value");
 }
 
-void undefined_use(Watch *watch, const ExecUndefinedUse *use)
+static void on_undefined_use(void *context, const ExecUndefinedUse *use)
 {
+    Watch *watch = context;
     static const char *const consequences[] = {
         [EXEC_USE_BRANCH] = "decides a branch",
         [EXEC_USE_ADDRESS] = "goes into an address",
@@ -43,10 +47,10 @@ void undefined_use(Watch *watch, const ExecUndefinedUse *use)
         [EXEC_USE_STORE] = "goes into a result in global memory",
     };
     const ExecOrigin *origin = &use->origin;
-    const SimLocation used_at = watch_line(watch, use->by.site)->where;
+    const SimLocation used_at = watch_where(watch, use->by.site);
     // An unset variable is first read by some move of the compiler's, on a line that tells nothing.
     const bool has_source = origin->site && origin->kind != EXEC_ORIGIN_REGISTER;
-    const SimLocation read_at = has_source ? watch_line(watch, origin->site)->where : used_at;
+    const SimLocation read_at = has_source ? watch_where(watch, origin->site) : used_at;
     SimFinding *finding = log_add(
         watch->checks->log,
         (FindingKey){.kind = SIM_UNINITIALIZED, .variety = variety_of(origin), .where = read_at});
@@ -59,7 +63,7 @@ void undefined_use(Watch *watch, const ExecUndefinedUse *use)
     finding_detail(finding, "a value from %s%s %s.", name_origin(origin).text, offset.text,
                    consequences[use->use]);
     const Phrase thread = watch_lowest_thread(watch, &use->by);
-    if (location_equal(read_at, used_at)) {
+    if (sim_same_line(read_at, used_at)) {
         finding_site(finding, read_at, "%s uses it", thread.text);
     } else {
         finding_site(finding, read_at, "the value is read here");
@@ -150,7 +154,7 @@ static void report_unset(Checks *checks, const Export *export, const Gaps *gaps,
     finding_site(finding, buffer_of(export->region)->allocated_at, "allocated here");
 }
 
-void checks_export(Checks *checks, const Export *export)
+void undefined_check_export(Checks *checks, const Export *export)
 {
     Gaps unset = {0};
     Gaps copied = {0};
@@ -164,4 +168,9 @@ void checks_export(Checks *checks, const Export *export)
         report_copied(checks, export, &copied);
     else if (!export->may_be_unset && matters(&unset, total))
         report_unset(checks, export, &unset, total);
+}
+
+ExecObserver undefined_observer(Watch *watch)
+{
+    return (ExecObserver){.context = watch, .undefined_use = on_undefined_use};
 }

@@ -1,7 +1,8 @@
-// The interpreter: runs a program's kernels over a memory, and tells an observer what they do.
+// The interpreter: runs a program's kernels over a memory, and tells observers what they do.
 #pragma once
 
 #include "sim/exec/observer.h"
+#include "sim/ptx/program.h"
 
 enum {
     EXEC_MAX_CALL_DEPTH = 1000,
@@ -32,7 +33,7 @@ typedef struct {
     uint32_t dynamic_shared_bytes;
     const uint8_t *parameters; // kernel->parameter_bytes of them
     uint64_t budget;           // warp instructions
-    // The budget starts again whenever a block finishes or the observer's `reach` grows.
+    // The budget starts again whenever a block finishes or an observer's `reach` grows.
     bool renews_budget;
     uint32_t multiprocessors;     // for %nsmid and %smid; 0 means 1
     uint32_t max_resident_blocks; // how many may be under way while some spin; 0 means 256
@@ -45,7 +46,7 @@ typedef struct {
 
 typedef enum {
     EXEC_FINISHED,
-    EXEC_FAULTED,    // the observer would not go on after a fault
+    EXEC_FAULTED,    // the observers would not go on after a fault
     EXEC_DEADLOCKED, // announced as a divergence
     EXEC_TRAPPED,
     EXEC_ASSERTION_FAILED, // `message` is the line that a card prints, without its newline
@@ -69,8 +70,9 @@ typedef struct {
     char message[512]; // a phrase in plain words
 } ExecOutcome;
 
+// The observers hear of each event in their order. One with no context ends the list.
 ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
-                               const ExecObserver *observer);
+                               const ExecObserver *observers);
 
 // The innermost line of the user's, through inlined code and up the calls; {NULL, 0} if there is
 // none, as in Thrust's kernels.

@@ -5,8 +5,8 @@
 // the regions in accesses and interned names.
 #pragma once
 
-#include "sim/counts.h"
-#include "sim/exec/memory.h"
+#include "sim/exec/memory/memory.h"
+#include "sim/lanes.h"
 
 enum { EXEC_MAX_WARPS = 32 };
 
@@ -158,7 +158,7 @@ typedef struct {
     void (*block_begin)(void *context, ExecBlock *block); // its shared bytes are unset again
     void (*block_end)(void *context, ExecBlock *block);   // also when the launch is cut short
     void (*access)(void *context, const ExecAccess *access);
-    // Returns whether to go on. If not, or with no callback, the launch ends with EXEC_FAULTED.
+    // Returns whether to go on. Unless some observer says so, the launch ends with EXEC_FAULTED.
     bool (*fault)(void *context, const ExecFault *fault);
     // Lanes reach a barrier that has a thread count. Only bar.arrive goes on before it opens.
     void (*barrier_arrive)(void *context, const ExecThreads *threads, uint32_t id);

@@ -1,7 +1,7 @@
 // One decoded PTX instruction: what the parser makes and the interpreter runs.
 #pragma once
 
-#include "sim/ptx/program.h"
+#include "sim/ptx/kernel.h"
 
 typedef enum {
     // Each lane computes its results from its own sources.

@@ -1,4 +1,6 @@
 // Links modules by name, and works out what each kernel can reach.
+#include "sim/ptx/program.h"
+
 #include "sim/ptx/body.h"
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/module.h"

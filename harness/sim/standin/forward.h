@@ -11,6 +11,13 @@
     workbook_standin_forward(__func__, (const uint64_t[LINK_ARGUMENTS]){__VA_ARGS__}, NULL)
 #define WORD(value) ((uint64_t)(value))
 
+// Defines a function that does nothing else.
+#define FORWARDED(declarator, ...)                                                                 \
+    cudaError_t declarator                                                                         \
+    {                                                                                              \
+        return FORWARD(__VA_ARGS__);                                                               \
+    }
+
 // With no `callers`, the present ones are sent.
 cudaError_t workbook_standin_forward(const char *function, const uint64_t *arguments,
                                      const LinkTrace *callers);

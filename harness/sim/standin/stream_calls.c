@@ -65,182 +65,81 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     return status;
 }
 
-cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
-{
-    return FORWARD(WORD(dst), WORD(src), WORD(count), WORD(kind));
-}
+FORWARDED(cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind), WORD(dst),
+          WORD(src), WORD(count), WORD(kind))
+FORWARDED(cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                          cudaStream_t stream),
+          WORD(dst), WORD(src), WORD(count), WORD(kind), WORD(stream))
+FORWARDED(cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                       size_t height, enum cudaMemcpyKind kind),
+          WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height), WORD(kind))
+FORWARDED(cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                            size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
+          WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height), WORD(kind),
+          WORD(stream))
+FORWARDED(cudaMemcpy3D(const struct cudaMemcpy3DParms *p), WORD(p))
+FORWARDED(cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream), WORD(p),
+          WORD(stream))
+FORWARDED(cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
+                             enum cudaMemcpyKind kind),
+          WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind))
+FORWARDED(cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count, size_t offset,
+                                  enum cudaMemcpyKind kind, cudaStream_t stream),
+          WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind), WORD(stream))
+FORWARDED(cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset,
+                               enum cudaMemcpyKind kind),
+          WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind))
+FORWARDED(cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
+                                    enum cudaMemcpyKind kind, cudaStream_t stream),
+          WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind), WORD(stream))
 
-cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
-                            cudaStream_t stream)
-{
-    return FORWARD(WORD(dst), WORD(src), WORD(count), WORD(kind), WORD(stream));
-}
+FORWARDED(cudaMemset(void *devPtr, int value, size_t count), WORD(devPtr), WORD(value), WORD(count))
+FORWARDED(cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream), WORD(devPtr),
+          WORD(value), WORD(count), WORD(stream))
+FORWARDED(cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height),
+          WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height))
+FORWARDED(cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height,
+                            cudaStream_t stream),
+          WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height), WORD(stream))
+FORWARDED(cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent),
+          WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
+          WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth))
+FORWARDED(cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value,
+                            struct cudaExtent extent, cudaStream_t stream),
+          WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
+          WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth), WORD(stream))
 
-cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
-                         size_t height, enum cudaMemcpyKind kind)
-{
-    return FORWARD(WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height),
-                   WORD(kind));
-}
-
-cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch,
-                              size_t width, size_t height, enum cudaMemcpyKind kind,
-                              cudaStream_t stream)
-{
-    return FORWARD(WORD(dst), WORD(dpitch), WORD(src), WORD(spitch), WORD(width), WORD(height),
-                   WORD(kind), WORD(stream));
-}
-
-cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
-{
-    return FORWARD(WORD(p));
-}
-
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
-{
-    return FORWARD(WORD(p), WORD(stream));
-}
-
-cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
-                               enum cudaMemcpyKind kind)
-{
-    return FORWARD(WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind));
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count,
-                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return FORWARD(WORD(symbol), WORD(src), WORD(count), WORD(offset), WORD(kind), WORD(stream));
-}
-
-cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset,
-                                 enum cudaMemcpyKind kind)
-{
-    return FORWARD(WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind));
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset,
-                                      enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    return FORWARD(WORD(dst), WORD(symbol), WORD(count), WORD(offset), WORD(kind), WORD(stream));
-}
-
-cudaError_t cudaMemset(void *devPtr, int value, size_t count)
-{
-    return FORWARD(WORD(devPtr), WORD(value), WORD(count));
-}
-
-cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
-{
-    return FORWARD(WORD(devPtr), WORD(value), WORD(count), WORD(stream));
-}
-
-cudaError_t cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height)
-{
-    return FORWARD(WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height));
-}
-
-cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream)
-{
-    return FORWARD(WORD(devPtr), WORD(pitch), WORD(value), WORD(width), WORD(height), WORD(stream));
-}
-
-cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
-{
-    return FORWARD(WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
-                   WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth));
-}
-
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value,
-                              struct cudaExtent extent, cudaStream_t stream)
-{
-    return FORWARD(WORD(pitchedDevPtr.ptr), WORD(pitchedDevPtr.pitch), WORD(pitchedDevPtr.ysize),
-                   WORD(value), WORD(extent.width), WORD(extent.height), WORD(extent.depth),
-                   WORD(stream));
-}
-
-cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream)
-{
-    return FORWARD(WORD(devPtr), WORD(size), WORD(hStream));
-}
-
-cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool,
-                                    cudaStream_t stream)
-{
-    return FORWARD(WORD(ptr), WORD(size), WORD(stream), WORD(memPool));
-}
-
-cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
-{
-    return FORWARD(WORD(devPtr), WORD(hStream));
-}
+FORWARDED(cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream), WORD(devPtr),
+          WORD(size), WORD(hStream))
+FORWARDED(cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool,
+                                  cudaStream_t stream),
+          WORD(ptr), WORD(size), WORD(stream), WORD(memPool))
+FORWARDED(cudaFreeAsync(void *devPtr, cudaStream_t hStream), WORD(devPtr), WORD(hStream))
 
 #if CUDART_VERSION >= 13000
-
-cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location,
-                                 unsigned flags, cudaStream_t stream)
-{
-    return FORWARD(WORD(devPtr), WORD(count), WORD(stream), WORD(location.id), WORD(flags));
-}
-
+FORWARDED(cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location,
+                               unsigned flags, cudaStream_t stream),
+          WORD(devPtr), WORD(count), WORD(stream), WORD(location.id), WORD(flags))
 #else
-
-cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
-                                 cudaStream_t stream)
-{
-    return FORWARD(WORD(devPtr), WORD(count), WORD(stream), WORD(dstDevice));
-}
-
+FORWARDED(cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
+                               cudaStream_t stream),
+          WORD(devPtr), WORD(count), WORD(stream), WORD(dstDevice))
 #endif
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
-                                     unsigned flags)
-{
-    return FORWARD(WORD(devPtr), WORD(length), WORD(stream), WORD(flags));
-}
+FORWARDED(cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                   unsigned flags),
+          WORD(devPtr), WORD(length), WORD(stream), WORD(flags))
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-{
-    return FORWARD(WORD(stream));
-}
-
-cudaError_t cudaStreamQuery(cudaStream_t stream)
-{
-    return FORWARD(WORD(stream));
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
-{
-    return FORWARD(WORD(stream), WORD(event), WORD(flags));
-}
-
-cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned *flags)
-{
-    return FORWARD(WORD(hStream), WORD(flags));
-}
-
-cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority)
-{
-    return FORWARD(WORD(hStream), WORD(priority));
-}
-
-cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
-{
-    return FORWARD(WORD(hStream), WORD(streamId));
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
-{
-    return FORWARD(WORD(stream), WORD(pCaptureStatus));
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-{
-    return FORWARD(WORD(event), WORD(stream));
-}
-
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
-{
-    return FORWARD(WORD(event), WORD(stream), WORD(flags));
-}
+FORWARDED(cudaStreamSynchronize(cudaStream_t stream), WORD(stream))
+FORWARDED(cudaStreamQuery(cudaStream_t stream), WORD(stream))
+FORWARDED(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags), WORD(stream),
+          WORD(event), WORD(flags))
+FORWARDED(cudaStreamGetFlags(cudaStream_t hStream, unsigned *flags), WORD(hStream), WORD(flags))
+FORWARDED(cudaStreamGetPriority(cudaStream_t hStream, int *priority), WORD(hStream), WORD(priority))
+FORWARDED(cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId), WORD(hStream),
+          WORD(streamId))
+FORWARDED(cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus),
+          WORD(stream), WORD(pCaptureStatus))
+FORWARDED(cudaEventRecord(cudaEvent_t event, cudaStream_t stream), WORD(event), WORD(stream))
+FORWARDED(cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags),
+          WORD(event), WORD(stream), WORD(flags))

@@ -1,0 +1,247 @@
+// Checks a launch's shape, fetches its arguments, runs it and notes what memory it used.
+#include "sim/card/runtime/launches.h"
+
+#include "sim/card/memory/allocations.h"
+#include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/device_calls.h"
+#include "sim/card/runtime/observers.h"
+#include "sim/card/runtime/properties.h"
+#include "sim/card/runtime/stream_calls.h"
+#include "sim/card/runtime/symbols.h"
+#include "sim/check/undefined.h"
+#include "sim/standin/error_names.h"
+
+#include <inttypes.h>
+
+// The order in which the stand-in sends a launch's arguments.
+enum {
+    ARGUMENT_KERNEL,
+    ARGUMENT_GRID,
+    ARGUMENT_BLOCK = ARGUMENT_GRID + 3,
+    ARGUMENT_PARAMETERS = ARGUMENT_BLOCK + 3,
+    ARGUMENT_SHARED_BYTES,
+    ARGUMENT_STREAM,
+    ARGUMENT_IS_COOPERATIVE,
+};
+
+enum { USUAL_RESIDENT_BLOCKS = 256 };
+
+// A launch's record, with the copies of it that a report makes.
+enum { RECORD_BYTES = 4 * sizeof(SimLaunch) };
+
+static void clear_launch(void *launch)
+{
+    g_free(((SimLaunch *)launch)->kernel);
+}
+
+Launches *launches_create(void)
+{
+    Launches *launches = g_new(Launches, 1);
+    *launches = (Launches){g_array_new(false, false, sizeof(SimLaunch)), .budget = UINT64_MAX};
+    g_array_set_clear_func(launches->records, clear_launch);
+    return launches;
+}
+
+void launches_destroy(Launches *launches)
+{
+    g_array_unref(launches->records);
+    g_free(launches);
+}
+
+static uint64_t volume(const uint32_t sides[3])
+{
+    return (uint64_t)sides[0] * sides[1] * sides[2];
+}
+
+static uint64_t resident_blocks(const ExecLaunch *launch)
+{
+    return (uint64_t)launch->multiprocessors *
+           blocks_per_multiprocessor(launch->kernel, volume(launch->block),
+                                     launch->dynamic_shared_bytes);
+}
+
+// An empty phrase if there is nothing wrong.
+static Phrase fault_in_shape(const ExecLaunch *launch)
+{
+    const uint32_t *grid = launch->grid;
+    const uint32_t *block = launch->block;
+    if (!grid[0] || !grid[1] || !grid[2])
+        return phrase("a grid of %s has no blocks", phrase_index(grid).text);
+    if (!block[0] || !block[1] || !block[2])
+        return phrase("a block of %s has no threads", phrase_index(block).text);
+    if (block[0] > CARD_BLOCK_THREADS || block[1] > CARD_BLOCK_THREADS ||
+        volume(block) > CARD_BLOCK_THREADS)
+        return phrase("a block of %s has more than the %d threads that a block can have",
+                      phrase_index(block).text, CARD_BLOCK_THREADS);
+    if (block[2] > CARD_BLOCK_DEPTH)
+        return phrase("a block of %s is deeper than %d", phrase_index(block).text,
+                      CARD_BLOCK_DEPTH);
+    if (grid[0] > INT32_MAX || grid[1] > CARD_GRID_HEIGHT || grid[2] > CARD_GRID_HEIGHT)
+        return phrase("a grid of %s is past the limits of (%d,%d,%d)", phrase_index(grid).text,
+                      INT32_MAX, CARD_GRID_HEIGHT, CARD_GRID_HEIGHT);
+    return (Phrase){""};
+}
+
+static Phrase fault_in_resources(const ExecLaunch *launch, const Registered *registered,
+                                 uint64_t shared_bytes)
+{
+    const PtxKernel *kernel = launch->kernel;
+    if (volume(launch->block) > most_threads(kernel))
+        return phrase(
+            "a block of %s has more than the %u threads of the kernel's __launch_bounds__",
+            phrase_index(launch->block).text, most_threads(kernel));
+    if (kernel->static_shared_bytes > CARD_SHARED_BYTES)
+        return phrase("the kernel's __shared__ arrays take %s, and the limit is %d",
+                      phrase_bytes(kernel->static_shared_bytes).text, CARD_SHARED_BYTES);
+    if (shared_bytes > most_dynamic_shared(registered))
+        return phrase("it asks for %s of dynamic shared memory, and the kernel can have %" PRIu64,
+                      phrase_bytes(shared_bytes).text, most_dynamic_shared(registered));
+    return (Phrase){""};
+}
+
+static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Registered *registered)
+{
+    cudaError_t status =
+        CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+    Phrase fault = fault_in_shape(launch);
+    if (!fault.text[0]) {
+        status = cudaErrorInvalidValue;
+        fault = fault_in_resources(launch, registered, call->arguments[ARGUMENT_SHARED_BYTES]);
+    }
+    if (!fault.text[0] && launch->is_cooperative &&
+        volume(launch->grid) > resident_blocks(launch)) {
+        status = cudaErrorCooperativeLaunchTooLarge;
+        fault = phrase("a cooperative grid must be resident all at once, and only %" PRIu64
+                       " of its blocks fit",
+                       resident_blocks(launch));
+    }
+    if (!fault.text[0])
+        return cudaSuccess;
+
+    SimFinding *finding = call_finding(call, status, SIM_LAUNCH_ERROR, NULL);
+    if (finding) {
+        finding_headline(finding, "the launch of `%s` fails with %s", launch->kernel->name,
+                         workbook_error_text(status)->name);
+        finding_detail(finding, "%s, so the kernel does not run.", fault.text);
+    }
+    return status;
+}
+
+static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
+{
+    const uint32_t count = kernel->parameter_count;
+    uint8_t *bytes = g_malloc0(kernel->parameter_bytes + 1);
+    g_autofree uint64_t *addresses = g_new0(uint64_t, count + 1);
+    g_autofree ChildPiece *pieces = g_new(ChildPiece, count);
+    child_read(&call->card->child, call->arguments[ARGUMENT_PARAMETERS], addresses,
+               count * sizeof *addresses);
+    for (uint32_t i = 0; i < count; i++)
+        pieces[i] = (ChildPiece){addresses[i], bytes + kernel->parameters[i].offset,
+                                 kernel->parameters[i].size};
+    child_gather(&call->card->child, pieces, count);
+    return bytes;
+}
+
+// What a kernel writes to the host's memory has left the card.
+static void deliver_to_host(Call *call, const Allocation *allocation, const GArray *ranges)
+{
+    ExecRegion *region = allocation->region;
+    undefined_check_export(&call->card->checks,
+                           &(Export){.region = region,
+                                     .ranges = ranges,
+                                     .where = call->where,
+                                     .action = "this launch stores it for the host",
+                                     .may_be_unset = true});
+    for (guint i = 0; i < ranges->len; i++) {
+        const ByteRange range = g_array_index(ranges, ByteRange, i);
+        memset(region->states + range.begin, EXEC_BYTE_DEFINED, range.end - range.begin);
+        if (allocation->place == PLACE_REGISTERED)
+            child_write(&call->card->child, region->base + range.begin, region->bytes + range.begin,
+                        range.end - range.begin);
+    }
+}
+
+static void run(Call *call, const ExecLaunch *launch, const Operation *operation, SimLaunch *record)
+{
+    SimCard *card = call->card;
+    g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
+    const ExecOutcome outcome =
+        observed_run(card, *launch, ++card->launches->run_count, record, footprints);
+    if (!launch->renews_budget)
+        card->launches->budget -= MIN(card->launches->budget, outcome.warp_instructions);
+    card->nanoseconds += outcome.warp_instructions;
+    card->is_stopped = outcome.status == EXEC_OUT_OF_BUDGET || outcome.status == EXEC_UNSUPPORTED ||
+                       outcome.status == EXEC_DEADLOCKED;
+
+    for (guint i = 0; i < footprints->len; i++) {
+        const Footprint *footprint = &g_array_index(footprints, Footprint, i);
+        Allocation *allocation = allocation_of(card->allocations, footprint->region);
+        if (allocation->place != PLACE_DEVICE && is_write(footprint->class))
+            deliver_to_host(call, allocation, footprint->ranges);
+        if (allocation->place != PLACE_DEVICE && footprint->signals_host)
+            timeline_host_is_told(&card->timeline, operation->moment);
+        hazards_use(card->guards, allocation, operation, footprint->class, footprint->ranges);
+    }
+    // A contract's function need not wait, and its author still wants to see what it printed.
+    if (card->is_graded)
+        runtime_show_printed(card);
+    if (outcome.status == EXEC_ASSERTION_FAILED) {
+        link_print(&card->link, 2, outcome.message, strlen(outcome.message));
+        link_print(&card->link, 2, "\n", 1);
+    }
+}
+
+static SimLaunch *add_record(Call *call, const ExecLaunch *launch)
+{
+    SimLaunch record = {.kernel = g_strdup(launch->kernel->name),
+                        .where = call->where,
+                        .shared_bytes = (uint32_t)launch->kernel->static_shared_bytes +
+                                        launch->dynamic_shared_bytes,
+                        .counts.of[SIM_COUNT_LAUNCHES] = 1};
+    memcpy(record.grid, launch->grid, sizeof record.grid);
+    memcpy(record.block, launch->block, sizeof record.block);
+    tally_counts(call->card->tally, call->where)->of[SIM_COUNT_LAUNCHES]++;
+    GArray *launches = g_array_append_val(call->card->launches->records, record);
+    return &g_array_index(launches, SimLaunch, launches->len - 1);
+}
+
+cudaError_t launches_answer(Call *call)
+{
+    SimCard *card = call->card;
+    const uint64_t *arguments = call->arguments;
+    cudaError_t status;
+    const Registered *registered = call_kernel(call, arguments[ARGUMENT_KERNEL], &status);
+    if (!registered)
+        return status;
+    ExecLaunch launch = {.kernel = registered->kernel,
+                         .dynamic_shared_bytes = (uint32_t)arguments[ARGUMENT_SHARED_BYTES],
+                         .budget = card->launches->budget,
+                         .renews_budget = card->options.renews_budget,
+                         .multiprocessors = card->options.multiprocessors,
+                         .heap_bytes = card->settings->limits[cudaLimitMallocHeapSize],
+                         .is_cooperative = arguments[ARGUMENT_IS_COOPERATIVE]};
+    for (int axis = 0; axis < 3; axis++) {
+        launch.grid[axis] = (uint32_t)arguments[ARGUMENT_GRID + axis];
+        launch.block[axis] = (uint32_t)arguments[ARGUMENT_BLOCK + axis];
+    }
+    status = check_launch(call, &launch, registered);
+    if (status != cudaSuccess)
+        return status;
+    Stream *stream = call_stream(call, arguments[ARGUMENT_STREAM]);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    launch.max_resident_blocks =
+        (uint32_t)MAX(resident_blocks(&launch), (uint64_t)USUAL_RESIDENT_BLOCKS);
+
+    if (!room_take_entry(card->room, card->launches->records->len, RECORD_BYTES))
+        return cudaErrorUnknown;
+    const Operation operation = call_issue(call, stream, launch.kernel->name);
+    SimLaunch *record = add_record(call, &launch);
+    if (card->options.shapes_only || card->unseen_error)
+        return cudaSuccess;
+    g_autofree uint8_t *parameters = fetch_parameters(call, launch.kernel);
+    launch.parameters = parameters;
+    if (card->link.state == LINK_OPEN)
+        run(call, &launch, &operation, record);
+    return cudaSuccess;
+}

@@ -1,0 +1,14 @@
+// Answers launches, and keeps their records.
+#pragma once
+
+#include "sim/card/runtime/call.h"
+
+typedef struct Launches {
+    GArray *records; // SimLaunch, for this call
+    uint64_t budget; // what is left of the call's
+    uint64_t run_count;
+} Launches;
+
+Launches *launches_create(void);
+void launches_destroy(Launches *launches);
+cudaError_t launches_answer(Call *call);

@@ -1,0 +1,93 @@
+// Lists the observers of a launch. The card itself is one, for what concerns the host.
+#include "sim/card/runtime/observers.h"
+
+#include "sim/card/memory/allocation.h"
+#include "sim/check/barriers.h"
+#include "sim/check/bounds.h"
+#include "sim/check/flow.h"
+#include "sim/check/outcome.h"
+#include "sim/check/races/races.h"
+#include "sim/check/undefined.h"
+#include "sim/count/traffic.h"
+
+// As on a card, whose printf buffer is finite; what does not fit is lost.
+enum { MAX_PRINTED_BYTES = 8 << 20 };
+
+typedef struct {
+    SimCard *card;
+    const SimLaunch *record;
+    uint64_t number;      // of the launch
+    Clocks running_since; // a kernel takes none of the child's time
+} Host;
+
+// Kernels reach registered memory through a mirror of it, which each launch fetches as it goes.
+static bool fetch(void *context, ExecRegion *region, uint64_t offset)
+{
+    Host *host = context;
+    SimCard *card = host->card;
+    Allocation *allocation = region->owner;
+    if (!allocation->fetched_by)
+        return true;
+    const uint64_t piece = (region->base + offset) / MIRROR_PIECE_BYTES;
+    uint64_t *fetched_by = &allocation->fetched_by[piece - region->base / MIRROR_PIECE_BYTES];
+    if (*fetched_by != host->number) {
+        *fetched_by = host->number;
+        const uint64_t begin = MAX(piece * MIRROR_PIECE_BYTES, region->base);
+        const uint64_t end = MIN((piece + 1) * MIRROR_PIECE_BYTES, region->base + region->size);
+        patience_excuse(card->link.patience, host->running_since);
+        child_read(&card->child, begin, region->bytes + (begin - region->base), end - begin);
+        host->running_since = clocks_now();
+    }
+    return card->link.state == LINK_OPEN;
+}
+
+static void on_print(void *context, const char *text, size_t length)
+{
+    GString *printed = ((Host *)context)->card->printed;
+    if (printed->len + length <= MAX_PRINTED_BYTES)
+        g_string_append_len(printed, text, (gssize)length);
+}
+
+static void on_progress(void *context, uint64_t blocks_done)
+{
+    const Host *host = context;
+    const SimCardOptions *options = &host->card->options;
+    const uint32_t *grid = host->record->grid;
+    if (options->progress)
+        options->progress(host->record->kernel, blocks_done, (uint64_t)grid[0] * grid[1] * grid[2],
+                          options->progress_context);
+}
+
+ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimLaunch *record,
+                         GArray *footprints)
+{
+    Host host = {card, record, number, clocks_now()};
+    launch.fetch = fetch;
+    launch.fetch_context = &host;
+    Watch watch = {.checks = &card->checks, .launch = &launch, .record = record};
+    Order order;
+    order_init(&order, card->room);
+    Races *races = races_start(&watch, &order);
+    Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
+
+    const ExecObserver observers[] = {
+        traffic_observer(traffic),
+        order_observer(&order),
+        races_observer(races),
+        flow_observer(&watch),
+        bounds_observer(&watch),
+        barriers_observer(&watch),
+        undefined_observer(&watch),
+        {.context = &host, .print = on_print, .progress = on_progress},
+        {0},
+    };
+    const ExecOutcome outcome = exec_device_launch(card->checks.device, &launch, observers);
+
+    races_finish(races, footprints);
+    outcome_report(&watch, &outcome);
+    order_clear(&order);
+    traffic_destroy(traffic);
+    card->unseen_error = (cudaError_t)watch.error;
+    patience_excuse(card->link.patience, host.running_since);
+    return outcome;
+}

@@ -1,0 +1,9 @@
+// Runs a kernel under the counters and the checkers.
+#pragma once
+
+#include "sim/card/runtime/runtime.h"
+
+// Adds to the counts in `record`, and sets the card's unseen error. Appends Footprints, whose
+// ranges the caller frees.
+ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimLaunch *record,
+                         GArray *footprints);

@@ -1,0 +1,47 @@
+// The card as runtime calls see it: the state of errors, and the way to each part.
+//
+// A part's state is its own: a file that uses one includes its header.
+#pragma once
+
+#include "sim/card/memory/child_memory.h"
+#include "sim/card/streams/timeline.h"
+#include "sim/check/watch.h"
+#include "sim/count/tally.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct {
+    cudaError_t last_error;
+    Stream *own_stream; // cudaStreamPerThread; NULL until it is used
+} HostThread;
+
+struct SimCard {
+    SimCardOptions options;
+    bool is_stopped;          // a finding has ended the run
+    bool is_graded;           // the grader has put buffers on it
+    cudaError_t unseen_error; // a kernel has died, and the host learns it at its next wait
+    cudaError_t sticky_error;
+    GHashTable *threads;  // number -> HostThread
+    GString *printed;     // by kernels, and not yet shown
+    uint64_t nanoseconds; // a pretend clock, for events
+
+    Link link;
+    Child child;
+    ExecMemory *memory;
+    Room *room; // the memory's
+    Timeline timeline;
+    Checks checks;
+    Tally *tally;
+    struct HostLines *host_lines;
+    struct Allocations *allocations;
+    struct Guards *guards;
+    struct Overlap *overlap;
+    struct Symbols *symbols;
+    struct Handles *handles;
+    struct Launches *launches;
+    struct Settings *settings;
+};
+
+// The host waits for this clock, or with NULL for everything. Returns any error that it so learns.
+cudaError_t runtime_wait(SimCard *card, const Clock *clock);
+void runtime_show_printed(SimCard *card);

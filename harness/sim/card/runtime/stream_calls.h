@@ -1,0 +1,16 @@
+// The handles of the program's streams and events.
+#pragma once
+
+#include "sim/card/runtime/call.h"
+
+typedef struct Handles {
+    GHashTable *live;
+    uint64_t made;
+} Handles;
+
+Handles *handles_create(void);
+void handles_destroy(Handles *handles);
+void handles_report_leaks(const Handles *handles, FindingLog *log);
+
+// Fails the call, and returns NULL, if the handle is no stream.
+Stream *call_stream(Call *call, uint64_t handle);

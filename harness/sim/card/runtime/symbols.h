@@ -1,0 +1,28 @@
+// The program's PTX, and the host's addresses of its kernels and variables.
+#pragma once
+
+#include "sim/card/memory/allocation.h"
+#include "sim/card/runtime/call.h"
+
+typedef struct Symbols {
+    PtxProgram *program;
+    const char *module_problem; // why some PTX could not be read
+    GHashTable *kernels;        // host address -> Registered
+    GHashTable *variables;      // likewise
+} Symbols;
+
+typedef struct {
+    char *module;
+    char *name;
+    const PtxKernel *kernel;     // once it has been looked up
+    int64_t most_dynamic_shared; // from cudaFuncSetAttribute, or -1
+} Registered;
+
+Symbols *symbols_create(const char *const *user_folders);
+void symbols_destroy(Symbols *symbols);
+
+// These return NULL once they have failed the call with `*status`.
+Registered *call_kernel(Call *call, uint64_t host_address, cudaError_t *status);
+Allocation *call_symbol(Call *call, uint64_t host_address, cudaError_t *status);
+
+uint64_t most_dynamic_shared(const Registered *registered);

@@ -1,0 +1,231 @@
+// Moves the bytes of copies and fills, with their states, and puts them in their stream's order.
+#include "sim/card/runtime/transfers.h"
+
+#include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/stream_calls.h"
+#include "sim/card/streams/overlap.h"
+#include "sim/check/buffer.h"
+#include "sim/check/undefined.h"
+
+#include <inttypes.h>
+
+enum { BYTES_PER_NANOSECOND = 10 };
+
+static bool is_on_device(const TransferSide *side)
+{
+    return side->allocation && side->allocation->place == PLACE_DEVICE;
+}
+
+// The region that holds the side's bytes; NULL if only the child has them.
+static ExecRegion *region_of(const TransferSide *side)
+{
+    const Allocation *allocation = side->allocation;
+    return allocation && allocation->place != PLACE_REGISTERED ? allocation->region : NULL;
+}
+
+static uint64_t row_address(const Transfer *transfer, const TransferSide *side, uint64_t row)
+{
+    return side->address + row / transfer->height * side->slice_pitch +
+           row % transfer->height * side->pitch;
+}
+
+static GArray *ranges_of(const Transfer *transfer, const TransferSide *side)
+{
+    GArray *ranges = g_array_new(false, false, sizeof(ByteRange));
+    Room *room = side->allocation->region->room;
+    for (uint64_t row = 0; row < transfer->height * transfer->depth &&
+                           room_take_entry(room, ranges->len, sizeof(ByteRange));
+         row++) {
+        const uint64_t offset = row_address(transfer, side, row) - side->allocation->region->base;
+        ranges_append(ranges, offset, offset + transfer->width);
+    }
+    return ranges;
+}
+
+static void mark_written(ExecRegion *region, uint64_t offset, uint64_t size, Origin origin)
+{
+    memset(region->states + offset, EXEC_BYTE_DEFINED, size);
+    buffer_set_origin(region, offset, size, origin);
+}
+
+// Returns whether the machine has the pages for these bytes of the region.
+static bool prepare_to_write(ExecRegion *region, uint64_t offset, uint64_t size)
+{
+    return room_fill(region->room, region->bytes + offset, size) &&
+           (region->is_adopted || room_fill(region->room, region->states + offset, size));
+}
+
+static void copy_within_child(SimCard *card, uint64_t to, uint64_t from, uint64_t size)
+{
+    g_autofree uint8_t *chunk = g_malloc(LINK_CHUNK_BYTES);
+    for (uint64_t done = 0; done < size && card->link.state == LINK_OPEN;
+         done += LINK_CHUNK_BYTES) {
+        const uint64_t part = MIN(size - done, (uint64_t)LINK_CHUNK_BYTES);
+        child_read(&card->child, from + done, chunk, part);
+        child_write(&card->child, to + done, chunk, part);
+    }
+}
+
+static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
+{
+    const uint64_t to_address = row_address(transfer, &transfer->to, row);
+    const uint64_t from_address = row_address(transfer, &transfer->from, row);
+    const uint64_t size = transfer->width;
+    ExecRegion *to = region_of(&transfer->to);
+    ExecRegion *from = region_of(&transfer->from);
+    const uint64_t to_offset = to ? to_address - to->base : 0;
+    const uint64_t from_offset = from ? from_address - from->base : 0;
+
+    // Within one region, what is to be overwritten may yet have to be read.
+    if (to && to != from && !prepare_to_write(to, to_offset, size))
+        return;
+    if (to && from) {
+        memmove(to->bytes + to_offset, from->bytes + from_offset, size);
+        // The host can overwrite its own memory unseen, so that always counts as defined, and only
+        // an input, which it may not change, keeps its origin on the way to the device.
+        if (!to->is_adopted)
+            memmove(to->states + to_offset, from->states + from_offset, size);
+        if (from->is_adopted && !buffer_of(from)->is_read_only)
+            buffer_set_origin(to, to_offset, size, ORIGIN_HOST);
+        else
+            buffer_copy_origins(to, to_offset, from, from_offset, size);
+    } else if (to) {
+        child_read(&card->child, from_address, to->bytes + to_offset, size);
+        mark_written(to, to_offset, size, ORIGIN_HOST);
+    } else if (from) {
+        child_write(&card->child, to_address, from->bytes + from_offset, size);
+        link_drain(&card->link);
+    } else {
+        copy_within_child(card, to_address, from_address, size);
+    }
+}
+
+static void check_destination(Call *call, const Transfer *transfer)
+{
+    ExecRegion *region = region_of(&transfer->to);
+    if (!region || !buffer_of(region)->is_read_only)
+        return;
+    SimFinding *finding = call_finding(call, cudaSuccess, SIM_INPUT_MODIFIED, NULL);
+    if (finding) {
+        const Phrase name = phrase_region(region);
+        finding_headline(finding, "`%s` writes to the input %s", call->name, name.text);
+        finding_detail(finding, "it overwrites %s from byte %" PRIu64 ", which must not change.",
+                       name.text, transfer->to.address - region->base);
+    }
+}
+
+static void check_source(Call *call, const Transfer *transfer)
+{
+    if (!is_on_device(&transfer->from) || is_on_device(&transfer->to))
+        return;
+    g_autoptr(GArray) ranges = ranges_of(transfer, &transfer->from);
+    const Allocation *source = transfer->from.allocation;
+    if (call->card->room->error)
+        return;
+    undefined_check_export(&call->card->checks, &(Export){.region = source->region,
+                                                          .ranges = ranges,
+                                                          .where = call->where,
+                                                          .action = "copied to the host here",
+                                                          .has_padding = source->is_pitched});
+}
+
+static void record_uses(Guards *guards, const Transfer *transfer, const Operation *operation)
+{
+    const TransferSide *from = &transfer->from;
+    const TransferSide *to = &transfer->to;
+    if (from->allocation)
+        hazards_use(guards, from->allocation, operation, PLAIN_READ, ranges_of(transfer, from));
+    if (to->allocation)
+        hazards_use(guards, to->allocation, operation, PLAIN_WRITE, ranges_of(transfer, to));
+}
+
+// Whether the host waits for the copy. The runtime's "API synchronization behavior" lets a copy
+// from pageable memory return before it lands; in practice programs may count on cudaMemcpy's.
+static bool is_blocking(const Call *call, const Transfer *transfer)
+{
+    if (is_on_device(&transfer->to) && is_on_device(&transfer->from))
+        return false;
+    const Allocation *to = transfer->to.allocation;
+    const Allocation *from = transfer->from.allocation;
+    const bool is_within_host =
+        (!to || to->place == PLACE_PINNED || to->place == PLACE_REGISTERED) &&
+        (!from || from->place == PLACE_PINNED || from->place == PLACE_REGISTERED);
+    return !call->is_async || !to || is_within_host;
+}
+
+static bool is_empty(const Transfer *transfer)
+{
+    return !transfer->width || !transfer->height || !transfer->depth;
+}
+
+cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
+{
+    SimCard *card = call->card;
+    Stream *stream = call_stream(call, transfer->stream);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    if (direction > cudaMemcpyDefault)
+        return call_fail(call, cudaErrorInvalidMemcpyDirection, "there is no such direction");
+    if (is_empty(transfer))
+        return cudaSuccess;
+    if (!transfer_check_side(call, transfer, &transfer->to) ||
+        !transfer_check_side(call, transfer, &transfer->from) ||
+        transfer_check_direction(call, transfer, direction) != cudaSuccess)
+        return cudaErrorInvalidValue;
+
+    const Operation operation = call_issue(call, stream, call->name);
+    const uint64_t rows = transfer->height * transfer->depth;
+    const bool is_upload = is_on_device(&transfer->to);
+    card->nanoseconds += rows * transfer->width / BYTES_PER_NANOSECOND;
+    if (is_upload != is_on_device(&transfer->from))
+        overlap_count(card->overlap, &operation, rows * transfer->width, is_upload,
+                      !transfer->to.allocation || !transfer->from.allocation);
+    if (!card->options.shapes_only && !card->unseen_error) {
+        record_uses(card->guards, transfer, &operation);
+        check_destination(call, transfer);
+        check_source(call, transfer);
+        for (uint64_t row = 0; row < rows && card->link.state == LINK_OPEN; row++)
+            copy_row(card, transfer, row);
+    }
+    return is_blocking(call, transfer) ? runtime_wait(card, &stream->clock) : cudaSuccess;
+}
+
+static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint8_t value)
+{
+    ExecRegion *region = transfer->to.allocation->region;
+    const uint64_t address = row_address(transfer, &transfer->to, row);
+    const uint64_t offset = address - region->base;
+    if (!prepare_to_write(region, offset, transfer->width))
+        return;
+    memset(region->bytes + offset, value, transfer->width);
+    mark_written(region, offset, transfer->width, ORIGIN_DEVICE);
+    if (!region_of(&transfer->to)) {
+        child_write(&card->child, address, region->bytes + offset, transfer->width);
+        link_drain(&card->link);
+    }
+}
+
+cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
+{
+    SimCard *card = call->card;
+    Stream *stream = call_stream(call, transfer->stream);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    if (is_empty(transfer))
+        return cudaSuccess;
+    if (!transfer_check_side(call, transfer, &transfer->to))
+        return cudaErrorInvalidValue;
+    const Allocation *allocation = transfer->to.allocation;
+    if (!allocation)
+        return call_fail(call, cudaErrorInvalidValue, "its pointer is to ordinary host memory");
+
+    const Operation operation = call_issue(call, stream, call->name);
+    if (!card->options.shapes_only && !card->unseen_error) {
+        record_uses(card->guards, transfer, &operation);
+        check_destination(call, transfer);
+        for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
+            fill_row(card, transfer, row, value);
+    }
+    const bool host_waits = !call->is_async && allocation->place != PLACE_DEVICE;
+    return host_waits ? runtime_wait(card, &stream->clock) : cudaSuccess;
+}

@@ -1,0 +1,346 @@
+// Follows barriers, fences, releases and acquires.
+#include "sim/check/races/order.h"
+
+enum { LAST_TIME = INT32_MAX };
+
+// About the most that one thread's fence or release adds to what is known.
+enum { KNOWLEDGE_STEP_BYTES = 2048 };
+
+// A key of Knowledge is a block's number and one of these, or a thread's number, or WHO_WARPS plus
+// a warp's.
+enum { WHO_WARPS = 1024, WHO_BLOCK = 2047, WHO_COUNT };
+
+typedef enum {
+    VIEW_KNOWN, // comes before all that the thread does next
+    // Read from a flag, with no fence since. That orders the thread's volatile and atomic accesses,
+    // which bypass the caches; plain ones must wait for a fence or a barrier.
+    VIEW_OBSERVED_IN_BLOCK,
+    VIEW_OBSERVED_IN_DEVICE,
+    // Before a fence: the next flag that the thread writes passes it on.
+    VIEW_FENCED_TO_BLOCK,
+    VIEW_FENCED_TO_DEVICE,
+    VIEW_COUNT,
+} View;
+
+struct ThreadOrder {
+    Knowledge *views[VIEW_COUNT];
+};
+
+typedef struct {
+    uint32_t began_at;
+    uint64_t block;
+} Turn;
+
+static uint64_t key_of(uint64_t block, uint32_t who)
+{
+    return block * WHO_COUNT + who;
+}
+
+static uint32_t tick(Order *order)
+{
+    order->now += order->now < LAST_TIME;
+    return order->now;
+}
+
+static void clear_views(ThreadOrder *thread)
+{
+    for (int view = 0; view < VIEW_COUNT; view++)
+        knowledge_set(&thread->views[view], NULL);
+}
+
+static Knowledge **views_of(BlockOrder *block, uint32_t thread)
+{
+    if (!block->threads)
+        block->threads = g_new0(ThreadOrder, block->thread_count);
+    block->has_lane_order = true;
+    return block->threads[thread].views;
+}
+
+void released_destroy(void *released)
+{
+    Released *word = released;
+    knowledge_set(&word->to_device, NULL);
+    knowledge_set(&word->to_block, NULL);
+    g_free(word);
+}
+
+void order_init(Order *order, Room *room)
+{
+    *order = (Order){.turns = g_array_new(false, false, sizeof(Turn)), .room = room};
+}
+
+void order_clear(Order *order)
+{
+    g_array_unref(order->turns);
+}
+
+bool order_is_exhausted(const Order *order)
+{
+    return order->now == LAST_TIME;
+}
+
+static void on_block_begin(void *context, ExecBlock *block)
+{
+    Order *order = context;
+    BlockOrder *state = g_new0(BlockOrder, 1);
+    state->number = block->number;
+    state->thread_count = block->thread_count;
+    block->checker = state;
+    order_enter(order, block);
+    state->began_at = state->resumed_at;
+}
+
+static void on_block_end(void *context, ExecBlock *block)
+{
+    Order *order = context;
+    BlockOrder *state = block->checker;
+    for (uint32_t warp = 0; warp < block->warp_count; warp++)
+        g_free(state->warps[warp].seen);
+    for (uint32_t thread = 0; state->threads && thread < state->thread_count; thread++)
+        clear_views(&state->threads[thread]);
+    for (int id = 0; id < ORDER_BARRIER_IDS; id++)
+        knowledge_set(&state->arrived[id], NULL);
+    if (order->running == state)
+        order->running = NULL;
+    g_free(state->threads);
+    g_free(state);
+    block->checker = NULL;
+}
+
+BlockOrder *order_enter(Order *order, const ExecBlock *block)
+{
+    BlockOrder *state = block->checker;
+    if (order->running != state) {
+        order->running = state;
+        state->resumed_at = tick(order);
+        const Turn turn = {state->resumed_at, state->number};
+        room_take_entry(order->room, order->turns->len, sizeof turn);
+        g_array_append_val(order->turns, turn);
+    }
+    return state;
+}
+
+uint64_t order_block_at(const Order *order, uint32_t time)
+{
+    guint low = 0;
+    for (guint high = order->turns->len; high - low > 1;) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(order->turns, Turn, middle).began_at <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return g_array_index(order->turns, Turn, low).block;
+}
+
+static bool knowledge_covers(const Knowledge *knowledge, uint64_t block, Stamp stamp)
+{
+    const uint32_t time = stamp_time(stamp);
+    const uint32_t thread = stamp_thread(stamp);
+    return time < knowledge_time(knowledge, key_of(block, thread)) ||
+           time < knowledge_time(knowledge, key_of(block, WHO_BLOCK)) ||
+           time < knowledge_time(knowledge, key_of(block, WHO_WARPS + thread / SIM_WARP_LANES));
+}
+
+bool order_lanes_know(const Order *order, Stamp earlier, uint32_t thread, bool is_strong)
+{
+    const BlockOrder *block = order->running;
+    const WarpOrder *warp = &block->warps[thread / SIM_WARP_LANES];
+    const uint32_t other = stamp_thread(earlier);
+    if (warp->seen && (other ^ thread) < SIM_WARP_LANES && order_in_running_block(order, earlier) &&
+        stamp_time(earlier) < warp->seen[thread % SIM_WARP_LANES][other % SIM_WARP_LANES])
+        return true;
+
+    const View last = is_strong ? VIEW_OBSERVED_IN_DEVICE : VIEW_KNOWN;
+    for (View view = VIEW_KNOWN; block->threads && view <= last; view++) {
+        const Knowledge *knowledge = block->threads[thread].views[view];
+        if (knowledge &&
+            knowledge_covers(knowledge, order_block_at(order, stamp_time(earlier)), earlier))
+            return true;
+    }
+    return false;
+}
+
+// Adds all that comes before what a thread does at `time`.
+static void add_past(Knowledge **knowledge, const BlockOrder *block, uint32_t thread, uint32_t time)
+{
+    const uint32_t lane = thread % SIM_WARP_LANES;
+    const WarpOrder *warp = &block->warps[thread / SIM_WARP_LANES];
+    if (block->threads)
+        knowledge_join(knowledge, block->threads[thread].views[VIEW_KNOWN]);
+    knowledge_add(knowledge, key_of(block->number, WHO_BLOCK), block->barrier_at);
+    knowledge_add(knowledge, key_of(block->number, WHO_WARPS + thread / SIM_WARP_LANES),
+                  warp->synced_at);
+    for (uint32_t other = 0; warp->seen && other < SIM_WARP_LANES; other++)
+        knowledge_add(knowledge, key_of(block->number, thread - lane + other),
+                      warp->seen[lane][other]);
+    knowledge_add(knowledge, key_of(block->number, thread), time);
+}
+
+static void promote(Knowledge **views, View observed)
+{
+    knowledge_join(&views[VIEW_KNOWN], views[observed]);
+    knowledge_set(&views[observed], NULL);
+}
+
+// Threads that meet pool what they know. What one of them fenced, any of them can then publish.
+static void pool_views(BlockOrder *block, uint32_t first, uint32_t count, uint32_t lanes, int views)
+{
+    ThreadOrder pooled = {{NULL}};
+    for (uint32_t i = 0; i < count; i++)
+        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
+            knowledge_join(&pooled.views[view], block->threads[first + i].views[view]);
+    for (uint32_t i = 0; i < count; i++)
+        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
+            knowledge_set(&block->threads[first + i].views[view], pooled.views[view]);
+    clear_views(&pooled);
+}
+
+static void on_barrier_arrive(void *context, const ExecThreads *threads, uint32_t id)
+{
+    Order *order = context;
+    BlockOrder *block = order_enter(order, threads->block);
+    const uint32_t time = tick(order);
+    FOR_EACH_LANE (lane, threads->lanes)
+        add_past(&block->arrived[id % ORDER_BARRIER_IDS], block,
+                 threads->warp * SIM_WARP_LANES + lane, time);
+}
+
+static void on_barrier(void *context, const ExecBarrier *barrier)
+{
+    Order *order = context;
+    BlockOrder *block = order_enter(order, barrier->block);
+    Knowledge **arrived = &block->arrived[barrier->id % ORDER_BARRIER_IDS];
+    if (barrier->is_whole_block) {
+        block->barrier_at = tick(order);
+        // NVIDIA's own last-block reduction has a barrier, and no fence, after it reads the count.
+        for (uint32_t thread = 0; block->threads && thread < block->thread_count; thread++) {
+            promote(block->threads[thread].views, VIEW_OBSERVED_IN_BLOCK);
+            promote(block->threads[thread].views, VIEW_OBSERVED_IN_DEVICE);
+        }
+        if (block->threads)
+            pool_views(block, 0, block->thread_count, UINT32_MAX, VIEW_COUNT);
+    } else {
+        for (uint32_t thread = 0; thread < block->thread_count; thread++)
+            if (barrier->waited[thread / SIM_WARP_LANES] >> thread % SIM_WARP_LANES & 1)
+                knowledge_join(&views_of(block, thread)[VIEW_KNOWN], *arrived);
+    }
+    knowledge_set(arrived, NULL);
+}
+
+static void meet_some_lanes(WarpOrder *warp, uint32_t lanes, uint32_t time)
+{
+    if (!warp->seen)
+        warp->seen = g_malloc0(SIM_WARP_LANES * sizeof warp->seen[0]);
+    uint32_t merged[SIM_WARP_LANES] = {0};
+    FOR_EACH_LANE (lane, lanes) {
+        const uint32_t *seen = warp->seen[lane];
+        for (uint32_t other = 0; other < SIM_WARP_LANES; other++)
+            merged[other] = MAX(merged[other], seen[other]);
+        merged[lane] = time;
+    }
+    FOR_EACH_LANE (lane, lanes)
+        memcpy(warp->seen[lane], merged, sizeof merged);
+}
+
+static void pass_warp_barrier(Order *order, BlockOrder *block, const ExecThreads *threads)
+{
+    WarpOrder *warp = &block->warps[threads->warp];
+    // Lanes that have exited are not waited for, but a mask that names them covers what they did.
+    if ((threads->block->live_lanes[threads->warp] & ~threads->lanes) == 0) {
+        warp->synced_at = tick(order);
+    } else {
+        meet_some_lanes(warp, threads->lanes, tick(order));
+        block->has_lane_order = true;
+    }
+}
+
+// Cooperative groups have one lane acquire for the rest, and tell them by a shuffle. What the lanes
+// themselves wrote is ordered only by a __syncwarp.
+static void on_warp_sync(void *context, const ExecThreads *threads, ExecWarpSyncKind kind)
+{
+    BlockOrder *block = order_enter(context, threads->block);
+    if (kind == EXEC_WARP_BARRIER)
+        pass_warp_barrier(context, block, threads);
+    if (block->threads)
+        pool_views(block, threads->warp * SIM_WARP_LANES, SIM_WARP_LANES, threads->lanes,
+                   kind == EXEC_WARP_BARRIER ? VIEW_COUNT : VIEW_FENCED_TO_BLOCK);
+}
+
+static void on_fence(void *context, const ExecThreads *threads, PtxOrder strength, PtxScope scope)
+{
+    Order *order = context;
+    order->has_fences = true;
+    room_take(order->room, (uint64_t)count_lanes(threads->lanes) * KNOWLEDGE_STEP_BYTES);
+    BlockOrder *block = order_enter(order, threads->block);
+    const uint32_t time = tick(order);
+    FOR_EACH_LANE (lane, threads->lanes) {
+        const uint32_t thread = threads->warp * SIM_WARP_LANES + lane;
+        Knowledge **views = views_of(block, thread);
+        if (strength != PTX_ORDER_RELEASE) {
+            promote(views, VIEW_OBSERVED_IN_BLOCK);
+            if (scope != PTX_SCOPE_BLOCK)
+                promote(views, VIEW_OBSERVED_IN_DEVICE);
+        }
+        if (strength != PTX_ORDER_ACQUIRE) {
+            add_past(&views[VIEW_FENCED_TO_BLOCK], block, thread, time);
+            if (scope != PTX_SCOPE_BLOCK)
+                knowledge_set(&views[VIEW_FENCED_TO_DEVICE], views[VIEW_FENCED_TO_BLOCK]);
+        }
+    }
+}
+
+ExecObserver order_observer(Order *order)
+{
+    return (ExecObserver){.context = order,
+                          .block_begin = on_block_begin,
+                          .block_end = on_block_end,
+                          .barrier_arrive = on_barrier_arrive,
+                          .barrier = on_barrier,
+                          .warp_sync = on_warp_sync,
+                          .fence = on_fence};
+}
+
+bool order_has_fenced(const Order *order, uint32_t thread)
+{
+    const ThreadOrder *threads = order->running->threads;
+    return threads && threads[thread].views[VIEW_FENCED_TO_BLOCK];
+}
+
+static bool reaches_device(const ExecAccess *access)
+{
+    return access->order == PTX_ORDER_VOLATILE || access->scope != PTX_SCOPE_BLOCK;
+}
+
+void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, const Released *word)
+{
+    BlockOrder *block = order->running;
+    Knowledge **views = views_of(block, thread);
+    const bool acquires =
+        access->order == PTX_ORDER_ACQUIRE || access->order == PTX_ORDER_ACQUIRE_RELEASE;
+    if (word->block == block->number)
+        knowledge_join(&views[acquires ? VIEW_KNOWN : VIEW_OBSERVED_IN_BLOCK], word->to_block);
+    if (reaches_device(access))
+        knowledge_join(&views[acquires ? VIEW_KNOWN : VIEW_OBSERVED_IN_DEVICE], word->to_device);
+}
+
+void order_release(Order *order, uint32_t thread, const ExecAccess *access, Released *word)
+{
+    BlockOrder *block = order->running;
+    Knowledge **views = views_of(block, thread);
+    room_take(order->room, KNOWLEDGE_STEP_BYTES);
+    if (word->block != block->number)
+        knowledge_set(&word->to_block, NULL);
+    word->block = block->number;
+
+    Knowledge *past = NULL;
+    if (access->order >= PTX_ORDER_RELEASE)
+        add_past(&past, block, thread, tick(order));
+    knowledge_join(&word->to_block, past);
+    knowledge_join(&word->to_block, views[VIEW_FENCED_TO_BLOCK]);
+    if (reaches_device(access)) {
+        knowledge_join(&word->to_device, past);
+        knowledge_join(&word->to_device, views[VIEW_FENCED_TO_DEVICE]);
+    }
+    knowledge_set(&past, NULL);
+}

@@ -1,0 +1,11 @@
+// Counts what one launch does, for its record and for each line.
+#pragma once
+
+#include "sim/count/tally.h"
+#include "sim/exec/device.h"
+
+typedef struct Traffic Traffic;
+
+Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record);
+void traffic_destroy(Traffic *traffic);
+ExecObserver traffic_observer(Traffic *traffic);

@@ -1,6 +1,0 @@
-// Runs an instruction in which each lane computes from its own registers.
-#pragma once
-
-#include "sim/exec/state.h"
-
-void exec_arithmetic(ExecRun *run);

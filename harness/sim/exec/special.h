@@ -1,6 +1,0 @@
-// The values that depend on where a thread is: special registers, stack addresses, the active mask.
-#pragma once
-
-#include "sim/exec/state.h"
-
-void exec_special(ExecRun *run);

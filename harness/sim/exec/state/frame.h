@@ -1,0 +1,97 @@
+// Functions made ready to run, and the frames of their calls: registers and a part of the stack.
+#pragma once
+
+#include "sim/exec/number/number.h"
+#include "sim/exec/observer.h"
+#include "sim/ptx/code.h"
+
+// Which bits of one lane's value are undefined, and why.
+typedef struct {
+    uint64_t bits;
+    uint32_t origin : 31; // indexes the device's origins
+    bool is_computed : 1; // arithmetic has been done on it
+    uint32_t offset;      // in the origin's region, or EXEC_UNKNOWN_OFFSET
+} ExecTaint;
+
+#define EXEC_UNKNOWN_OFFSET UINT32_MAX
+
+typedef struct ExecFrame ExecFrame;
+
+// A function, ready to run.
+typedef struct {
+    const PtxFunction *function;
+    const PtxBody *body;
+    const PtxInstruction *instructions;
+    ExecVector *constants;
+    uint32_t stack_bytes; // for each lane: its locals, then its parameters
+    ExecFrame *spare_frames;
+} ExecCode;
+
+typedef struct {
+    uint64_t warp_instructions;
+    uint64_t thread_instructions;
+    uint64_t divergent_branches;
+} ExecTally;
+
+// A function as reached by one chain of calls. Its instructions are sites from `first_site` on.
+typedef struct ExecContext {
+    ExecCode *code;
+    struct ExecContext *caller;
+    const PtxInstruction *call;
+    ExecSite first_site;
+    bool has_run; // in this launch
+    ExecTally *tallies;
+    struct ExecContext **callees; // for each call in the body, the one that it last entered
+} ExecContext;
+
+// One call, made together by some lanes of a warp.
+struct ExecFrame {
+    ExecContext *context;
+    ExecFrame *caller; // or the next spare frame
+    const PtxInstruction *call;
+    uint32_t depth;
+    uint32_t lanes; // those that have not yet returned
+    ExecVector *registers;
+    const ExecVector *constants;
+    uint32_t *undefined; // by operand, constants too: lanes with any undefined bit
+    uint32_t *tainted;   // by register: lanes with an entry in `taints`. Others were never written.
+    ExecTaint *taints;   // by register and lane; made on first use
+    uint8_t *stack;      // by lane and byte
+    uint8_t *stack_states;
+};
+
+enum { EXEC_MOST_FRAME_BYTES = 512 << 20 };
+
+// The frames of one launch.
+typedef struct {
+    Room *room;
+    GPtrArray *contexts; // those that have been entered
+    uint64_t bytes;      // of the frames, their taints and the blocks' shared memory
+} ExecFrames;
+
+// Returns a frame in which nothing is defined, or NULL if frames take too much memory already.
+ExecFrame *exec_frame_enter(ExecFrames *frames, ExecContext *context, ExecFrame *caller,
+                            uint32_t lanes);
+
+// Takes lanes out of a frame. The last to go makes it spare.
+void exec_frame_leave(ExecFrame *frame, uint32_t lanes);
+
+// Takes lanes out of a frame and all of its callers.
+void exec_frame_unwind(ExecFrame *frame, uint32_t lanes);
+
+// Frees the spare frames, when the launch ends.
+void exec_frames_free(ExecFrames *frames);
+
+// The lanes in which a predicate holds.
+uint32_t exec_true_lanes(const uint64_t *predicates);
+
+static inline const uint64_t *exec_values(const ExecFrame *frame, PtxOperand operand)
+{
+    return operand < 0 ? frame->constants[~operand].of : frame->registers[operand].of;
+}
+
+static inline ExecSite exec_site_of(const ExecFrame *frame, const PtxInstruction *instruction)
+{
+    const ExecContext *const context = frame->context;
+    return context->first_site + (ExecSite)(instruction - context->code->instructions);
+}

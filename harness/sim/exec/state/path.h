@@ -1,0 +1,54 @@
+// A warp's lanes, held as paths: the groups of them that are at one place.
+#pragma once
+
+#include "sim/exec/state/frame.h"
+
+typedef enum {
+    EXEC_PATH_READY,
+    EXEC_PATH_YIELDED, // it is spinning, so everything else goes first
+    EXEC_PATH_AT_BARRIER,
+    EXEC_PATH_AT_COLLECTIVE,
+} ExecPathState;
+
+// Lanes of a warp that are at the same place. Waiting lanes stay at the instruction that waits.
+typedef struct {
+    ExecFrame *frame;
+    const PtxInstruction *at;
+    uint32_t rank;
+    uint32_t lanes;
+    ExecPathState state;
+    uint32_t barrier;
+} ExecPath;
+
+// The outermost loop that a warp went round as the budget ran out.
+typedef struct {
+    ExecSite site;
+    uint64_t extent;
+    uint64_t renewals; // of the budget, by then
+    uint32_t rounds;
+    uint64_t state; // a hash of an earlier round's variables
+    bool repeats;
+} ExecLoop;
+
+enum { EXEC_REMEMBERED_POLLS = 16 };
+
+typedef struct {
+    uint32_t index;
+    bool has_started;
+    uint32_t path_count;
+    ExecPath paths[LANES];
+    // To tell a loop that waits for another thread from one that works.
+    uint64_t polls[EXEC_REMEMBERED_POLLS];
+    uint32_t repeated_polls;
+    uint32_t turns_since_poll; // 0 if there has been none
+    ExecLoop loop;
+} ExecWarp;
+
+void exec_warp_reset(ExecWarp *warp, uint32_t index);
+
+// Adds lanes to a warp's paths. They join any that are at the same place.
+void exec_warp_add_path(ExecWarp *warp, ExecPath path);
+ExecPath exec_warp_take_path(ExecWarp *warp, uint32_t index);
+
+// Makes lanes ready at the instruction after this one.
+void exec_warp_go_on(ExecWarp *warp, ExecFrame *frame, const PtxInstruction *done, uint32_t lanes);

@@ -1,0 +1,144 @@
+// A launch in progress, as each operation finds it: which lanes of which block are running what.
+#pragma once
+
+#include "sim/exec/device.h"
+#include "sim/exec/state/path.h"
+
+enum { EXEC_BARRIERS = 16 };
+
+typedef struct {
+    ExecBarrier event;
+    uint32_t arrived_threads;
+    uint32_t expected_threads; // 0 for all
+    uint32_t true_predicates;
+} ExecBarrierState;
+
+typedef struct {
+    ExecBlock seen; // what observers see
+    uint32_t live_threads;
+    uint32_t barriers_in_use; // a bit for each
+    ExecBarrierState barriers[EXEC_BARRIERS];
+    ExecWarp warps[EXEC_MAX_WARPS];
+} ExecBlockState;
+
+// What lasts from one launch to the next.
+struct ExecDevice {
+    PtxProgram *program;
+    ExecMemory *memory;
+    GHashTable *homes; // PtxVariable -> ExecRegion
+    uint64_t variable_bytes;
+    struct ExecSites *sites;
+    struct ExecOrigins *origins;
+    uint64_t heap_bytes;
+    uint64_t launches;
+    uint64_t clock;
+};
+
+// What the whole launch did as its budget ran out.
+typedef struct {
+    uint64_t renewals;
+    uint32_t changing_loops; // warps whose loop has not been seen to repeat itself
+    bool has_seen_change;
+} ExecWatch;
+
+// One launch in progress.
+typedef struct {
+    // What is running now.
+    ExecFrame *frame;
+    const PtxInstruction *instruction;
+    uint32_t lanes;
+    ExecWarp *warp;
+    ExecBlockState *block;
+
+    ExecDevice *device;
+    const ExecLaunch *launch;
+    const ExecObserver *observers;
+    Room *room;
+    ExecOutcome outcome;
+    uint64_t budget;
+    uint64_t checkpoint; // the count of instructions at which to look at the budget again
+    uint64_t progress;   // as of the last checkpoint
+    ExecWatch watch;
+    bool has_advanced; // memory changed or threads exited: those who spin may now see something new
+    ExecFrames frames;
+    ExecVector (*thread_indices)[3];         // by warp and axis
+    uint16_t shared_index[PTX_SHARED_SLOTS]; // by slot: 1 + its place in a block's regions, or 0
+    uint8_t *parameter_states;
+    ExecRegion *grid_workspace;
+} ExecRun;
+
+static inline const uint64_t *exec_source(const ExecRun *run, size_t index)
+{
+    return exec_values(run->frame, run->instruction->sources[index]);
+}
+
+static inline ExecSources exec_sources(const ExecRun *run)
+{
+    ExecSources sources = {.lanes = run->lanes};
+    for (size_t i = 0; i < PTX_MAX_SOURCES; i++)
+        sources.of[i] = exec_source(run, i);
+    return sources;
+}
+
+// Some lanes of the running warp, at the running instruction.
+static inline ExecThreads exec_threads(const ExecRun *run, uint32_t lanes)
+{
+    return (ExecThreads){&run->block->seen, run->warp->index, lanes,
+                         exec_site_of(run->frame, run->instruction)};
+}
+
+static inline ExecThreads exec_path_threads(const ExecRun *run, uint32_t warp, const ExecPath *path)
+{
+    return (ExecThreads){&run->block->seen, warp, path->lanes, exec_site_of(path->frame, path->at)};
+}
+
+static inline uint32_t exec_live_lanes(const ExecRun *run)
+{
+    return run->block->seen.live_lanes[run->warp->index];
+}
+
+static inline bool exec_has_stopped(const ExecRun *run)
+{
+    return run->outcome.status != EXEC_FINISHED;
+}
+
+// Counts costly work that is no instruction against the budget, so that it bounds the time too.
+static inline void exec_charge_bytes(ExecRun *run, uint64_t bytes)
+{
+    run->budget -= MIN(run->budget, bytes >> 14);
+    run->checkpoint = MIN(run->checkpoint, run->budget);
+}
+
+// Ends the launch, blaming the lowest of the threads. Only the first call counts.
+G_GNUC_PRINTF(4, 5)
+void exec_stop(ExecRun *run, ExecThreads threads, ExecStatus status, const char *format, ...);
+
+// Abandons the launch if the machine has run short.
+static inline void exec_check_room(ExecRun *run)
+{
+    if (run->room->error)
+        exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the machine has no room");
+}
+
+// Tells each observer that has a callback for this event.
+#define EXEC_ANNOUNCE(run, event, ...)                                                             \
+    do {                                                                                           \
+        for (const ExecObserver *each = (run)->observers; each->context; each++) {                 \
+            if (each->event)                                                                       \
+                each->event(each->context, __VA_ARGS__);                                           \
+        }                                                                                          \
+    } while (0)
+
+static inline ExecPath exec_running_path(const ExecRun *run, ExecPathState state)
+{
+    return (ExecPath){run->frame, run->instruction, run->instruction->rank, run->lanes, state, 0};
+}
+
+// Starts lanes of the running warp on a function, in a new frame. NULL if there is no room for one.
+ExecFrame *exec_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uint32_t lanes);
+
+// Writes the running lanes of a register, which become defined.
+void exec_write_result(ExecRun *run, PtxOperand result, const uint64_t *values);
+
+// The running instruction has read memory that another thread may change, and seen this.
+void exec_note_poll(ExecRun *run, const uint8_t *where, uint64_t value);

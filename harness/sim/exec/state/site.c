@@ -1,0 +1,169 @@
+// Prepares functions to run, numbers their sites and finds the sites' source lines.
+#include "sim/exec/state/site.h"
+
+struct ExecSites {
+    GHashTable *codes;       // PtxFunction -> ExecCode
+    GPtrArray *contexts;     // in order of site
+    GHashTable *context_set; // by caller, call and code
+    ExecSite next_site;
+};
+
+static void destroy_code(void *data)
+{
+    ExecCode *const code = data;
+    g_free(code->constants);
+    g_free(code);
+}
+
+static void destroy_context(void *data)
+{
+    ExecContext *const context = data;
+    g_free(context->tallies);
+    g_free(context->callees);
+    g_free(context);
+}
+
+static guint hash_context(const void *data)
+{
+    const ExecContext *const context = data;
+    return g_direct_hash(context->caller) * 31 + g_direct_hash(context->call) * 7 +
+           g_direct_hash(context->code);
+}
+
+static gboolean is_same_context(const void *first, const void *second)
+{
+    const ExecContext *const a = first;
+    const ExecContext *const b = second;
+    return a->caller == b->caller && a->call == b->call && a->code == b->code;
+}
+
+ExecSites *exec_sites_create(void)
+{
+    ExecSites *const sites = g_new(ExecSites, 1);
+    *sites = (ExecSites){.codes = g_hash_table_new_full(NULL, NULL, NULL, destroy_code),
+                         .contexts = g_ptr_array_new_with_free_func(destroy_context),
+                         .context_set = g_hash_table_new(hash_context, is_same_context),
+                         .next_site = EXEC_NO_SITE + 1};
+    return sites;
+}
+
+void exec_sites_destroy(ExecSites *sites)
+{
+    g_hash_table_unref(sites->context_set);
+    g_ptr_array_unref(sites->contexts);
+    g_hash_table_unref(sites->codes);
+    g_free(sites);
+}
+
+static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
+{
+    ExecCode *code = g_hash_table_lookup(device->sites->codes, function);
+    if (code)
+        return code;
+    const PtxBody *const body = ptx_function_body(device->program, function);
+    const uint64_t bytes = body->instructions->len * sizeof(PtxInstruction) +
+                           body->constants->len * sizeof(ExecVector);
+    if (!room_take(exec_memory_room(device->memory), bytes))
+        return NULL;
+    g_autofree ExecVector *constants = g_new(ExecVector, body->constants->len);
+    for (guint i = 0; i < body->constants->len; i++) {
+        PtxConstant constant = g_array_index(body->constants, PtxConstant, i);
+        if (constant.variable) {
+            const ExecRegion *const home = exec_device_variable(device, constant.variable);
+            if (!home)
+                return NULL;
+            constant.bits += home->base;
+        }
+        for (size_t lane = 0; lane < LANES; lane++)
+            constants[i].of[lane] = constant.bits;
+    }
+    code = g_new(ExecCode, 1);
+    *code = (ExecCode){.function = function,
+                       .body = body,
+                       .instructions = (const PtxInstruction *)body->instructions->data,
+                       .constants = g_steal_pointer(&constants),
+                       .stack_bytes = body->local_bytes + body->parameter_bytes};
+    g_hash_table_insert(device->sites->codes, (void *)function, code);
+    return code;
+}
+
+ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInstruction *call,
+                          const PtxFunction *function)
+{
+    ExecContext draft = {.code = prepare_code(device, function), .caller = caller, .call = call};
+    if (!draft.code)
+        return NULL;
+    for (ExecContext *outer = caller; outer; outer = outer->caller)
+        if (outer->code == draft.code)
+            return outer;
+    ExecContext *context = g_hash_table_lookup(device->sites->context_set, &draft);
+    const uint32_t sites = draft.code->body->instructions->len;
+    if (context || device->sites->next_site + sites > EXEC_MAX_SITES)
+        return context;
+
+    if (!room_take(exec_memory_room(device->memory), sites * sizeof(ExecTally)))
+        return NULL;
+    draft.first_site = device->sites->next_site;
+    device->sites->next_site += sites;
+    draft.tallies = g_new0(ExecTally, sites);
+    draft.callees = g_new0(ExecContext *, draft.code->body->calls->len);
+    context = g_memdup2(&draft, sizeof draft);
+    g_ptr_array_add(device->sites->contexts, context);
+    g_hash_table_add(device->sites->context_set, context);
+    return context;
+}
+
+static const ExecContext *context_of(const ExecDevice *device, ExecSite site)
+{
+    guint low = 0;
+    for (guint high = device->sites->contexts->len; low + 1 < high;) {
+        const guint middle = low + (high - low) / 2;
+        const ExecContext *const context = g_ptr_array_index(device->sites->contexts, middle);
+        *(context->first_site <= site ? &low : &high) = middle;
+    }
+    return g_ptr_array_index(device->sites->contexts, low);
+}
+
+static const PtxLine *line_of(const ExecContext *context, const PtxInstruction *instruction)
+{
+    return &g_array_index(context->code->body->lines, PtxLine, instruction->line);
+}
+
+const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site)
+{
+    const ExecContext *const context = context_of(device, site);
+    return line_of(context, &context->code->instructions[site - context->first_site]);
+}
+
+SimLocation exec_site_location(const ExecDevice *device, ExecSite site)
+{
+    if (site == EXEC_NO_SITE || site >= device->sites->next_site)
+        return (SimLocation){0};
+    SimLocation location = exec_site_line(device, site)->user;
+    for (const ExecContext *context = context_of(device, site); !location.file && context->caller;
+         context = context->caller)
+        location = line_of(context->caller, context->call)->user;
+    return location;
+}
+
+void exec_report_tallies(ExecRun *run)
+{
+    for (guint i = 0; i < run->frames.contexts->len; i++) {
+        ExecContext *const context = g_ptr_array_index(run->frames.contexts, i);
+        context->has_run = false;
+        for (uint32_t index = 0; index < context->code->body->instructions->len; index++) {
+            ExecTally *const tally = &context->tallies[index];
+            if (tally->warp_instructions == 0)
+                continue;
+            const PtxOp op = context->code->instructions[index].op;
+            const ExecSiteCounts counts = {
+                .warp_instructions = tally->warp_instructions,
+                .thread_instructions = tally->thread_instructions,
+                .divergent_branches = tally->divergent_branches,
+                .barriers = op == PTX_OP_BARRIER ? tally->warp_instructions : 0,
+                .shuffles = op == PTX_OP_SHFL ? tally->warp_instructions : 0};
+            EXEC_ANNOUNCE(run, executed, context->first_site + index, &counts);
+            *tally = (ExecTally){0};
+        }
+    }
+}
