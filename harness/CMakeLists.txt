@@ -1,5 +1,4 @@
-# Dependencies point one way: cli -> update -> class -> grade -> report, grade -> sim, and
-# all -> base.
+# Includes point one way: docs/architecture.md draws the layers, and a test holds them.
 
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 add_library(workbook_base STATIC ${base_sources})
@@ -9,41 +8,35 @@ if(WORKBOOK_SIMULATOR)
     add_subdirectory(sim)
 endif()
 
-file(GLOB report_sources CONFIGURE_DEPENDS report/*.c)
-add_library(workbook_report STATIC ${report_sources})
-workbook_harness_target(workbook_report)
+# workbook_layer(NAME BELOW...): the library workbook_NAME, of all that is in that folder.
+function(workbook_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/(run/child|templates)/[^.]*\\.c$")
+    if(NOT WORKBOOK_SIMULATOR)
+        list(FILTER sources EXCLUDE REGEX "/(technique/|sim_)[a-z_]*\\.c$")
+    endif()
+    add_library(workbook_${name} STATIC ${sources})
+    workbook_harness_target(workbook_${name})
+    target_link_libraries(workbook_${name} PUBLIC ${ARGN})
+endfunction()
 
-file(GLOB grade_sources CONFIGURE_DEPENDS grade/*.c)
-if(WORKBOOK_SIMULATOR)
-    file(GLOB simulated_sources CONFIGURE_DEPENDS grade/simulated/*.c)
-    list(APPEND grade_sources ${simulated_sources})
-endif()
-add_library(workbook_grade STATIC ${grade_sources})
-workbook_harness_target(workbook_grade)
-target_link_libraries(workbook_grade PUBLIC workbook_base workbook_report PkgConfig::CMOCKA
-                                            ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:workbook_sim>)
-# A chapter's cases are loaded at run time, and call back into the grader.
+workbook_layer(report workbook_base)
+workbook_layer(course workbook_report)
+workbook_layer(build workbook_course)
+workbook_layer(grade workbook_build $<TARGET_NAME_IF_EXISTS:workbook_sim> PkgConfig::CMOCKA
+               ${CMAKE_DL_LIBS})
+workbook_layer(class workbook_grade PkgConfig::ARCHIVE)
+workbook_layer(update workbook_class)
+
+# An exercise's cases are loaded at run time, and call back into the grader.
 target_link_options(workbook_grade INTERFACE -Wl,--export-dynamic)
 
-workbook_child_library(workbook_child grade/child/child.c)
-target_include_directories(workbook_child SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIRS})
+workbook_child_library(workbook_child grade/run/child/child.c)
 
-add_executable(gpu_probe grade/child/gpu_probe.c)
+add_executable(gpu_probe grade/run/child/gpu_probe.c)
 workbook_strict_c(gpu_probe)
 target_link_libraries(gpu_probe PRIVATE CUDA::cudart_static stdc++)
 set_target_properties(gpu_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_LIB_DIR}")
-
-file(GLOB class_sources CONFIGURE_DEPENDS class/*.c)
-if(class_sources)
-    add_library(workbook_class STATIC ${class_sources})
-    workbook_harness_target(workbook_class)
-    target_link_libraries(workbook_class PUBLIC workbook_grade PkgConfig::ARCHIVE)
-endif()
-
-file(GLOB update_sources CONFIGURE_DEPENDS update/*.c)
-add_library(workbook_update STATIC ${update_sources})
-workbook_harness_target(workbook_update)
-target_link_libraries(workbook_update PUBLIC workbook_class)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(workbook ${cli_sources})
@@ -58,7 +51,8 @@ endif()
 
 # Cached results and a class's results hold only for the grader that made them.
 file(GLOB_RECURSE deciding_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     base/*.[ch] grade/*.[ch] sim/*.[ch] report/*.[ch] "${PROJECT_SOURCE_DIR}/common/*.[ch]")
+     base/*.[ch] build/*.[ch] course/*.[ch] grade/*.[ch] sim/*.[ch] report/*.[ch]
+     "${PROJECT_SOURCE_DIR}/common/*.[ch]")
 list(TRANSFORM deciding_sources PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE deciding_paths)
 add_custom_command(OUTPUT "${WORKBOOK_LIB_DIR}/harness.sha256"
     COMMAND "${CMAKE_COMMAND}" -E sha256sum ${deciding_sources} > "${WORKBOOK_LIB_DIR}/harness.sha256"
@@ -75,4 +69,15 @@ set(WORKBOOK_DRIVER_LINKING ${MAGICK_LINK_LIBRARIES})
 foreach(folder IN LISTS MAGICK_LIBRARY_DIRS)
     list(APPEND WORKBOOK_DRIVER_LINKING "-Wl,-rpath,${folder}")
 endforeach()
+# A cases.c in release 1.0's form may use these libraries' headers. The project's tests hold every
+# one to the harness's own standard.
+set(WORKBOOK_CASES_FLAGS ${CMOCKA_INCLUDE_DIRS} ${GLIB_INCLUDE_DIRS})
+list(TRANSFORM WORKBOOK_CASES_FLAGS PREPEND -I)
+if(WORKBOOK_WERROR)
+    list(APPEND WORKBOOK_CASES_FLAGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+         -Wno-missing-field-initializers -Werror)
+endif()
+if(WORKBOOK_SANITIZE)
+    list(APPEND WORKBOOK_CASES_FLAGS ${WORKBOOK_SANITIZERS})
+endif()
 configure_file(workbook.ini.in "${WORKBOOK_LIB_DIR}/workbook.ini" @ONLY)

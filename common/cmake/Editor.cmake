@@ -19,7 +19,7 @@ function(workbook_write_editor_files)
 
     set(patterns solutions/*/*.cu)
     foreach(chapter IN LISTS WORKBOOK_CHAPTERS)
-        foreach(pattern *.c *.cpp *.cu *.cuh *.h grading/stub/*.cu)
+        foreach(pattern *.c *.cpp *.cu *.cuh *.h grading/stub/*.cu grading/*/stub/*.cu)
             list(APPEND patterns "chapters/${chapter}/${pattern}")
         endforeach()
     endforeach()

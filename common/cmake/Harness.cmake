@@ -38,6 +38,8 @@ endif()
 set(WORKBOOK_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(WORKBOOK_LIB_DIR "${PROJECT_BINARY_DIR}/lib/workbook")
 
+set(WORKBOOK_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
+
 function(workbook_strict_c target)
     set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                                POSITION_INDEPENDENT_CODE ON)
@@ -46,7 +48,8 @@ function(workbook_strict_c target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
         -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -UNDEBUG
         $<$<BOOL:${WORKBOOK_WERROR}>:-Werror>)
-    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/harness")
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/harness"
+                                                 "${PROJECT_SOURCE_DIR}/common/grading")
 endfunction()
 
 # Code that runs in the grader's own process.
@@ -55,9 +58,8 @@ function(workbook_harness_target target)
     target_link_libraries(${target} PUBLIC PkgConfig::GLIB PkgConfig::JANSSON m)
     target_compile_definitions(${target} PRIVATE WORKBOOK_SIMULATOR=$<BOOL:${WORKBOOK_SIMULATOR}>)
     if(WORKBOOK_SANITIZE)
-        set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-        target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)
-        target_link_options(${target} PUBLIC ${sanitizers})
+        target_compile_options(${target} PRIVATE ${WORKBOOK_SANITIZERS} -fno-omit-frame-pointer)
+        target_link_options(${target} PUBLIC ${WORKBOOK_SANITIZERS})
     endif()
 endfunction()
 

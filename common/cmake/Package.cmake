@@ -30,23 +30,31 @@ install(PROGRAMS workbook DESTINATION ${share})
 install(FILES common/completion/workbook.bash DESTINATION share/bash-completion/completions
         RENAME workbook)
 
-# Whoever builds the package may have worked on the chapters: it gets the stubs in their place.
-function(workbook_install_chapter folder)
-    get_filename_component(name "${folder}" NAME)
-    file(GLOB stubs RELATIVE "${folder}/grading/stub" "${folder}/grading/stub/*")
-    list(FILTER stubs INCLUDE REGEX "^[-.A-Za-z0-9_]+$")
-    set(exclusions "")
-    foreach(entry IN LISTS stubs ITEMS build)
-        string(REPLACE "." "\\." entry "${entry}")
-        list(APPEND exclusions REGEX "/${name}/${entry}(~|\\.[a-z]+)?$" EXCLUDE)
+# The program knows the chapters from their copies. Whoever builds the package may have worked on
+# them, so it gets the stubs in their place.
+install(CODE "set(program \"${WORKBOOK_BIN_DIR}/workbook\")\nset(home \"${PROJECT_SOURCE_DIR}\")")
+install(CODE [[
+    execute_process(COMMAND env "WORKBOOK_HOME=${home}" "${program}" exercise-names
+                    OUTPUT_VARIABLE names COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "[^\n]+" names "${names}")
+    set(chapters "${CMAKE_INSTALL_PREFIX}/share/workbook/chapters")
+    foreach(name IN LISTS names)
+        set(folder "${home}/chapters/${name}")
+        if(NOT IS_DIRECTORY "${folder}")
+            continue() # a step, which goes with its chapter
+        endif()
+        file(GLOB stubs "${folder}/grading/stub/*" "${folder}/grading/*/stub/*")
+        list(FILTER stubs INCLUDE REGEX "/[-.A-Za-z0-9_]+$")
+        set(exclusions "")
+        foreach(entry IN LISTS stubs ITEMS build)
+            get_filename_component(entry "${entry}" NAME)
+            string(REPLACE "." "\\." entry "${entry}")
+            list(APPEND exclusions REGEX "/${name}/${entry}(~|\\.[a-z]+)?$" EXCLUDE)
+        endforeach()
+        file(INSTALL "${folder}" DESTINATION "${chapters}" USE_SOURCE_PERMISSIONS ${exclusions})
+        file(INSTALL ${stubs} DESTINATION "${chapters}/${name}")
     endforeach()
-    install(DIRECTORY "${folder}" DESTINATION ${share}/chapters USE_SOURCE_PERMISSIONS ${exclusions})
-    install(DIRECTORY "${folder}/grading/stub/" DESTINATION ${share}/chapters/${name} OPTIONAL)
-endfunction()
-
-foreach(chapter IN LISTS WORKBOOK_CHAPTERS)
-    workbook_install_chapter("${PROJECT_SOURCE_DIR}/chapters/${chapter}")
-endforeach()
+]])
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_NAME cuda-workbook)
@@ -58,6 +66,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Students' programs are linked on their machine. nvcc's package has no one name to depend on.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libgraphicsmagick1-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libcmocka-dev, libgraphicsmagick1-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap (>= 0.5), git, cmake, doxygen, doxygen-awesome-css")
 include(CPack)

@@ -44,27 +44,14 @@ is_configured() {
         [[ $(cached "$1" CMAKE_HOME_DIRECTORY) -ef $root && -x $(cached "$1" CMAKE_CUDA_COMPILER) ]]
 }
 
-# What the build reads of the chapters. Students' files are not among it, since only the grader
-# compiles them; nor are the headers of a chapter that keeps released ones with its stubs.
-chapter_sources() {
-    local folder released
-    for folder in "$root"/chapters/*; do
-        printf '%s\0' "$folder"/{grading,CMakeLists.txt}
-        released=("$folder"/grading/stub/*.h)
-        [[ -e ${released[0]} ]] || printf '%s\0' "$folder"/*.h
-    done
-}
-
 # Asks `find`, not the build tool, which takes many times as long. A file that did not compile
 # is tried again each time, since the machine may have been at fault.
 is_up_to_date() {
-    local stamp=$1/launcher/built sources
-    mapfile -d '' sources < <(chapter_sources)
+    local stamp=$1/launcher/built
     [[ -f $stamp && -x $1/bin/workbook && ! $root/chapters -nt $stamp ]] &&
         [[ -z $(find "$1/lib/workbook" -name '*.fault' -print -quit 2>/dev/null) ]] &&
         [[ ! $1/CMakeCache.txt -nt $1/launcher/ended ]] && is_configured "$1" &&
-        [[ -z $(find "$root"/{CMakeLists.txt,harness,common} "${sources[@]}" -newer "$stamp" \
-            -print -quit 2>/dev/null) ]]
+        [[ -z $(find "$root"/{CMakeLists.txt,harness,common} -newer "$stamp" -print -quit 2>/dev/null) ]]
 }
 
 configure() {

@@ -16,6 +16,9 @@ typedef struct {
     uint32_t disk_megabytes;
 } Caps;
 
+// What host code is promised, unless a course says otherwise.
+#define DEFAULT_CAPS ((Caps){.memory_megabytes = 4096, .disk_megabytes = 512})
+
 typedef enum {
     EXCESS_NONE,
     EXCESS_TIME,

@@ -1,8 +1,8 @@
 // Narrows a student's candidates for a file down to one, or says why it cannot.
 #include "class/choice.h"
 
+#include "base/source.h"
 #include "class/names.h"
-#include "grade/grade.h"
 
 #include <string.h>
 
@@ -50,7 +50,7 @@ static bool is_no_build_product(const Candidate *candidate, G_GNUC_UNUSED const 
     return !path_is_build_product(candidate->path);
 }
 
-// In a checkout, the file in the chapter's folder is the one that the student's own runs graded.
+// In a checkout, the file in the exercise's folder is the one that the student's own runs graded.
 static bool is_not_beside(const Candidate *candidate, const char *checkout_file)
 {
     const size_t root_length = (size_t)(g_strrstr(checkout_file, "chapters/") - checkout_file);
@@ -91,7 +91,7 @@ static void narrow(GPtrArray *rivals, const char *stub_hash, const char *preferr
     prefer_last_sent(rivals);
     for (guint i = 0; i < rivals->len; i++) {
         const Candidate *rival = rivals->pdata[i];
-        g_autofree char *own = g_strdup_printf("chapters/%s/%s", rival->chapter, rival->file);
+        g_autofree char *own = g_strdup_printf("chapters/%s/%s", rival->exercise, rival->file);
         if (g_str_has_suffix(rival->path, own)) {
             prefer(rivals, is_not_beside, rival->path);
             break;
@@ -133,20 +133,21 @@ static const Candidate *settle(Choice *choice, const GPtrArray *rivals)
 }
 
 // Sets `is_lacking` if the student gave no file, or only the stub.
-static const Candidate *choose_file(Choice *choice, const Student *student, const Chapter *chapter,
-                                    size_t index, const char *preferred, bool *is_lacking)
+static const Candidate *choose_file(Choice *choice, const Student *student,
+                                    const Exercise *exercise, size_t index, const char *preferred,
+                                    bool *is_lacking)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < student->candidates->len; i++) {
         Candidate *candidate = student->candidates->pdata[i];
-        if (g_str_equal(candidate->chapter, chapter->name) &&
-            g_str_equal(candidate->file, chapter->files[index]))
+        if (g_str_equal(candidate->exercise, exercise->name) &&
+            g_str_equal(candidate->file, exercise->files[index]))
             g_ptr_array_add(all, candidate);
     }
     *is_lacking |= all->len == 0;
     if (all->len == 0)
         return NULL;
-    g_autofree char *stub_path = chapter_stub_path(chapter, index);
+    g_autofree char *stub_path = exercise_stub_path(exercise, index);
     g_autofree char *stub_hash = source_hash(stub_path);
     g_autoptr(GPtrArray) rivals = g_ptr_array_copy(all, NULL, NULL);
     narrow(rivals, stub_hash, preferred);
@@ -170,7 +171,7 @@ static const Candidate *choose_file(Choice *choice, const Student *student, cons
     return chosen;
 }
 
-// Notes the refused entries that might have held any chapter's files, and returns the latest
+// Notes the refused entries that might have held any exercise's files, and returns the latest
 // attempt that has one, or NULL.
 static const char *note_refusals(Choice *choice, const Student *student)
 {
@@ -179,7 +180,7 @@ static const char *note_refusals(Choice *choice, const Student *student)
     size_t count = 0;
     for (guint i = 0; i < student->candidates->len; i++) {
         const Candidate *refused = student->candidates->pdata[i];
-        if (*refused->chapter != '\0')
+        if (*refused->exercise != '\0')
             continue;
         if (count++ < MOST_SHOWN)
             add_note(choice, "%s was refused: %s", refused->path, refused->refusal);
@@ -192,7 +193,7 @@ static const char *note_refusals(Choice *choice, const Student *student)
 }
 
 // A stray might be the answer that is lacking, or a later one than that of `attempt`.
-static void doubt_strays(Choice *choice, const Student *student, const Chapter *chapter,
+static void doubt_strays(Choice *choice, const Student *student, const Exercise *exercise,
                          bool is_lacking, const char *attempt)
 {
     enum { MOST_SHOWN = 3 };
@@ -200,9 +201,9 @@ static void doubt_strays(Choice *choice, const Student *student, const Chapter *
     size_t count = 0;
     for (guint i = 0; i < student->strays->len; i++) {
         const Candidate *stray = student->strays->pdata[i];
-        const bool is_for_it = g_str_equal(stray->chapter, chapter->name);
-        // With no source file at all, a name proves little: scan.pdf may be any chapter's.
-        const bool may_be = is_for_it || *stray->chapter == '\0' || student->candidates->len == 0;
+        const bool is_for_it = g_str_equal(stray->exercise, exercise->name);
+        // With no source file at all, a name proves little: scan.pdf may be any exercise's.
+        const bool may_be = is_for_it || *stray->exercise == '\0' || student->candidates->len == 0;
         const bool is_later = is_for_it && attempt != NULL && strcmp(stray->attempt, attempt) > 0;
         if (!(may_be && is_lacking) && !is_later)
             continue;
@@ -217,7 +218,7 @@ static void doubt_strays(Choice *choice, const Student *student, const Chapter *
     choice_doubt(choice, paths->str);
 }
 
-Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred)
+Choice choice_make(const Student *student, const Exercise *exercise, const char *preferred)
 {
     Choice choice = {.state = CHOICE_MADE,
                      .files = g_ptr_array_new(),
@@ -225,9 +226,9 @@ Choice choice_make(const Student *student, const Chapter *chapter, const char *p
     const char *attempt = NULL; // of the files that were found
     bool is_lacking = false;
     bool is_settled = preferred != NULL; // the instructor has said which files count
-    for (size_t index = 0; chapter->files[index] != NULL; index++) {
+    for (size_t index = 0; exercise->files[index] != NULL; index++) {
         const Candidate *chosen =
-            choose_file(&choice, student, chapter, index, preferred, &is_lacking);
+            choose_file(&choice, student, exercise, index, preferred, &is_lacking);
         g_ptr_array_add(choice.files, (void *)chosen);
         attempt = chosen != NULL ? chosen->attempt : attempt;
         is_settled |= chosen != NULL && chosen->is_accepted;
@@ -236,18 +237,18 @@ Choice choice_make(const Student *student, const Chapter *chapter, const char *p
     if (!is_settled && g_strcmp0(refused_attempt, choice.is_started ? attempt : NULL) > 0)
         choice.state = CHOICE_UNCLEAR;
     if (preferred == NULL)
-        doubt_strays(&choice, student, chapter, is_lacking, is_settled ? NULL : attempt);
+        doubt_strays(&choice, student, exercise, is_lacking, is_settled ? NULL : attempt);
     if (student->doubt != NULL)
         choice_doubt(&choice, student->doubt);
     if (choice.state == CHOICE_UNCLEAR)
         return choice;
     if (attempt == NULL) {
         choice.state = CHOICE_NO_FILE;
-        add_note(&choice, "no file: %s was not handed in", chapter->files[0]);
+        add_note(&choice, "no file: %s was not handed in", exercise->files[0]);
     }
     for (guint index = 0; attempt != NULL && index < choice.files->len; index++)
         if (choice.files->pdata[index] == NULL)
-            add_note(&choice, "%s was not handed in, so its stub was used", chapter->files[index]);
+            add_note(&choice, "%s was not handed in, so its stub was used", exercise->files[index]);
     return choice;
 }
 

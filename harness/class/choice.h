@@ -1,4 +1,4 @@
-// Chooses, among a student's candidates, the files to grade for one chapter.
+// Chooses, among a student's candidates, the files to grade for one exercise.
 #pragma once
 
 #include "class/roster.h"
@@ -11,15 +11,15 @@ typedef enum {
 
 typedef struct {
     ChoiceState state;
-    GPtrArray *files; // a Candidate for each of the chapter's files; NULL where the stub serves
+    GPtrArray *files; // a Candidate for each of the exercise's files; NULL where the stub serves
     bool is_started;  // some file is not the stub
     bool has_rivals;
-    bool has_doubtful_file; // one that is for this chapter, and cannot be graded
+    bool has_doubtful_file; // one that is for this exercise, and cannot be graded
     GPtrArray *notes;       // of char
 } Choice;
 
 // `preferred` is the path of a file that the instructor chose, or NULL.
-Choice choice_make(const Student *student, const Chapter *chapter, const char *preferred);
+Choice choice_make(const Student *student, const Exercise *exercise, const char *preferred);
 
 // Leaves the mark to the instructor, and notes why.
 void choice_doubt(Choice *choice, const char *reason);

@@ -1,13 +1,13 @@
 // Opens a class's folder, reads its inputs, and has what is left to do graded.
 #include "class/classroom.h"
 
+#include "base/files.h"
 #include "class/enrol.h"
 #include "class/outcome.h"
 #include "class/pool.h"
 #include "class/record.h"
 #include "class/slurm.h"
 #include "class/store.h"
-#include "grade/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,7 +86,7 @@ Classroom *classroom_open(const ClassOptions *options, GError **error)
         return NULL;
     g_autofree char *overrides = classroom_path(classroom, "overrides.csv");
     g_autofree char *roster = classroom_path(classroom, SAVED_ROSTER);
-    classroom->overrides = overrides_read(overrides, options->chapters, error);
+    classroom->overrides = overrides_read(overrides, options->exercises, error);
     // Saved last, so that a command which is refused changes nothing.
     if (classroom->overrides == NULL ||
         !overrides_check(classroom->overrides, classroom->roster, error) ||
@@ -104,10 +104,10 @@ void classroom_destroy(Classroom *classroom)
     g_free(classroom->out);
     g_free(classroom->upload);
     g_free(classroom->texts);
-    g_clear_pointer(&classroom->chapters, g_ptr_array_unref);
+    g_clear_pointer(&classroom->exercises, g_ptr_array_unref);
     g_clear_pointer(&classroom->roster, g_ptr_array_unref);
     g_clear_pointer(&classroom->overrides, g_ptr_array_unref);
-    g_clear_pointer(&classroom->regraded_chapters, g_ptr_array_unref);
+    g_clear_pointer(&classroom->regraded_exercises, g_ptr_array_unref);
     json_decref(classroom->record);
     course_destroy(classroom->recorded_course);
     g_ptr_array_unref(classroom->warnings);
@@ -120,7 +120,7 @@ static GHashTable *count_sharers(const Classroom *classroom)
 {
     GHashTable *sharers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < classroom->roster->len; i++) {
-        for (guint index = 0; index < classroom->chapters->len; index++) {
+        for (guint index = 0; index < classroom->exercises->len; index++) {
             g_auto(Outcome) outcome = outcome_plan(classroom, classroom->roster->pdata[i], index);
             if (outcome.job == NULL)
                 continue;
@@ -140,7 +140,7 @@ static bool needs_grading(const Classroom *classroom, const Student *student,
     if (classroom->regraded == NULL)
         return result->verdict == VERDICT_ERROR;
     if (student != classroom->regraded ||
-        !g_ptr_array_find(classroom->regraded_chapters, outcome->chapter, NULL))
+        !g_ptr_array_find(classroom->regraded_exercises, outcome->exercise, NULL))
         return false;
     // On a GPU the same files may score otherwise the next time, which would move a classmate.
     return result->verdict == VERDICT_ERROR ||
@@ -153,7 +153,7 @@ static bool list_jobs(const Classroom *classroom, GHashTable *sharers, GPtrArray
     g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < classroom->roster->len; i++) {
         const Student *student = classroom->roster->pdata[i];
-        for (guint index = 0; index < classroom->chapters->len; index++) {
+        for (guint index = 0; index < classroom->exercises->len; index++) {
             g_auto(Outcome) outcome = outcome_plan(classroom, student, index);
             if (outcome.job == NULL || g_hash_table_contains(listed, outcome.job) ||
                 !needs_grading(classroom, student, &outcome, sharers))
@@ -161,7 +161,7 @@ static bool list_jobs(const Classroom *classroom, GHashTable *sharers, GPtrArray
             g_hash_table_add(listed, g_strdup(outcome.job));
             g_autofree char *result = job_result_path(outcome.job);
             g_remove(result);
-            jobs_add(jobs, outcome.job, outcome.chapter, outcome.grader.seed);
+            jobs_add(jobs, outcome.job, outcome.exercise, outcome.grader.seed);
             g_autofree char *headers = job_headers_folder(outcome.job);
             if (!outcome_copy_files(classroom, &outcome, outcome.job, headers, error))
                 return false;
@@ -183,7 +183,7 @@ bool classroom_grade(Classroom *classroom, GError **error)
         return pool_run(&classroom->rules, jobs,
                         options->at_once > 0 ? options->at_once : g_get_num_processors(), error);
     g_autofree char *folder = classroom_path(classroom, "work/slurm");
-    g_autofree char *course = course_to_text(options->course, classroom->chapters);
+    g_autofree char *course = course_to_text(options->course, classroom->exercises);
     const SlurmRequest request = {folder, course, options->at_once, options->slurm_options};
     return slurm_run(&classroom->rules, jobs, &request, &classroom->lost, error);
 }

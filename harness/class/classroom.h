@@ -15,10 +15,10 @@
 typedef struct {
     const Workspace *workspace;
     const Course *course;
-    const GPtrArray *chapters; // all of the course's
+    const GPtrArray *exercises; // all of the course's
     const char *upload;
     const char *out;
-    const char *chapter_list;
+    const char *exercise_list;
     const char *gradebook;
     char *const *columns;
     bool overwrites;     // marks that were entered by hand
@@ -42,12 +42,12 @@ typedef struct {
     const char *secrets[4];
     int lock_fd;
     JobRules rules;
-    GPtrArray *chapters;     // those that are graded
+    GPtrArray *exercises;    // those that are graded
     json_t *record;          // run.json
     Course *recorded_course; // in a regrade, where it takes the place of the options' course
     GPtrArray *roster;
     const Student *regraded; // NULL in a whole run
-    GPtrArray *regraded_chapters;
+    GPtrArray *regraded_exercises;
     GPtrArray *overrides;
     Gradebook *gradebook;
     GPtrArray *warnings; // of char: about no one student

@@ -23,12 +23,12 @@ static void group_destroy(void *pointer)
     g_free(group);
 }
 
-static Group *group_for(Copies *copies, const Chapter *chapter, guint index, const char *hash)
+static Group *group_for(Copies *copies, const Exercise *exercise, guint index, const char *hash)
 {
     Group *group = g_hash_table_lookup(copies->by_hash, hash);
     if (group == NULL) {
         group = g_new(Group, 1);
-        *group = (Group){g_build_filename(chapter->name, chapter->files[index], NULL), NULL,
+        *group = (Group){g_build_filename(exercise->name, exercise->files[index], NULL), NULL,
                          g_ptr_array_new()};
         g_ptr_array_add(copies->groups, group);
         g_hash_table_insert(copies->by_hash, g_strdup(hash), group);
@@ -44,29 +44,28 @@ static char *key_of(const Copies *copies, const Outcome *outcome, const Candidat
     return g_strconcat(file->hash, plain != NULL && plain->solution != NULL ? "" : headers, NULL);
 }
 
-static void add_file(Copies *copies, const Classroom *classroom, guint chapter_index, guint index)
+static void add_file(Copies *copies, const Classroom *classroom, guint exercise_index, guint index)
 {
     static const char *const names[] = {[SOLUTION_TEXTBOOK] = "the textbook solution",
                                         [SOLUTION_TUNED] = "the tuned solution",
                                         [SOLUTION_PEER] = "the library solution"};
-    const Chapter *chapter = classroom->chapters->pdata[chapter_index];
+    const Exercise *exercise = classroom->exercises->pdata[exercise_index];
     for (SolutionKind kind = SOLUTION_PEER; kind > SOLUTION_NONE; kind--) {
-        g_autofree char *path =
-            chapter_solution_path(classroom->options.workspace, chapter, kind, index);
+        g_autofree char *path = exercise_solution_path(exercise, kind, index);
         g_autofree char *hash = source_hash(path);
         if (hash != NULL)
-            group_for(copies, chapter, index, hash)->solution = names[kind];
+            group_for(copies, exercise, index, hash)->solution = names[kind];
     }
-    g_autofree char *stub_path = chapter_stub_path(chapter, index);
+    g_autofree char *stub_path = exercise_stub_path(exercise, index);
     g_autofree char *stub = source_hash(stub_path);
     for (guint i = 0; i < classroom->roster->len; i++) {
         Student *student = classroom->roster->pdata[i];
-        g_auto(Outcome) outcome = outcome_plan(classroom, student, chapter_index);
+        g_auto(Outcome) outcome = outcome_plan(classroom, student, exercise_index);
         const Candidate *file = outcome.choice.files->pdata[index];
         if (file == NULL || g_strcmp0(file->hash, stub) == 0)
             continue;
         g_autofree char *key = key_of(copies, &outcome, file);
-        g_ptr_array_add(group_for(copies, chapter, index, key)->ids, student->id);
+        g_ptr_array_add(group_for(copies, exercise, index, key)->ids, student->id);
     }
 }
 
@@ -75,9 +74,9 @@ Copies *copies_find(const Classroom *classroom)
     Copies *copies = g_new(Copies, 1);
     *copies = (Copies){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        g_ptr_array_new_with_free_func(group_destroy)};
-    for (guint i = 0; i < classroom->chapters->len; i++) {
-        const Chapter *chapter = classroom->chapters->pdata[i];
-        for (guint index = 0; chapter->files[index] != NULL; index++)
+    for (guint i = 0; i < classroom->exercises->len; i++) {
+        const Exercise *exercise = classroom->exercises->pdata[i];
+        for (guint index = 0; exercise->files[index] != NULL; index++)
             add_file(copies, classroom, i, index);
     }
     return copies;

@@ -1,13 +1,14 @@
 // Makes a classroom's roster, for a whole run or for a regrade.
 #include "class/enrol.h"
 
+#include "base/files.h"
 #include "class/choice.h"
 #include "class/feedback.h"
 #include "class/record.h"
 #include "class/resubmission.h"
 #include "class/store.h"
 #include "class/upload.h"
-#include "grade/files.h"
+#include "course/exercises.h"
 
 #include <string.h>
 
@@ -49,8 +50,8 @@ static GPtrArray *read_upload(Classroom *classroom, json_t **earlier_texts, GErr
         if (*earlier_texts == NULL)
             return NULL;
     }
-    const Upload upload = {classroom->upload, options->chapters, texts,
-                           classroom->out,    options->sole_id,  classroom->warnings};
+    const Upload upload = {classroom->upload, options->exercises, texts,
+                           classroom->out,    options->sole_id,   classroom->warnings};
     GPtrArray *roster = upload_read(&upload, error);
     if (roster != NULL && options->due != NULL)
         mark_latecomers(classroom, roster);
@@ -90,15 +91,16 @@ static bool read_gradebook(Classroom *classroom, GError **error)
         return false;
     }
     classroom->gradebook =
-        gradebook_read(options->gradebook, classroom->chapters, options->columns, error);
+        gradebook_read(options->gradebook, classroom->exercises, options->columns, error);
     return classroom->gradebook != NULL && record_columns(classroom, error) &&
            gradebook_match(classroom->gradebook, classroom->roster, error);
 }
 
-static bool anyone_handed_in(const GPtrArray *roster, const Chapter *chapter, bool anything_counts)
+static bool anyone_handed_in(const GPtrArray *roster, const Exercise *exercise,
+                             bool anything_counts)
 {
     for (guint i = 0; i < roster->len; i++) {
-        g_auto(Choice) choice = choice_make(roster->pdata[i], chapter, NULL);
+        g_auto(Choice) choice = choice_make(roster->pdata[i], exercise, NULL);
         if (choice.is_started || choice.has_rivals ||
             (anything_counts && (choice.files->pdata[0] != NULL || choice.has_doubtful_file)))
             return true;
@@ -106,39 +108,39 @@ static bool anyone_handed_in(const GPtrArray *roster, const Chapter *chapter, bo
     return false;
 }
 
-static GPtrArray *choose_chapters(const Classroom *classroom, GError **error)
+static GPtrArray *choose_exercises(const Classroom *classroom, GError **error)
 {
     const ClassOptions *options = &classroom->options;
-    if (options->chapter_list != NULL)
-        return chapters_select(options->chapters, options->chapter_list, error);
-    if (options->course->lists_chapters)
-        return g_ptr_array_ref((GPtrArray *)options->chapters);
-    // A whole checkout brings the stub of every chapter, so stubs count only if there is no more.
-    g_autoptr(GPtrArray) chapters = g_ptr_array_new();
-    for (int anything_counts = 0; anything_counts <= 1 && chapters->len == 0; anything_counts++)
-        for (guint i = 0; i < options->chapters->len; i++)
-            if (anyone_handed_in(classroom->roster, options->chapters->pdata[i], anything_counts))
-                g_ptr_array_add(chapters, options->chapters->pdata[i]);
-    if (chapters->len > 1)
+    if (options->exercise_list != NULL)
+        return exercises_select(options->exercises, options->exercise_list, error);
+    if (options->course->lists_exercises)
+        return g_ptr_array_ref((GPtrArray *)options->exercises);
+    // A whole checkout brings the stub of every exercise, so stubs count only if there is no more.
+    g_autoptr(GPtrArray) exercises = g_ptr_array_new();
+    for (int anything_counts = 0; anything_counts <= 1 && exercises->len == 0; anything_counts++)
+        for (guint i = 0; i < options->exercises->len; i++)
+            if (anyone_handed_in(classroom->roster, options->exercises->pdata[i], anything_counts))
+                g_ptr_array_add(exercises, options->exercises->pdata[i]);
+    if (exercises->len > 1)
         g_ptr_array_add(classroom->warnings,
                         g_strdup_printf("The totals count all %u chapters that anyone handed in. "
                                         "If fewer were due, name them with --chapters.",
-                                        chapters->len));
-    if (chapters->len > 0)
-        return g_steal_pointer(&chapters);
+                                        exercises->len));
+    if (exercises->len > 0)
+        return g_steal_pointer(&exercises);
     g_set_error(error, WORKBOOK_ERROR, 0,
                 "the upload has no chapter's file: name one with --chapters");
     return NULL;
 }
 
-// Such a chapter is most likely not due yet. One student's own upload shows nothing of the kind.
+// Such an exercise is most likely not due yet. One student's own upload shows nothing of the kind.
 static GPtrArray *find_not_handed_in(const Classroom *classroom)
 {
-    GPtrArray *chapters = g_ptr_array_new();
-    for (guint i = 0; classroom->options.sole_id == NULL && i < classroom->chapters->len; i++)
-        if (!anyone_handed_in(classroom->roster, classroom->chapters->pdata[i], false))
-            g_ptr_array_add(chapters, classroom->chapters->pdata[i]);
-    return chapters;
+    GPtrArray *exercises = g_ptr_array_new();
+    for (guint i = 0; classroom->options.sole_id == NULL && i < classroom->exercises->len; i++)
+        if (!anyone_handed_in(classroom->roster, classroom->exercises->pdata[i], false))
+            g_ptr_array_add(exercises, classroom->exercises->pdata[i]);
+    return exercises;
 }
 
 // A download of part of the class must not give the rest 0.
@@ -156,13 +158,13 @@ bool enrol_class(Classroom *classroom, GError **error)
     g_autoptr(json_t) earlier_texts = NULL;
     g_autoptr(GPtrArray) last = load_last_roster(classroom, error);
     classroom->roster = last != NULL ? read_upload(classroom, &earlier_texts, error) : NULL;
-    classroom->chapters = classroom->roster != NULL ? choose_chapters(classroom, error) : NULL;
-    if (classroom->chapters == NULL)
+    classroom->exercises = classroom->roster != NULL ? choose_exercises(classroom, error) : NULL;
+    if (classroom->exercises == NULL)
         return false;
     g_autoptr(GPtrArray) not_handed_in = find_not_handed_in(classroom);
     record_begin(classroom, not_handed_in);
     record_work(classroom, last);
-    const Keeping keeping = {classroom->options.chapters, classroom->chapters,
+    const Keeping keeping = {classroom->options.exercises, classroom->exercises,
                              json_object_get(earlier_texts, "hashes")};
     resubmissions_keep(&keeping, classroom->roster, last);
     if (!read_gradebook(classroom, error))
@@ -188,17 +190,17 @@ static void recall_absentees(const Classroom *classroom)
 
 static GPtrArray *regrade_scope(const Classroom *classroom, GError **error)
 {
-    const char *list = classroom->options.chapter_list;
+    const char *list = classroom->options.exercise_list;
     if (list == NULL)
-        return g_ptr_array_ref(classroom->chapters);
-    g_autoptr(GPtrArray) scope = chapters_select(classroom->options.chapters, list, error);
+        return g_ptr_array_ref(classroom->exercises);
+    g_autoptr(GPtrArray) scope = exercises_select(classroom->options.exercises, list, error);
     for (guint i = 0; scope != NULL && i < scope->len; i++) {
-        if (g_ptr_array_find(classroom->chapters, scope->pdata[i], NULL))
+        if (g_ptr_array_find(classroom->exercises, scope->pdata[i], NULL))
             continue;
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "the class was not graded on %s, and adding it would change everyone's total: "
                     "run without --student",
-                    ((const Chapter *)scope->pdata[i])->name);
+                    ((const Exercise *)scope->pdata[i])->name);
         return NULL;
     }
     return g_steal_pointer(&scope);
@@ -267,8 +269,8 @@ bool enrol_again(Classroom *classroom, GError **error)
     Student *student = seat_for(classroom->roster, again);
     classroom->regraded = student;
     const Shelf shelf = {options->workspace, classroom->texts};
-    classroom->regraded_chapters = resubmission_accept(&shelf, student, again, scope);
-    record_regrade(classroom, student, classroom->regraded_chapters);
+    classroom->regraded_exercises = resubmission_accept(&shelf, student, again, scope);
+    record_regrade(classroom, student, classroom->regraded_exercises);
     if (!match_again(classroom, error))
         return false;
     if (!is_new || student->doubt == NULL)

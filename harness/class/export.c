@@ -1,7 +1,7 @@
 // Knows the headers of Canvas's, Moodle's, Blackboard's and Brightspace's exports.
 #include "class/export.h"
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 #include <string.h>
 

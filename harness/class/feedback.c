@@ -2,9 +2,9 @@
 // reasons or paths.
 #include "class/feedback.h"
 
+#include "base/files.h"
 #include "class/store.h"
 #include "class/table.h"
-#include "grade/files.h"
 #include "report/html.h"
 #include "report/json.h"
 
@@ -69,7 +69,7 @@ static char *make_page(const Classroom *classroom, const Student *student, const
     g_string_append(page, "<table>\n");
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
-        append_marks(page, outcome->chapter->name, outcome->marks);
+        append_marks(page, outcome->exercise->name, outcome->marks);
         for (guint j = 0; j < outcome->choice.notes->len; j++)
             append_element(page, "<div>", outcome->choice.notes->pdata[j], "</div>");
         if (outcome_is_overridden(outcome))
@@ -91,7 +91,7 @@ static char *make_page(const Classroom *classroom, const Student *student, const
     return g_string_free(page, FALSE);
 }
 
-static json_t *chapter_json(const Classroom *classroom, const Outcome *outcome)
+static json_t *exercise_json(const Classroom *classroom, const Outcome *outcome)
 {
     json_t *notes = json_array();
     for (guint i = 0; i < outcome->choice.notes->len; i++)
@@ -117,7 +117,7 @@ static json_t *chapter_json(const Classroom *classroom, const Outcome *outcome)
     g_autofree char *replay = outcome->job ? outcome_replay(classroom, outcome, out) : NULL;
     g_autofree char *valid_replay = replay != NULL ? g_utf8_make_valid(replay, -1) : NULL;
     // json_real gives NULL for NAN, which "o?" makes null.
-    return json_pack("{ss so? sf so so so ss ss? so?}", "chapter", outcome->chapter->name, "mark",
+    return json_pack("{ss so? sf so so so ss ss? so?}", "chapter", outcome->exercise->name, "mark",
                      json_real(outcome->marks.earned), "out_of", outcome->marks.out_of, "notes",
                      notes, "files", files, "headers", headers, "fingerprint",
                      outcome->grader.fingerprint, "replay", valid_replay, "result",
@@ -126,17 +126,17 @@ static json_t *chapter_json(const Classroom *classroom, const Outcome *outcome)
 
 static json_t *make_json(const Classroom *classroom, const Student *student, const GArray *outcomes)
 {
-    json_t *chapters = json_array();
+    json_t *exercises = json_array();
     for (guint i = 0; i < outcomes->len; i++)
-        json_array_append_new(chapters,
-                              chapter_json(classroom, &g_array_index(outcomes, Outcome, i)));
-    // Each chapter's result has its own seed, which differs after a regrade with --seed.
+        json_array_append_new(exercises,
+                              exercise_json(classroom, &g_array_index(outcomes, Outcome, i)));
+    // Each exercise's result has its own seed, which differs after a regrade with --seed.
     const Grader grader = g_array_index(outcomes, Outcome, 0).grader;
     const Marks total = outcomes_total(classroom, outcomes);
     return json_pack("{ss ss sb so? sf sI ss ss so}", "id", student->id, "name", student->name,
                      "late", student->lateness != NULL, "total", json_real(total.earned), "out_of",
                      total.out_of, "seed", (json_int_t)grader.seed, "workbook", grader.workbook,
-                     "cuda", grader.cuda, "chapters", chapters);
+                     "cuda", grader.cuda, "chapters", exercises);
 }
 
 static char *feedback_path(const Classroom *classroom, const char *id, const char *ending)
@@ -190,7 +190,7 @@ bool feedback_write(const Classroom *classroom, const Student *student, const GA
 {
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
-        g_autofree char *folder = outcome_sources(classroom->out, outcome->chapter, student->id);
+        g_autofree char *folder = outcome_sources(classroom->out, outcome->exercise, student->id);
         files_remove(folder);
         if (outcome->job != NULL && !outcome_copy_files(classroom, outcome, folder, folder, error))
             return false;
@@ -218,9 +218,9 @@ void feedback_remove(const Classroom *classroom, const char *id)
     g_autofree char *json = feedback_path(classroom, id, "json");
     files_remove(page);
     files_remove(json);
-    for (guint i = 0; i < classroom->chapters->len; i++) {
+    for (guint i = 0; i < classroom->exercises->len; i++) {
         g_autofree char *folder =
-            outcome_sources(classroom->out, classroom->chapters->pdata[i], id);
+            outcome_sources(classroom->out, classroom->exercises->pdata[i], id);
         files_remove(folder);
     }
 }

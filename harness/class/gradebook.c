@@ -1,10 +1,10 @@
 // Finds each student's cells in an export, and changes nothing else.
 #include "class/gradebook.h"
 
+#include "base/files.h"
 #include "class/export.h"
 #include "class/match.h"
-#include "grade/course.h"
-#include "grade/files.h"
+#include "course/course.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +19,7 @@ struct Gradebook {
     char *path;
     char *hash;
     Export export;
-    GArray *targets;    // of Target: one for the total, or one for each chapter
+    GArray *targets;    // of Target: one for the total, or one for each exercise
     Student **students; // for each row, or NULL
 };
 
@@ -31,24 +31,25 @@ static bool has_title(const char *header, const char *title)
     return cells_find((char *[]){(char *)header, NULL}, pattern) == 0;
 }
 
-static bool names_chapter(const char *header, const Chapter *chapter)
+static bool names_exercise(const char *header, const Exercise *exercise)
 {
-    g_autofree char *topic = g_strdelimit(g_strdup(strchr(chapter->name, '_') + 1), "_", '.');
-    g_autofree char *title = g_regex_escape_string(chapter->title, -1);
+    g_autofree char *topic = g_strdelimit(g_strdup(strchr(exercise->name, '_') + 1), "_", '.');
+    g_autofree char *title = g_regex_escape_string(exercise->title, -1);
     g_autofree char *pattern = g_strdup_printf("%s|%s", topic, title);
     return g_regex_match_simple(pattern, header, G_REGEX_CASELESS, 0);
 }
 
-// The one column with that title; or the one assignment that names the chapter; or, given neither,
+// The one column with that title; or the one assignment that names the exercise; or, given neither,
 // the one assignment.
-static int only_column(const Export *export, const char *title, const Chapter *chapter)
+static int only_column(const Export *export, const char *title, const Exercise *exercise)
 {
     char *const *header = table_row(export->table, 0);
     int found = NO_COLUMN;
     for (int column = 0; header[column] != NULL; column++) {
-        const bool fits = title != NULL ? has_title(header[column], title) && column != export->key
-                                        : export_is_assignment(export, column) &&
-                                              (!chapter || names_chapter(header[column], chapter));
+        const bool fits = title != NULL
+                              ? has_title(header[column], title) && column != export->key
+                              : export_is_assignment(export, column) &&
+                                    (!exercise || names_exercise(header[column], exercise));
         if (fits && found != NO_COLUMN)
             return NO_COLUMN;
         found = fits ? column : found;
@@ -110,15 +111,15 @@ static bool add_target(Gradebook *gradebook, int column, const char *title, GErr
     return true;
 }
 
-static bool find_targets(Gradebook *gradebook, const GPtrArray *chapters, char *const *titles,
+static bool find_targets(Gradebook *gradebook, const GPtrArray *exercises, char *const *titles,
                          GError **error)
 {
     const Export *export = &gradebook->export;
     const guint named = titles != NULL ? g_strv_length((char **)titles) : 0;
-    if (named > 1 && named != chapters->len) {
+    if (named > 1 && named != exercises->len) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "give --column once, for the total, or once for each of the %u chapters",
-                    chapters->len);
+                    exercises->len);
         return false;
     }
     for (guint i = 0; i < named; i++)
@@ -129,20 +130,20 @@ static bool find_targets(Gradebook *gradebook, const GPtrArray *chapters, char *
     const int sole = only_column(export, NULL, NULL);
     if (sole != NO_COLUMN)
         return add_target(gradebook, sole, NULL, error);
-    for (guint i = 0; i < chapters->len; i++)
-        if (!add_target(gradebook, only_column(export, NULL, chapters->pdata[i]), NULL, error))
+    for (guint i = 0; i < exercises->len; i++)
+        if (!add_target(gradebook, only_column(export, NULL, exercises->pdata[i]), NULL, error))
             return false;
     return true;
 }
 
-Gradebook *gradebook_read(const char *path, const GPtrArray *chapters, char *const *columns,
+Gradebook *gradebook_read(const char *path, const GPtrArray *exercises, char *const *columns,
                           GError **error)
 {
     g_autoptr(Gradebook) gradebook = g_new0(Gradebook, 1);
     gradebook->path = g_strdup(path);
     gradebook->targets = g_array_new(FALSE, FALSE, sizeof(Target));
     if (!export_read(path, &gradebook->export, error) ||
-        !find_targets(gradebook, chapters, columns, error))
+        !find_targets(gradebook, exercises, columns, error))
         return NULL;
     enum { HASH_DIGITS = 12 };
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
@@ -164,17 +165,17 @@ void gradebook_destroy(Gradebook *gradebook)
     g_free(gradebook);
 }
 
-json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *chapters)
+json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *exercises)
 {
     const GArray *targets = gradebook->targets;
     json_t *columns = json_object();
-    for (guint i = 0; i < chapters->len; i++) {
+    for (guint i = 0; i < exercises->len; i++) {
         const Target *target = &g_array_index(targets, Target, targets->len == 1 ? 0 : i);
         const char *title = table_cell(gradebook->export.table, 0, target->column);
         if (json_object_get(columns, title) == NULL)
             json_object_set_new(columns, title, json_array());
         json_array_append_new(json_object_get(columns, title),
-                              json_string(((const Chapter *)chapters->pdata[i])->name));
+                              json_string(((const Exercise *)exercises->pdata[i])->name));
     }
     return columns;
 }
@@ -227,13 +228,13 @@ static void enter_cell(Gradebook *gradebook, Ledger *ledger, size_t row, const T
 }
 
 void gradebook_enter(Gradebook *gradebook, Ledger *ledger, const Student *student,
-                     const Posting *chapters, const Posting *total)
+                     const Posting *exercises, const Posting *total)
 {
     const GArray *targets = gradebook->targets;
     for (size_t row = 0; row < table_rows(gradebook->export.table); row++)
         for (guint i = 0; gradebook->students[row] == student && i < targets->len; i++)
             enter_cell(gradebook, ledger, row, &g_array_index(targets, Target, i),
-                       targets->len == 1 ? total : &chapters[i]);
+                       targets->len == 1 ? total : &exercises[i]);
 }
 
 char *gradebook_describe(const Gradebook *gradebook)

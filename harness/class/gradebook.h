@@ -5,15 +5,15 @@
 
 typedef struct Gradebook Gradebook;
 
-// `columns` (may be NULL) names one column for the total, or one for each chapter. Without it the
-// column is the only assignment, or those whose titles name the chapters.
-Gradebook *gradebook_read(const char *path, const GPtrArray *chapters, char *const *columns,
+// `columns` (may be NULL) names one column for the total, or one for each exercise. Without it the
+// column is the only assignment, or those whose titles name the exercises.
+Gradebook *gradebook_read(const char *path, const GPtrArray *exercises, char *const *columns,
                           GError **error);
 void gradebook_destroy(Gradebook *gradebook);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_destroy)
 
-// The titles of the columns that take marks, each with the names of the chapters that count in it.
-json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *chapters);
+// The titles of the columns that take marks, each with the names of the exercises that count in it.
+json_t *gradebook_columns(const Gradebook *gradebook, const GPtrArray *exercises);
 
 // Pairs rows with students. Notes each student who has no row, and adds one for each row that has
 // no student. Refuses a gradebook that has none of the roster.
@@ -25,7 +25,7 @@ typedef struct {
     double out_of;
 } Marks;
 
-// A chapter's mark, or the total, on its way into a cell.
+// An exercise's mark, or the total, on its way into a cell.
 typedef struct {
     Marks marks;
     double last_earned;    // in the last run; NAN if there was none
@@ -33,9 +33,9 @@ typedef struct {
     bool is_bystander;     // in a regrade of other work, which must overwrite nothing here
 } Posting;
 
-// Enters a student's marks, where the ledger admits them: `chapters` has one for each chapter.
+// Enters a student's marks, where the ledger admits them: `exercises` has one for each exercise.
 void gradebook_enter(Gradebook *gradebook, Ledger *ledger, const Student *student,
-                     const Posting *chapters, const Posting *total);
+                     const Posting *exercises, const Posting *total);
 
 // Says which columns are filled, and out of what. The caller frees it.
 char *gradebook_describe(const Gradebook *gradebook);

@@ -18,7 +18,7 @@
 #define TIMEOUT_FILE "timeout-seconds"
 #define DEFAULT_TIMEOUT "600"
 
-// Seconds: Gradescope's longest timeout, and what a usual chapter takes there at half a core.
+// Seconds: Gradescope's longest timeout, and what a usual exercise takes there at half a core.
 enum { LONGEST_TIMEOUT = 40 * 60, USUAL_CHAPTER = 25 };
 
 static bool parse_timeout(const char *text, uint32_t *seconds, GError **error)
@@ -33,7 +33,7 @@ static bool parse_timeout(const char *text, uint32_t *seconds, GError **error)
     return is_valid;
 }
 
-bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
                        const char *zip_path, GError **error)
 {
     const char *asked = g_getenv(TIMEOUT_VARIABLE);
@@ -47,7 +47,7 @@ bool gradescope_bundle(const Workspace *workspace, const Course *course, const G
     g_autofree char *version = g_build_filename(root, "cuda-version", NULL);
     g_autofree char *timeout_path = g_build_filename(root, TIMEOUT_FILE, NULL);
     const bool made =
-        handout_stage(workspace, course, chapters, workbook, error) &&
+        handout_stage(workspace, course, exercises, workbook, error) &&
         handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
         handout_template(workspace, "run_autograder", root, "run_autograder", error) &&
         store_bytes(version, workspace->toolchain.cuda_version, -1, error) &&
@@ -59,26 +59,26 @@ bool gradescope_bundle(const Workspace *workspace, const Course *course, const G
 typedef struct {
     const Workspace *workspace;
     const Course *course;
-    const GPtrArray *chapters;
+    const GPtrArray *exercises;
     const char *root;
     uint64_t seed;
     gint64 start;
-    json_t *tests; // one for each chapter, at all times
+    json_t *tests; // one for each exercise, at all times
 } Autograder;
 
 // A mark of NAN gives the test no score, which is not a score of 0.
-static json_t *test_create(const Course *course, const Chapter *chapter, Marks marks, bool passed,
+static json_t *test_create(const Course *course, const Exercise *exercise, Marks marks, bool passed,
                            const char *output)
 {
-    const double weight = course_chapter_weight(course, chapter);
+    const double weight = course_exercise_weight(course, exercise);
     // json_real gives NULL for NAN, which "o*" leaves out.
-    return json_pack("{ss so* sf ss ss ss ss}", "name", chapter->name, "score",
+    return json_pack("{ss so* sf ss ss ss ss}", "name", exercise->name, "score",
                      json_real(weight * marks.earned), "max_score", weight * marks.out_of, "status",
                      passed ? "passed" : "failed", "output", output, "output_format", "text",
                      "visibility", "visible");
 }
 
-static json_t *test_not_judged(const Course *course, const Chapter *chapter, const char *why)
+static json_t *test_not_judged(const Course *course, const Exercise *exercise, const char *why)
 {
     Policy policy = course->policy;
     policy.backend = BACKEND_SIM;
@@ -86,8 +86,8 @@ static json_t *test_not_judged(const Course *course, const Chapter *chapter, con
     g_autofree char *output = g_strdup_printf(
         "This was not judged, which is not a zero: %s.\nIf `./workbook grade %s` passes on your "
         "own machine, tell your instructor.\n",
-        valid, chapter->name);
-    return test_create(course, chapter, (Marks){NAN, full_marks(&policy)}, false, output);
+        valid, exercise->name);
+    return test_create(course, exercise, (Marks){NAN, full_marks(&policy)}, false, output);
 }
 
 static json_t *test_of_outcome(const Classroom *classroom, const Outcome *outcome)
@@ -106,7 +106,7 @@ static json_t *test_of_outcome(const Classroom *classroom, const Outcome *outcom
         g_string_append_printf(output, "%s\nReplay it with: %s\n", report, replay);
     }
     const bool passed = outcome->result != NULL && outcome->result->verdict == VERDICT_PASS;
-    return test_create(classroom->options.course, outcome->chapter, outcome->marks, passed,
+    return test_create(classroom->options.course, outcome->exercise, outcome->marks, passed,
                        output->str);
 }
 
@@ -139,10 +139,10 @@ static bool save_results(const Autograder *autograder, GError **error)
     return stored;
 }
 
-// One chapter's grading, which leaves its test in the file `path`.
+// One exercise's grading, which leaves its test in the file `path`.
 typedef struct {
     const Autograder *autograder;
-    const Chapter *chapter;
+    const Exercise *exercise;
     const char *path;
 } Turn;
 
@@ -155,9 +155,9 @@ static bool take_turn(void *context)
     // would fail here, and the student would be blamed.
     const ClassOptions options = {.workspace = autograder->workspace,
                                   .course = autograder->course,
-                                  .chapters = autograder->chapters,
+                                  .exercises = autograder->exercises,
                                   .upload = submission,
-                                  .chapter_list = turn->chapter->name,
+                                  .exercise_list = turn->exercise->name,
                                   .backend = BACKEND_SIM,
                                   .has_seed = true,
                                   .seed = autograder->seed,
@@ -169,48 +169,49 @@ static bool take_turn(void *context)
     g_autoptr(json_t) test =
         solo_grade(&solo, options, fallback, &error)
             ? test_of_outcome(solo.classroom, &g_array_index(solo.outcomes, Outcome, 0))
-            : test_not_judged(autograder->course, turn->chapter, error->message);
+            : test_not_judged(autograder->course, turn->exercise, error->message);
     return json_dump_file(test, turn->path, 0) == 0;
 }
 
-static json_t *grade_chapter(const Autograder *autograder, const Chapter *chapter, uint32_t seconds)
+static json_t *grade_exercise(const Autograder *autograder, const Exercise *exercise,
+                              uint32_t seconds)
 {
     g_autoptr(GError) error = NULL;
     Scratch *scratch = scratch_create(&error);
     if (scratch == NULL)
-        return test_not_judged(autograder->course, chapter, error->message);
+        return test_not_judged(autograder->course, exercise, error->message);
     chmod(scratch->path, 0711); // the student's code runs below it, perhaps as another user
     g_autofree char *path = g_build_filename(scratch->path, "test.json", NULL);
-    Turn turn = {autograder, chapter, path};
+    Turn turn = {autograder, exercise, path};
     g_autofree char *failure = container_run(take_turn, &turn, scratch->path, seconds);
     json_t *test = failure == NULL ? json_load_file(path, 0, NULL) : NULL;
     scratch_destroy(scratch);
     return test != NULL ? test
-                        : test_not_judged(autograder->course, chapter,
+                        : test_not_judged(autograder->course, exercise,
                                           failure != NULL ? failure : "its result was lost");
 }
 
-// A chapter may use all the time that those after it are unlikely to need, and at least an equal
+// An exercise may use all the time that those after it are unlikely to need, and at least an equal
 // share. So one that hangs costs no other its mark.
-static gint64 seconds_for_chapter(gint64 seconds_left, guint chapters_left)
+static gint64 seconds_for_exercise(gint64 seconds_left, guint exercises_left)
 {
-    return MAX(seconds_left / chapters_left,
-               seconds_left - (gint64)(chapters_left - 1) * USUAL_CHAPTER);
+    return MAX(seconds_left / exercises_left,
+               seconds_left - (gint64)(exercises_left - 1) * USUAL_CHAPTER);
 }
 
-bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
                     const char *root, GError **error)
 {
     g_autoptr(json_t) tests = json_array();
     const Autograder autograder = {.workspace = workspace,
                                    .course = course,
-                                   .chapters = chapters,
+                                   .exercises = exercises,
                                    .root = root,
                                    .seed = (uint64_t)g_random_int_range(1, G_MAXINT),
                                    .start = g_get_monotonic_time(),
                                    .tests = tests};
-    for (guint i = 0; i < chapters->len; i++)
-        json_array_append_new(tests, test_not_judged(course, chapters->pdata[i],
+    for (guint i = 0; i < exercises->len; i++)
+        json_array_append_new(tests, test_not_judged(course, exercises->pdata[i],
                                                      "the autograder stopped before it was done"));
     g_autofree char *timeout_path = g_build_filename(root, "source", TIMEOUT_FILE, NULL);
     g_autofree char *text = NULL;
@@ -221,14 +222,14 @@ bool gradescope_run(const Workspace *workspace, const Course *course, const GPtr
         return false;
     // Gradescope gives 0 for all of a run that it has to stop, and its clock starts before ours.
     const gint64 usable = timeout - timeout / 10;
-    for (guint i = 0; i < chapters->len; i++) {
+    for (guint i = 0; i < exercises->len; i++) {
         const gint64 seconds =
-            seconds_for_chapter(usable - seconds_spent(&autograder), chapters->len - i);
-        const Chapter *chapter = chapters->pdata[i];
-        json_array_set_new(tests, i,
-                           seconds > 0
-                               ? grade_chapter(&autograder, chapter, (uint32_t)seconds)
-                               : test_not_judged(course, chapter, "the autograder's time ran out"));
+            seconds_for_exercise(usable - seconds_spent(&autograder), exercises->len - i);
+        const Exercise *exercise = exercises->pdata[i];
+        json_array_set_new(
+            tests, i,
+            seconds > 0 ? grade_exercise(&autograder, exercise, (uint32_t)seconds)
+                        : test_not_judged(course, exercise, "the autograder's time ran out"));
         if (!save_results(&autograder, error))
             return false;
     }

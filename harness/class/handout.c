@@ -1,17 +1,19 @@
 // Chooses what goes into a handout. It copies only what is listed, so nothing new leaks in.
 #include "class/handout.h"
 
+#include "base/source.h"
 #include "class/choice.h"
 #include "class/store.h"
 #include "class/walk.h"
+#include "grade/grade.h"
 
 #include <string.h>
 
 typedef struct {
     const char *target;
-    const Chapter *chapter; // NULL outside a chapter
+    const Exercise *exercise; // NULL outside an exercise
     GRegex *unwanted;
-    const char *recipe;    // the chapter's CMakeLists.txt
+    const char *recipe;    // the exercise's CMakeLists.txt
     GHashTable *solutions; // their hashes
     GError *error;
 } Copying;
@@ -19,9 +21,9 @@ typedef struct {
 // An instructor's own attempts lie beside the student's file, under any name.
 static bool is_private(const Copying *copying, const Entry *entry)
 {
-    if (copying->chapter == NULL || g_str_has_prefix(entry->path, "grading/stub/"))
+    if (copying->exercise == NULL || g_str_has_prefix(entry->path, "grading/stub/"))
         return false;
-    for (char **file = copying->chapter->files; *file != NULL; file++)
+    for (char **file = copying->exercise->files; *file != NULL; file++)
         if (g_str_equal(entry->path, *file) ||
             (g_str_has_prefix(entry->path, *file) && entry->path[strlen(*file)] == '.'))
             return true;
@@ -62,28 +64,28 @@ static bool copy_tree(Copying copying, const char *from, GError **error)
     return false;
 }
 
-static bool copy_chapter(const Workspace *workspace, Copying copying, const char *folder,
-                         GError **error)
+static bool copy_exercise(const Workspace *workspace, Copying copying, const char *folder,
+                          GError **error)
 {
-    const Chapter *chapter = copying.chapter;
-    g_autofree char *target = g_build_filename(folder, "chapters", chapter->name, NULL);
-    g_autofree char *recipe_path = g_build_filename(chapter->folder, "CMakeLists.txt", NULL);
+    const Exercise *exercise = copying.exercise;
+    g_autofree char *target = g_build_filename(folder, "chapters", exercise->name, NULL);
+    g_autofree char *recipe_path = g_build_filename(exercise->folder, "CMakeLists.txt", NULL);
     g_autofree char *recipe = source_read(recipe_path, error);
     copying.target = target;
     copying.recipe = recipe;
-    if (recipe == NULL || !copy_tree(copying, chapter->folder, error))
+    if (recipe == NULL || !copy_tree(copying, exercise->folder, error))
         return false;
-    for (size_t i = 0; chapter->files[i] != NULL; i++) {
-        g_autofree char *stub = chapter_stub_path(chapter, i);
-        g_autofree char *path = g_build_filename(target, chapter->files[i], NULL);
+    for (size_t i = 0; exercise->files[i] != NULL; i++) {
+        g_autofree char *stub = exercise_stub_path(exercise, i);
+        g_autofree char *path = g_build_filename(target, exercise->files[i], NULL);
         if (!store_copy(stub, path, error))
             return false;
     }
     // A handout of a handout has the counts already, and no solution to count.
     g_autofree char *counts = g_build_filename(target, "grading/textbook_counts.json", NULL);
-    g_autofree char *textbook = chapter_solution_path(workspace, chapter, SOLUTION_TEXTBOOK, 0);
+    g_autofree char *textbook = exercise_solution_path(exercise, SOLUTION_TEXTBOOK, 0);
     return !WORKBOOK_SIMULATOR || (textbook == NULL && g_file_test(counts, G_FILE_TEST_EXISTS)) ||
-           grade_record_textbook(workspace, chapter, counts, error);
+           grade_record_textbook(workspace, exercise, counts, error);
 }
 
 static WalkStep add_hash(const Entry *entry, void *hashes)
@@ -128,7 +130,7 @@ static bool copy_workbook(const Workspace *workspace, Copying copying, const cha
            handout_template(workspace, "grade.yml", folder, ".github/workflows/grade.yml", error);
 }
 
-bool handout_stage(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+bool handout_stage(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
                    const char *folder, GError **error)
 {
     g_autoptr(GHashTable) solutions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -142,14 +144,14 @@ bool handout_stage(const Workspace *workspace, const Course *course, const GPtrA
     Copying copying = {.unwanted = unwanted, .solutions = solutions};
     if (!copy_workbook(workspace, copying, folder, error))
         return false;
-    for (guint i = 0; i < chapters->len; i++) {
-        copying.chapter = chapters->pdata[i];
-        if (!copy_chapter(workspace, copying, folder, error))
+    for (guint i = 0; i < exercises->len; i++) {
+        copying.exercise = exercises->pdata[i];
+        if (!copy_exercise(workspace, copying, folder, error))
             return false;
     }
     if (course->settings == NULL)
         return true;
-    g_autofree char *text = course_to_text(course, chapters);
+    g_autofree char *text = course_to_text(course, exercises);
     g_autofree char *path = g_build_filename(folder, COURSE_FILE, NULL);
     return store_bytes(path, text, -1, error);
 }

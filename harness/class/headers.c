@@ -1,10 +1,10 @@
 // Finds an #include's file in an upload, where folders may be gone and names decorated.
 #include "class/headers.h"
 
+#include "base/files.h"
+#include "base/source.h"
 #include "class/names.h"
-#include "grade/files.h"
-#include "grade/grade.h"
-#include "grade/includes.h"
+#include "course/includes.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ typedef enum { AS_INCLUDED, BESIDE, IN_CHAPTER, IN_COMMON, ELSEWHERE, OUT_OF_REA
 typedef struct {
     const Shelf *shelf;
     const Student *student;
-    const Chapter *chapter;
+    const Exercise *exercise;
     const char *main_path;
 } Search;
 
@@ -105,7 +105,8 @@ static GPtrArray *likeliest_files(const Wanted *wanted)
     for (guint i = 0; i < headers->len; i++) {
         Candidate *file = headers->pdata[i];
         if (!g_str_equal(file->file, wanted->plain) || place_of(wanted, file) == OUT_OF_REACH ||
-            (*file->chapter != '\0' && !g_str_equal(file->chapter, wanted->search->chapter->name)))
+            (*file->exercise != '\0' &&
+             !g_str_equal(file->exercise, wanted->search->exercise->name)))
             continue;
         const int order = best->len > 0 ? compare_files(wanted, file, best->pdata[0]) : 0;
         if (order > 0)
@@ -149,19 +150,19 @@ static Source *find_in_upload(const Source *includer, const char *include, void 
     return read_text(search->shelf, name, first, error);
 }
 
-GPtrArray *headers_find(const Shelf *shelf, const Student *student, const Chapter *chapter,
+GPtrArray *headers_find(const Shelf *shelf, const Student *student, const Exercise *exercise,
                         const Choice *choice, GError **error)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_destroy);
     for (guint i = 0; i < choice->files->len; i++) {
         const Candidate *file = choice->files->pdata[i];
-        Source *source = file != NULL ? read_text(shelf, chapter->files[i], file, error)
-                                      : source_create(chapter->files[i], chapter->files[i], "");
+        Source *source = file != NULL ? read_text(shelf, exercise->files[i], file, error)
+                                      : source_create(exercise->files[i], exercise->files[i], "");
         if (source == NULL)
             return NULL;
         g_ptr_array_add(sources, source);
     }
-    Search search = {shelf, student, chapter, ((const Source *)sources->pdata[0])->path};
+    Search search = {shelf, student, exercise, ((const Source *)sources->pdata[0])->path};
     if (!includes_gather(shelf->workspace, sources, find_in_upload, &search, error))
         return NULL;
     g_ptr_array_remove_range(sources, 0, choice->files->len);
@@ -180,10 +181,11 @@ char *headers_hash(const GPtrArray *headers)
     return g_strdup(g_checksum_get_string(hash));
 }
 
-static GPtrArray *headers_in_use(const Shelf *shelf, const Student *student, const Chapter *chapter)
+static GPtrArray *headers_in_use(const Shelf *shelf, const Student *student,
+                                 const Exercise *exercise)
 {
-    g_auto(Choice) choice = choice_make(student, chapter, NULL);
-    return headers_find(shelf, student, chapter, &choice, NULL);
+    g_auto(Choice) choice = choice_make(student, exercise, NULL);
+    return headers_find(shelf, student, exercise, &choice, NULL);
 }
 
 static gboolean is_called(const void *header, const void *plain)
@@ -191,9 +193,9 @@ static gboolean is_called(const void *header, const void *plain)
     return g_str_equal(((const Candidate *)header)->file, plain);
 }
 
-static gboolean is_for(const void *candidate, const void *chapter)
+static gboolean is_for(const void *candidate, const void *exercise)
 {
-    return g_str_equal(((const Candidate *)candidate)->chapter, chapter);
+    return g_str_equal(((const Candidate *)candidate)->exercise, exercise);
 }
 
 static gboolean has_hash(const void *header, const void *hash)
@@ -201,19 +203,19 @@ static gboolean has_hash(const void *header, const void *hash)
     return g_str_equal(((const Candidate *)header)->hash, hash);
 }
 
-// Gives the chapter its own copy of each header of `again`, but for the names in `taken`.
-static void give_headers(Student *student, const Student *again, const Chapter *chapter,
+// Gives the exercise its own copy of each header of `again`, but for the names in `taken`.
+static void give_headers(Student *student, const Student *again, const Exercise *exercise,
                          GHashTable *taken)
 {
     for (guint i = student->headers->len; i-- > 0;) {
         const Candidate *old = student->headers->pdata[i];
-        if (is_for(old, chapter->name) && !g_hash_table_contains(taken, old->file) &&
+        if (is_for(old, exercise->name) && !g_hash_table_contains(taken, old->file) &&
             g_ptr_array_find_with_equal_func(again->headers, old->file, is_called, NULL))
             g_ptr_array_remove_index(student->headers, i);
     }
     for (guint i = 0; i < again->headers->len; i++) {
         Candidate header = *(const Candidate *)again->headers->pdata[i];
-        header.chapter = chapter->name;
+        header.exercise = exercise->name;
         header.is_accepted = true;
         if (!g_hash_table_contains(taken, header.file))
             candidates_add(student->headers, header);
@@ -232,17 +234,17 @@ void headers_accept(const Shelf *shelf, Student *student, const Student *again,
             g_hash_table_add(taken, plain_name(((const Source *)used->pdata[j])->name));
     }
     for (guint i = 0; i < scope->len; i++) {
-        Chapter *chapter = scope->pdata[i];
-        // With the chapter's stub come the course's headers, which are no resubmission.
-        if (g_ptr_array_find_with_equal_func(again->candidates, chapter->name, is_for, NULL))
+        Exercise *exercise = scope->pdata[i];
+        // With the exercise's stub come the course's headers, which are no resubmission.
+        if (g_ptr_array_find_with_equal_func(again->candidates, exercise->name, is_for, NULL))
             continue;
-        g_autoptr(GPtrArray) before = headers_in_use(shelf, student, chapter);
-        give_headers(student, again, chapter, taken);
-        g_autoptr(GPtrArray) after = headers_in_use(shelf, student, chapter);
+        g_autoptr(GPtrArray) before = headers_in_use(shelf, student, exercise);
+        give_headers(student, again, exercise, taken);
+        g_autoptr(GPtrArray) after = headers_in_use(shelf, student, exercise);
         g_autofree char *hash_before = headers_hash(before);
         g_autofree char *hash_after = headers_hash(after);
         if (!g_str_equal(hash_before, hash_after))
-            g_ptr_array_add(accepted, chapter);
+            g_ptr_array_add(accepted, exercise);
     }
 }
 
@@ -250,8 +252,8 @@ void headers_accept(const Shelf *shelf, Student *student, const Student *again,
 static bool is_outdated(const Candidate *header, const GPtrArray *renewed)
 {
     for (guint i = 0; i < renewed->len; i++) {
-        const Chapter *chapter = renewed->pdata[i];
-        g_autofree char *contract = g_build_filename(chapter->folder, header->file, NULL);
+        const Exercise *exercise = renewed->pdata[i];
+        g_autofree char *contract = g_build_filename(exercise->folder, header->file, NULL);
         if (g_file_test(contract, G_FILE_TEST_EXISTS))
             return true;
     }
@@ -265,7 +267,7 @@ static bool is_replaced(const Candidate *header, const Student *last, const Cand
     if (!is_called(uploaded, header->file))
         return false;
     for (guint i = 0; i < renewed->len; i++)
-        if (is_for(header, ((const Chapter *)renewed->pdata[i])->name))
+        if (is_for(header, ((const Exercise *)renewed->pdata[i])->name))
             return true;
     return !header->is_accepted ||
            !g_ptr_array_find_with_equal_func(last->headers, uploaded->hash, has_hash, NULL);

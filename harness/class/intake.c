@@ -16,7 +16,7 @@ typedef struct {
 } Usage;
 
 struct Intake {
-    const GPtrArray *chapters;
+    const GPtrArray *exercises;
     char *texts;
     GHashTable *usage; // Student to Usage
     GError *error;
@@ -37,10 +37,10 @@ static void usage_destroy(void *usage)
     g_free(usage);
 }
 
-Intake *intake_create(const GPtrArray *chapters, const char *texts)
+Intake *intake_create(const GPtrArray *exercises, const char *texts)
 {
     Intake *intake = g_new0(Intake, 1);
-    intake->chapters = chapters;
+    intake->exercises = exercises;
     intake->texts = g_strdup(texts);
     intake->usage = g_hash_table_new_full(NULL, NULL, NULL, usage_destroy);
     return intake;
@@ -87,7 +87,7 @@ static void take_file(const Place *place, const char *path, const Entry *entry)
 {
     Intake *intake = place->intake;
     const Usage *usage = g_hash_table_lookup(intake->usage, place->student);
-    const Sifting sifting = {intake->chapters, intake->texts, place->student, usage->included,
+    const Sifting sifting = {intake->exercises, intake->texts, place->student, usage->included,
                              origin_of(place, path)};
     if (intake->error == NULL)
         sift_file(&sifting, entry, &intake->error);

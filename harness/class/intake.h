@@ -1,4 +1,4 @@
-// Finds the chapters' files in one student's work, however it is packed and named.
+// Finds the exercises' files in one student's work, however it is packed and named.
 #pragma once
 
 #include "class/roster.h"
@@ -16,7 +16,7 @@ enum {
 typedef struct Intake Intake;
 
 // Keeps each cleaned text in the folder `texts`, under its hash.
-Intake *intake_create(const GPtrArray *chapters, const char *texts);
+Intake *intake_create(const GPtrArray *exercises, const char *texts);
 void intake_destroy(Intake *intake);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_destroy)
 

@@ -1,7 +1,8 @@
 // A job's folder.
 #include "class/job.h"
 
-#include "grade/files.h"
+#include "base/files.h"
+#include "base/source.h"
 #include "report/json.h"
 
 static void job_destroy(void *pointer)
@@ -16,10 +17,10 @@ GPtrArray *jobs_create(void)
     return g_ptr_array_new_with_free_func(job_destroy);
 }
 
-void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter, uint64_t seed)
+void jobs_add(GPtrArray *jobs, const char *folder, const Exercise *exercise, uint64_t seed)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){g_strdup(folder), chapter, seed};
+    *job = (Job){g_strdup(folder), exercise, seed};
     g_ptr_array_add(jobs, job);
 }
 
@@ -61,8 +62,8 @@ const char *job_backend_name(const JobRules *rules)
 
 bool job_give_up(const JobRules *rules, const Job *job, const char *reason, GError **error)
 {
-    g_autoptr(Result) result =
-        result_create(job->chapter->name, job_backend_name(rules), job->seed);
+    g_autoptr(Result) result = result_create(job->exercise->name, job->exercise->chapter,
+                                             job_backend_name(rules), job->seed);
     result->verdict = VERDICT_ERROR;
     result->reason = g_strdup(reason);
     g_autofree char *path = job_result_path(job->folder);

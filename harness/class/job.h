@@ -1,4 +1,4 @@
-// One distinct submission for one chapter: a folder with its files and, once graded, its result.
+// One distinct submission for one exercise: a folder with its files and, once graded, its result.
 #pragma once
 
 #include "class/sandbox.h"
@@ -15,12 +15,12 @@ typedef struct {
 
 typedef struct {
     char *folder;
-    const Chapter *chapter;
+    const Exercise *exercise;
     uint64_t seed;
 } Job;
 
 GPtrArray *jobs_create(void);
-void jobs_add(GPtrArray *jobs, const char *folder, const Chapter *chapter, uint64_t seed);
+void jobs_add(GPtrArray *jobs, const char *folder, const Exercise *exercise, uint64_t seed);
 
 // The caller frees the paths. A student names their headers, so those lie apart from the result.
 char *job_result_path(const char *folder);

@@ -1,7 +1,7 @@
 // Works out a sandbox's read-only mounts, and the covers over what must not be seen in them.
 #include "class/mounts.h"
 
-#include "grade/files.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // What of the machine a sandbox shows: the system and the toolchain, less all that is secret.
 #pragma once
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 typedef struct {
     char **arguments;  // bubblewrap's

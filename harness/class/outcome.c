@@ -1,10 +1,10 @@
 // Turns a student's choice of files into a job, and its result into a mark.
 #include "class/outcome.h"
 
+#include "base/files.h"
 #include "class/headers.h"
 #include "class/store.h"
 #include "class/table.h"
-#include "grade/files.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ static char *file_path(const Classroom *classroom, const Outcome *outcome, guint
 {
     const Candidate *file = outcome->choice.files->pdata[index];
     return file != NULL ? g_build_filename(classroom->texts, file->hash, NULL)
-                        : chapter_stub_path(outcome->chapter, index);
+                        : exercise_stub_path(outcome->exercise, index);
 }
 
 // Named by all that decides the verdict, so that a change to any of it finds no old result.
@@ -22,7 +22,7 @@ static char *job_folder(const Classroom *classroom, const Outcome *outcome)
     enum { KEY_DIGITS = 32 };
     const JobRules *rules = &classroom->rules;
     g_autofree char *settings = g_strdup_printf(
-        "%s %s %" G_GUINT64_FORMAT " %u %u %u %u", outcome->chapter->name, job_backend_name(rules),
+        "%s %s %" G_GUINT64_FORMAT " %u %u %u %u", outcome->exercise->name, job_backend_name(rules),
         outcome->grader.seed, rules->policy.call_seconds, rules->policy.card_megabytes,
         rules->allowance.memory_megabytes, rules->allowance.disk_megabytes);
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
@@ -40,19 +40,19 @@ static char *job_folder(const Classroom *classroom, const Outcome *outcome)
 
 Outcome outcome_plan(const Classroom *classroom, const Student *student, guint index)
 {
-    Outcome outcome = {.student = student, .chapter = classroom->chapters->pdata[index]};
-    outcome.override = overrides_find(classroom->overrides, student, outcome.chapter);
+    Outcome outcome = {.student = student, .exercise = classroom->exercises->pdata[index]};
+    outcome.override = overrides_find(classroom->overrides, student, outcome.exercise);
     outcome.choice =
-        choice_make(student, outcome.chapter, outcome.override ? outcome.override->file : NULL);
+        choice_make(student, outcome.exercise, outcome.override ? outcome.override->file : NULL);
     if (outcome.choice.state != CHOICE_UNCLEAR && !outcome.choice.is_started &&
-        record_nobody_handed_in(classroom, outcome.chapter))
+        record_nobody_handed_in(classroom, outcome.exercise))
         choice_doubt(&outcome.choice, "nobody handed in this chapter");
-    outcome.grader = record_grader(classroom, student, outcome.chapter);
+    outcome.grader = record_grader(classroom, student, outcome.exercise);
     if (outcome.choice.state != CHOICE_MADE)
         return outcome;
     const Shelf shelf = {classroom->options.workspace, classroom->texts};
     g_autoptr(GError) error = NULL;
-    outcome.headers = headers_find(&shelf, student, outcome.chapter, &outcome.choice, &error);
+    outcome.headers = headers_find(&shelf, student, outcome.exercise, &outcome.choice, &error);
     if (outcome.headers != NULL)
         outcome.job = job_folder(classroom, &outcome);
     else
@@ -74,8 +74,8 @@ bool outcome_copy_files(const Classroom *classroom, const Outcome *outcome, cons
 {
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         g_autofree char *from = file_path(classroom, outcome, i);
-        g_autofree char *to = g_build_filename(folder, outcome->chapter->files[i], NULL);
-        // A broken chapter may lack its stub, which is an `error` for that chapter alone.
+        g_autofree char *to = g_build_filename(folder, outcome->exercise->files[i], NULL);
+        // A broken exercise may lack its stub, which is an `error` for that exercise alone.
         if (g_file_test(from, G_FILE_TEST_EXISTS) && !store_copy(from, to, error))
             return false;
     }
@@ -174,7 +174,7 @@ GArray *outcomes_load(const Classroom *classroom, const Student *student)
 {
     GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_set_clear_func(outcomes, clear_element);
-    for (guint index = 0; index < classroom->chapters->len; index++) {
+    for (guint index = 0; index < classroom->exercises->len; index++) {
         Outcome outcome = outcome_plan(classroom, student, index);
         add_marks(&classroom->rules.policy, &outcome);
         g_array_append_val(outcomes, outcome);
@@ -187,7 +187,7 @@ Marks outcomes_total(const Classroom *classroom, const GArray *outcomes)
     Marks total = {0, 0};
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
-        const double weight = course_chapter_weight(classroom->options.course, outcome->chapter);
+        const double weight = course_exercise_weight(classroom->options.course, outcome->exercise);
         total.earned += weight > 0 ? weight * outcome->marks.earned : 0;
         total.out_of += weight * outcome->marks.out_of;
     }
@@ -202,23 +202,23 @@ static void append_path(GString *command, const char *option, const char *folder
     g_string_append_printf(command, " %s %s", option, word);
 }
 
-char *outcome_sources(const char *out, const Chapter *chapter, const char *id)
+char *outcome_sources(const char *out, const Exercise *exercise, const char *id)
 {
     g_autofree char *name = store_safe_name(id);
-    return g_build_filename(out, "sources", chapter->name, name, NULL);
+    return g_build_filename(out, "sources", exercise->name, name, NULL);
 }
 
 char *outcome_replay(const Classroom *classroom, const Outcome *outcome, const char *out)
 {
     GString *command = g_string_new(NULL);
     g_string_printf(command, "./workbook grade %s --backend %s --seed %" G_GUINT64_FORMAT,
-                    outcome->chapter->name, job_backend_name(&classroom->rules),
+                    outcome->exercise->name, job_backend_name(&classroom->rules),
                     outcome->grader.seed);
     if (out == NULL)
         return g_string_free(command, FALSE);
     append_path(command, "--course", out, REPLAY_COURSE);
-    g_autofree char *sources = outcome_sources(out, outcome->chapter, outcome->student->id);
-    for (char **file = outcome->chapter->files; *file != NULL; file++)
+    g_autofree char *sources = outcome_sources(out, outcome->exercise, outcome->student->id);
+    for (char **file = outcome->exercise->files; *file != NULL; file++)
         append_path(command, "--file", sources, *file);
     return g_string_free(command, FALSE);
 }

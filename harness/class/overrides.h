@@ -5,7 +5,7 @@
 
 typedef struct {
     char *id;
-    const Chapter *chapter;
+    const Exercise *exercise;
     double mark; // NAN if the row only chooses a file
     char *file;  // which of two rivals to grade, or NULL
     char *reason;
@@ -13,10 +13,10 @@ typedef struct {
 } Override;
 
 // Returns an array of Override. Where there is no file, it writes one with just the header.
-GPtrArray *overrides_read(const char *path, const GPtrArray *chapters, GError **error);
+GPtrArray *overrides_read(const char *path, const GPtrArray *exercises, GError **error);
 
 const Override *overrides_find(const GPtrArray *overrides, const Student *student,
-                               const Chapter *chapter);
+                               const Exercise *exercise);
 
 // Spells each id as the roster does. Refuses a row that names no student, or no file of theirs: a
 // slip must not lose a decision.

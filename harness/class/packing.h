@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/output.h"
-#include "grade/chapter.h"
+#include "course/exercise.h"
 
-// Packs the student's files for `chapters` (of Chapter), with their own headers.
-bool pack_write(const Workspace *workspace, const GPtrArray *chapters, const char *zip,
+// Packs the student's files for `exercises` (of Exercise), with their own headers.
+bool pack_write(const Workspace *workspace, const GPtrArray *exercises, const char *zip,
                 GError **error);
 
-// A zip that holds files of `chapters`, what they include, and nothing else.
-OutputKind packed_zip_output(const GPtrArray *chapters);
+// A zip that holds files of `exercises`, what they include, and nothing else.
+OutputKind packed_zip_output(const GPtrArray *exercises);

@@ -5,6 +5,7 @@
 #include "class/meter.h"
 #include "class/store.h"
 #include "class/usage.h"
+#include "grade/grade.h"
 #include "report/json.h"
 
 #include <glib/gstdio.h>
@@ -43,17 +44,17 @@ static char *draft_path(const Job *job, pid_t worker)
 
 static bool work(const Pool *pool, const Worker *worker)
 {
-    const Chapter *chapter = worker->job->chapter;
+    const Exercise *exercise = worker->job->exercise;
     g_setenv("TMPDIR", worker->scratch->path, TRUE);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (char **file = chapter->files; *file != NULL; file++)
+    for (char **file = exercise->files; *file != NULL; file++)
         g_ptr_array_add(paths, g_build_filename(worker->job->folder, *file, NULL));
     g_autoptr(GPtrArray) headers = job_load_headers(worker->job->folder);
     if (headers == NULL)
         return false;
     const Sandbox sandbox = confinement_sandbox(pool->confinement, worker->scratch);
     const GradeRequest request = {.workspace = pool->rules->workspace,
-                                  .chapter = chapter,
+                                  .exercise = exercise,
                                   .paths = (const char *const *)paths->pdata,
                                   .headers = headers,
                                   .policy = pool->rules->policy,

@@ -1,11 +1,11 @@
 // Writes grades.csv, the feedback, the gradebook and the summary, and finds the marks that moved.
 #include "class/publish.h"
 
+#include "base/files.h"
 #include "class/copies.h"
 #include "class/feedback.h"
 #include "class/store.h"
 #include "class/table.h"
-#include "grade/files.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,26 +16,26 @@ typedef struct {
     const Copies *copies;
     GString *grades;
     Ledger *ledger;
-    const json_t *old_marks; // each id to each chapter to the mark as text
+    const json_t *old_marks; // each id to each exercise to the mark as text
     json_t *new_marks;
     const json_t *old_totals; // each id to the total as text
     json_t *new_totals;
 } Publishing;
 
-static void append_note(GString *notes, const char *chapter, const char *note)
+static void append_note(GString *notes, const char *exercise, const char *note)
 {
     enum { MOST_LETTERS = 300 }; // a compiler's complaint can run to pages
     g_autofree char *line = g_utf8_substring(note, 0, MIN(g_utf8_strlen(note, -1), MOST_LETTERS));
-    g_string_append_printf(notes, "%s%s%s%s", notes->len > 0 ? "; " : "", chapter ? chapter : "",
-                           chapter ? ": " : "", g_strdelimit(line, "\r\n", ' '));
+    g_string_append_printf(notes, "%s%s%s%s", notes->len > 0 ? "; " : "", exercise ? exercise : "",
+                           exercise ? ": " : "", g_strdelimit(line, "\r\n", ' '));
 }
 
-static void append_notes(GString *notes, const char *chapter, const Outcome *outcome)
+static void append_notes(GString *notes, const char *exercise, const Outcome *outcome)
 {
     for (guint i = 0; i < outcome->choice.notes->len; i++)
-        append_note(notes, chapter, outcome->choice.notes->pdata[i]);
+        append_note(notes, exercise, outcome->choice.notes->pdata[i]);
     if (outcome->decision != NULL)
-        append_note(notes, chapter, outcome->decision);
+        append_note(notes, exercise, outcome->decision);
 }
 
 static char *join_notes(const Student *student, const GArray *outcomes)
@@ -43,7 +43,7 @@ static char *join_notes(const Student *student, const GArray *outcomes)
     GString *notes = g_string_new(student->lateness);
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
-        append_notes(notes, outcomes->len > 1 ? outcome->chapter->name : NULL, outcome);
+        append_notes(notes, outcomes->len > 1 ? outcome->exercise->name : NULL, outcome);
     }
     for (guint i = 0; i < student->notes->len; i++)
         append_note(notes, NULL, student->notes->pdata[i]);
@@ -70,10 +70,10 @@ static bool list_move(const Publishing *publishing, const Student *student, cons
 static const char *last_mark(const Publishing *publishing, const Outcome *outcome)
 {
     return store_text(json_object_get(publishing->old_marks, outcome->student->id),
-                      outcome->chapter->name);
+                      outcome->exercise->name);
 }
 
-// NULL if the student had none. Release 1.0 saved only the chapters' marks.
+// NULL if the student had none. Release 1.0 saved only the exercises' marks.
 static char *last_total(const Publishing *publishing, const Student *student)
 {
     const ClassOptions *options = &publishing->classroom->options;
@@ -81,11 +81,11 @@ static char *last_total(const Publishing *publishing, const Student *student)
     if (publishing->old_totals != NULL || marks == NULL)
         return g_strdup(store_text(publishing->old_totals, student->id));
     double total = 0;
-    for (guint i = 0; i < options->chapters->len; i++) {
-        const Chapter *chapter = options->chapters->pdata[i];
-        const double weight = course_chapter_weight(options->course, chapter);
-        if (weight > 0 && store_text(marks, chapter->name) != NULL)
-            total += weight * mark_from_text(store_text(marks, chapter->name));
+    for (guint i = 0; i < options->exercises->len; i++) {
+        const Exercise *exercise = options->exercises->pdata[i];
+        const double weight = course_exercise_weight(options->course, exercise);
+        if (weight > 0 && store_text(marks, exercise->name) != NULL)
+            total += weight * mark_from_text(store_text(marks, exercise->name));
     }
     return mark_text(total);
 }
@@ -94,18 +94,18 @@ static char *last_total(const Publishing *publishing, const Student *student)
 static bool record_mark(const Publishing *publishing, const Outcome *outcome)
 {
     const Student *student = outcome->student;
-    const char *chapter = outcome->chapter->name;
+    const char *exercise = outcome->exercise->name;
     g_autofree char *mark = mark_text(outcome->marks.earned);
     csv_append(publishing->grades, mark, ',');
-    json_object_set_new(store_object(publishing->new_marks, student->id), chapter,
+    json_object_set_new(store_object(publishing->new_marks, student->id), exercise,
                         json_string(mark));
     if (isnan(outcome->marks.earned)) {
         g_autoptr(GString) why = g_string_new(NULL);
         append_notes(why, NULL, outcome);
         g_ptr_array_add(publishing->summary->lists[LIST_UNMARKED],
-                        g_strdup_printf("%s, %s: %s", student->id, chapter, why->str));
+                        g_strdup_printf("%s, %s: %s", student->id, exercise, why->str));
     }
-    return list_move(publishing, student, chapter, last_mark(publishing, outcome), mark);
+    return list_move(publishing, student, exercise, last_mark(publishing, outcome), mark);
 }
 
 static void record_marks(const Publishing *publishing, const Student *student,
@@ -118,42 +118,42 @@ static void record_marks(const Publishing *publishing, const Student *student,
     g_autofree char *last = last_total(publishing, student);
     csv_append(publishing->grades, total, ',');
     json_object_set_new(publishing->new_totals, student->id, json_string(total));
-    if (!has_moved) // other weights, or other chapters, move it alone
+    if (!has_moved) // other weights, or other exercises, move it alone
         list_move(publishing, student, "total", last, total);
 }
 
 static bool is_regraded(const Classroom *classroom, const Outcome *outcome)
 {
     return outcome->student == classroom->regraded &&
-           g_ptr_array_find(classroom->regraded_chapters, outcome->chapter, NULL);
+           g_ptr_array_find(classroom->regraded_exercises, outcome->exercise, NULL);
 }
 
 static void post_marks(const Publishing *publishing, const Student *student, const GArray *outcomes)
 {
     const Classroom *classroom = publishing->classroom;
-    g_autofree Posting *chapters = g_new(Posting, outcomes->len);
+    g_autofree Posting *exercises = g_new(Posting, outcomes->len);
     g_auto(GStrv) overrides = g_new0(char *, outcomes->len + 1);
     bool is_bystander = true;
-    // The last run's total is no guide to this column if it was of other chapters.
-    bool has_same_chapters =
+    // The last run's total is no guide to this column if it was of other exercises.
+    bool has_same_exercises =
         json_object_size(json_object_get(publishing->old_marks, student->id)) == outcomes->len;
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
         overrides[i] =
             outcome_is_overridden(outcome)
-                ? g_strdup_printf("%s=%g;", outcome->chapter->name, outcome->marks.earned)
+                ? g_strdup_printf("%s=%g;", outcome->exercise->name, outcome->marks.earned)
                 : g_strdup("");
-        chapters[i] =
+        exercises[i] =
             (Posting){outcome->marks, mark_from_text(last_mark(publishing, outcome)), overrides[i],
                       classroom->regraded != NULL && !is_regraded(classroom, outcome)};
-        is_bystander &= chapters[i].is_bystander;
-        has_same_chapters &= last_mark(publishing, outcome) != NULL;
+        is_bystander &= exercises[i].is_bystander;
+        has_same_exercises &= last_mark(publishing, outcome) != NULL;
     }
     g_autofree char *all_overrides = g_strjoinv("", overrides);
-    g_autofree char *last = has_same_chapters ? last_total(publishing, student) : NULL;
+    g_autofree char *last = has_same_exercises ? last_total(publishing, student) : NULL;
     const Posting total = {outcomes_total(classroom, outcomes), mark_from_text(last), all_overrides,
                            is_bystander};
-    gradebook_enter(classroom->gradebook, publishing->ledger, student, chapters, &total);
+    gradebook_enter(classroom->gradebook, publishing->ledger, student, exercises, &total);
 }
 
 // A student who handed in something that gave no mark at all, and a regrade that an override hides.
@@ -168,7 +168,7 @@ static void list_surprises(const Publishing *publishing, const Student *student,
         has_nothing &= outcome->choice.state == CHOICE_NO_FILE && outcome->override == NULL;
         if (is_regraded(classroom, outcome) && outcome_is_overridden(outcome))
             g_ptr_array_add(warnings, g_strdup_printf("%s, %s: its override still gives the mark",
-                                                      student->id, outcome->chapter->name));
+                                                      student->id, outcome->exercise->name));
     }
     if (has_nothing)
         g_ptr_array_add(warnings, g_strdup_printf("%s: has 0, for the upload holds no file of "
@@ -213,12 +213,12 @@ static void note_departures(const Publishing *publishing)
 // The stubs, for a similarity checker to discount.
 static bool write_base_code(const Classroom *classroom, GError **error)
 {
-    for (guint i = 0; i < classroom->chapters->len; i++) {
-        const Chapter *chapter = classroom->chapters->pdata[i];
-        for (size_t index = 0; chapter->files[index] != NULL; index++) {
-            g_autofree char *stub = chapter_stub_path(chapter, index);
+    for (guint i = 0; i < classroom->exercises->len; i++) {
+        const Exercise *exercise = classroom->exercises->pdata[i];
+        for (size_t index = 0; exercise->files[index] != NULL; index++) {
+            g_autofree char *stub = exercise_stub_path(exercise, index);
             g_autofree char *copy =
-                classroom_path(classroom, "base/%s/%s", chapter->name, chapter->files[index]);
+                classroom_path(classroom, "base/%s/%s", exercise->name, exercise->files[index]);
             if (g_file_test(stub, G_FILE_TEST_EXISTS) && !store_copy(stub, copy, error))
                 return false;
         }
@@ -230,9 +230,9 @@ static void list_unused_overrides(const Classroom *classroom, GPtrArray *warning
 {
     for (guint i = 0; i < classroom->overrides->len; i++) {
         const Override *override = classroom->overrides->pdata[i];
-        if (!g_ptr_array_find(classroom->chapters, override->chapter, NULL))
+        if (!g_ptr_array_find(classroom->exercises, override->exercise, NULL))
             g_ptr_array_add(warnings, g_strdup_printf("overrides.csv:%zu: %s is not graded here",
-                                                      override->line, override->chapter->name));
+                                                      override->line, override->exercise->name));
     }
 }
 
@@ -271,8 +271,8 @@ Summary *classroom_publish(const Classroom *classroom, GError **error)
     g_autoptr(Summary) summary = summary_create(classroom);
     g_autoptr(Copies) copies = copies_find(classroom);
     g_autoptr(GString) grades = g_string_new("id,name,");
-    for (guint i = 0; i < classroom->chapters->len; i++)
-        csv_append(grades, ((const Chapter *)classroom->chapters->pdata[i])->name, ',');
+    for (guint i = 0; i < classroom->exercises->len; i++)
+        csv_append(grades, ((const Exercise *)classroom->exercises->pdata[i])->name, ',');
     g_string_append(grades, "total,notes\n");
     for (guint i = 0; i < classroom->warnings->len; i++)
         g_ptr_array_add(summary->lists[LIST_WARNINGS], g_strdup(classroom->warnings->pdata[i]));

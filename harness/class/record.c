@@ -2,6 +2,7 @@
 #include "class/record.h"
 
 #include "class/store.h"
+#include "course/exercises.h"
 
 bool record_load(Classroom *classroom, GError **error)
 {
@@ -15,7 +16,7 @@ bool record_save(const Classroom *classroom, GError **error)
 {
     g_autofree char *path = classroom_path(classroom, "run.json");
     g_autofree char *replay_path = classroom_path(classroom, REPLAY_COURSE);
-    g_autofree char *course = course_to_text(classroom->options.course, classroom->chapters);
+    g_autofree char *course = course_to_text(classroom->options.course, classroom->exercises);
     return store_bytes(replay_path, course, -1, error) &&
            store_json(path, classroom->record, error);
 }
@@ -53,15 +54,15 @@ void record_begin(Classroom *classroom, const GPtrArray *not_handed_in)
     g_autoptr(GString) names = g_string_new(NULL);
     json_t *fingerprints = json_object();
     json_t *unattempted = json_array();
-    for (guint i = 0; i < classroom->chapters->len; i++) {
-        const Chapter *chapter = classroom->chapters->pdata[i];
-        g_autofree char *fingerprint = chapter_fingerprint(workspace, chapter);
-        json_object_set_new(fingerprints, chapter->name, json_string(fingerprint));
-        g_string_append_printf(names, "%s%s", i > 0 ? "," : "", chapter->name);
-        if (g_ptr_array_find((GPtrArray *)not_handed_in, chapter, NULL))
-            json_array_append_new(unattempted, json_string(chapter->name));
+    for (guint i = 0; i < classroom->exercises->len; i++) {
+        const Exercise *exercise = classroom->exercises->pdata[i];
+        g_autofree char *fingerprint = exercise_fingerprint(workspace, exercise);
+        json_object_set_new(fingerprints, exercise->name, json_string(fingerprint));
+        g_string_append_printf(names, "%s%s", i > 0 ? "," : "", exercise->name);
+        if (g_ptr_array_find((GPtrArray *)not_handed_in, exercise, NULL))
+            json_array_append_new(unattempted, json_string(exercise->name));
     }
-    g_autofree char *course = course_to_text(options->course, classroom->chapters);
+    g_autofree char *course = course_to_text(options->course, classroom->exercises);
     g_autoptr(json_t) last = classroom->record;
     classroom->record =
         json_pack("{sI ss ss ss ss so ss sb so sO* sO*}", "seed", (json_int_t)seed, "backend",
@@ -83,11 +84,11 @@ static bool resume_course(Classroom *classroom, GError **error)
     ClassOptions *options = &classroom->options;
     const char *recorded = text_or_empty(classroom->record, "course");
     g_autoptr(GPtrArray) borrowed = g_ptr_array_new();
-    g_ptr_array_extend(borrowed, classroom->chapters, NULL, NULL);
+    g_ptr_array_extend(borrowed, classroom->exercises, NULL, NULL);
     classroom->recorded_course = course_from_text(recorded, borrowed, error);
     if (classroom->recorded_course == NULL)
         return false;
-    g_autofree char *today = course_to_text(options->course, classroom->chapters);
+    g_autofree char *today = course_to_text(options->course, classroom->exercises);
     if (options->course->settings != NULL && !g_str_equal(today, recorded))
         g_ptr_array_add(classroom->warnings,
                         g_strdup("The course file is not the one that the class was graded under, "
@@ -100,9 +101,9 @@ bool record_resume(Classroom *classroom, GError **error)
 {
     const ClassOptions *options = &classroom->options;
     const json_t *record = classroom->record;
-    classroom->chapters =
-        chapters_select(options->chapters, text_or_empty(record, "chapters"), error);
-    if (classroom->chapters == NULL || !resume_course(classroom, error)) {
+    classroom->exercises =
+        exercises_select(options->exercises, text_or_empty(record, "chapters"), error);
+    if (classroom->exercises == NULL || !resume_course(classroom, error)) {
         g_prefix_error(error, "a regrade needs the course that the class was graded under: ");
         return false;
     }
@@ -122,12 +123,12 @@ bool record_resume(Classroom *classroom, GError **error)
 bool record_columns(Classroom *classroom, GError **error)
 {
     json_t *known = store_object(classroom->record, "columns");
-    g_autoptr(json_t) columns = gradebook_columns(classroom->gradebook, classroom->chapters);
+    g_autoptr(json_t) columns = gradebook_columns(classroom->gradebook, classroom->exercises);
     const char *title = NULL;
-    const json_t *chapters = NULL;
-    json_object_foreach (columns, title, chapters) {
+    const json_t *exercises = NULL;
+    json_object_foreach (columns, title, exercises) {
         const json_t *last = json_object_get(known, title);
-        if (classroom->regraded == NULL || last == NULL || json_equal(last, chapters))
+        if (classroom->regraded == NULL || last == NULL || json_equal(last, exercises))
             continue;
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "this would put other chapters' marks in \"%s\", for everyone: give each "
@@ -160,40 +161,40 @@ bool record_had_work(const Classroom *classroom, const Student *student)
            json_object_get(known, student->name) != NULL;
 }
 
-void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *chapters)
+void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *exercises)
 {
     const ClassOptions *options = &classroom->options;
     const Workspace *workspace = options->workspace;
     const uint64_t seed = options->has_seed ? options->seed : classroom->rules.seed;
     json_t *theirs = store_object(store_object(classroom->record, "regraded"), student->id);
-    for (guint i = 0; i < chapters->len; i++) {
-        const Chapter *chapter = chapters->pdata[i];
-        g_autofree char *fingerprint = chapter_fingerprint(workspace, chapter);
-        json_object_set_new(theirs, chapter->name,
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        g_autofree char *fingerprint = exercise_fingerprint(workspace, exercise);
+        json_object_set_new(theirs, exercise->name,
                             json_pack("{ss sI ss ss}", "fingerprint", fingerprint, "seed",
                                       (json_int_t)seed, "workbook", workspace->version, "cuda",
                                       workspace->toolchain.cuda_version));
     }
 }
 
-Grader record_grader(const Classroom *classroom, const Student *student, const Chapter *chapter)
+Grader record_grader(const Classroom *classroom, const Student *student, const Exercise *exercise)
 {
     const json_t *record = classroom->record;
     const json_t *own = json_object_get(
-        json_object_get(json_object_get(record, "regraded"), student->id), chapter->name);
+        json_object_get(json_object_get(record, "regraded"), student->id), exercise->name);
     const json_t *from = own != NULL ? own : record;
     return (Grader){own != NULL
                         ? text_or_empty(own, "fingerprint")
-                        : text_or_empty(json_object_get(record, "fingerprints"), chapter->name),
+                        : text_or_empty(json_object_get(record, "fingerprints"), exercise->name),
                     (uint64_t)json_integer_value(json_object_get(from, "seed")),
                     text_or_empty(from, "workbook"), text_or_empty(from, "cuda")};
 }
 
-bool record_nobody_handed_in(const Classroom *classroom, const Chapter *chapter)
+bool record_nobody_handed_in(const Classroom *classroom, const Exercise *exercise)
 {
     const json_t *names = json_object_get(classroom->record, "not_handed_in");
     for (size_t i = 0; i < json_array_size(names); i++)
-        if (g_strcmp0(json_string_value(json_array_get(names, i)), chapter->name) == 0)
+        if (g_strcmp0(json_string_value(json_array_get(names, i)), exercise->name) == 0)
             return true;
     return false;
 }

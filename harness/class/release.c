@@ -1,11 +1,12 @@
 // Commits a staged handout to the students' repository.
 #include "class/handout.h"
 
+#include "base/files.h"
+#include "base/scratch.h"
 #include "class/store.h"
 #include "class/survey.h"
 #include "class/tool.h"
-#include "grade/files.h"
-#include "grade/scratch.h"
+#include "course/exercises.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -140,15 +141,15 @@ static char *commit(const char *folder, const char *names, GError **error)
               "run this again: their copies then know where the course is.");
 }
 
-static char *install_and_commit(const char *staged, const char *folder, const GPtrArray *chapters,
+static char *install_and_commit(const char *staged, const char *folder, const GPtrArray *exercises,
                                 json_t *manifest, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < chapters->len; i++)
+    for (guint i = 0; i < exercises->len; i++)
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                               ((const Chapter *)chapters->pdata[i])->name);
+                               ((const Exercise *)exercises->pdata[i])->name);
     g_autoptr(json_t) files = json_object();
-    Release release = {folder, chapters, manifest, files};
+    Release release = {folder, exercises, manifest, files};
     const char *const init[] = {"git", "-c", "init.defaultBranch=main", "init", "--quiet", NULL};
     // The manifest goes first, so that a release that is cut short can be run again.
     g_autofree char *manifest_path = g_build_filename(folder, HANDOUT_MANIFEST, NULL);
@@ -160,15 +161,15 @@ static char *install_and_commit(const char *staged, const char *folder, const GP
 }
 
 char *handout_release(const Workspace *workspace, const Course *course, const GPtrArray *all,
-                      const GPtrArray *chapters, const char *folder, GError **error)
+                      const GPtrArray *exercises, const char *folder, GError **error)
 {
     g_autoptr(json_t) manifest = read_manifest(folder, error);
     if (manifest == NULL)
         return NULL;
     g_autoptr(GString) list = g_string_new(store_text(manifest, "chapters"));
-    for (guint i = 0; i < chapters->len; i++)
-        g_string_append_printf(list, ",%s", ((const Chapter *)chapters->pdata[i])->name);
-    g_autoptr(GPtrArray) released = chapters_select(all, list->str, error);
+    for (guint i = 0; i < exercises->len; i++)
+        g_string_append_printf(list, ",%s", ((const Exercise *)exercises->pdata[i])->name);
+    g_autoptr(GPtrArray) released = exercises_select(all, list->str, error);
     if (released == NULL) {
         g_prefix_error(error, "a chapter that was released must stay in the course, but ");
         return NULL;

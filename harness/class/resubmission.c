@@ -5,23 +5,23 @@
 
 #include <string.h>
 
-// One of a chapter's files.
+// One of an exercise's files.
 typedef struct {
-    const Chapter *chapter;
+    const Exercise *exercise;
     size_t index;
 } Slot;
 
 static bool is_in_slot(const Candidate *candidate, Slot slot)
 {
-    return g_str_equal(candidate->chapter, slot.chapter->name) &&
-           g_str_equal(candidate->file, slot.chapter->files[slot.index]);
+    return g_str_equal(candidate->exercise, slot.exercise->name) &&
+           g_str_equal(candidate->file, slot.exercise->files[slot.index]);
 }
 
-// The student's versions of the file. A stub is none: a checkout brings one for every chapter.
+// The student's versions of the file. A stub is none: a checkout brings one for every exercise.
 static GPtrArray *work_in(const Student *student, Slot slot)
 {
     GPtrArray *work = g_ptr_array_new();
-    g_autofree char *stub_path = chapter_stub_path(slot.chapter, slot.index);
+    g_autofree char *stub_path = exercise_stub_path(slot.exercise, slot.index);
     g_autofree char *stub_hash = source_hash(stub_path);
     for (guint i = 0; i < student->candidates->len; i++) {
         Candidate *candidate = student->candidates->pdata[i];
@@ -46,7 +46,7 @@ static void fill_slot(Student *student, Slot slot, const GPtrArray *work, bool a
 // A file that was refused has no hash.
 static char *version_of(const Candidate *file)
 {
-    return g_strconcat(file->chapter, "/", file->file, " ",
+    return g_strconcat(file->exercise, "/", file->file, " ",
                        *file->hash != '\0' ? file->hash : file->path, NULL);
 }
 
@@ -63,10 +63,10 @@ static void put_aside(Student *student, const GPtrArray *work)
             g_ptr_array_add(student->replaced, version_of(work->pdata[i]));
 }
 
-static bool accept_chapter(Student *student, const Student *again, const Chapter *chapter)
+static bool accept_exercise(Student *student, const Student *again, const Exercise *exercise)
 {
     bool has_work = false;
-    for (Slot slot = {chapter, 0}; chapter->files[slot.index] != NULL; slot.index++) {
+    for (Slot slot = {exercise, 0}; exercise->files[slot.index] != NULL; slot.index++) {
         g_autoptr(GPtrArray) work = work_in(again, slot);
         if (work->len == 0)
             continue;
@@ -78,12 +78,12 @@ static bool accept_chapter(Student *student, const Student *again, const Chapter
     return has_work;
 }
 
-// What cannot be graded replaces nothing. It only puts in doubt a chapter that has no file.
-static void accept_doubts(Student *student, const GPtrArray *files, const char *chapter)
+// What cannot be graded replaces nothing. It only puts in doubt an exercise that has no file.
+static void accept_doubts(Student *student, const GPtrArray *files, const char *exercise)
 {
     for (guint i = 0; i < files->len; i++) {
         Candidate stray = *(const Candidate *)files->pdata[i];
-        if (!g_str_equal(stray.chapter, chapter))
+        if (!g_str_equal(stray.exercise, exercise))
             continue;
         stray.attempt = "";
         stray.is_accepted = true;
@@ -98,11 +98,11 @@ GPtrArray *resubmission_accept(const Shelf *shelf, Student *student, const Stude
 {
     GPtrArray *accepted = g_ptr_array_new();
     for (guint i = 0; i < scope->len; i++) {
-        Chapter *chapter = scope->pdata[i];
-        if (accept_chapter(student, again, chapter))
-            g_ptr_array_add(accepted, chapter);
+        Exercise *exercise = scope->pdata[i];
+        if (accept_exercise(student, again, exercise))
+            g_ptr_array_add(accepted, exercise);
         else
-            accept_doubts(student, again->strays, chapter->name);
+            accept_doubts(student, again->strays, exercise->name);
     }
     headers_accept(shelf, student, again, scope, accepted);
     student->is_regraded = true;
@@ -164,7 +164,7 @@ static bool has_later(const Keeping *keeping, const Student *student, const GPtr
     return false;
 }
 
-// Returns what the instructor should know of the file, or NULL. Adds its chapter to `renewed` if
+// Returns what the instructor should know of the file, or NULL. Adds its exercise to `renewed` if
 // the upload has a later version.
 static const char *keep_slot(const Keeping *keeping, Student *student, const Student *last,
                              Slot slot, GPtrArray *renewed)
@@ -175,7 +175,7 @@ static const char *keep_slot(const Keeping *keeping, Student *student, const Stu
     g_autoptr(GPtrArray) work = work_in(student, slot);
     const bool is_accepted = ((const Candidate *)saved->pdata[0])->is_accepted;
     if (work->len > 0 && has_later(keeping, student, work, saved)) {
-        g_ptr_array_add(renewed, (void *)slot.chapter);
+        g_ptr_array_add(renewed, (void *)slot.exercise);
         if (student->is_regraded)
             put_aside(student, saved);
         return is_accepted ? "the upload has a later version than the resubmission, and it counts"
@@ -207,12 +207,12 @@ static void keep_student(const Keeping *keeping, Student *student, const Student
         if (((const Candidate *)last->strays->pdata[i])->is_accepted)
             student_add_stray(student, *(const Candidate *)last->strays->pdata[i]);
     g_autoptr(GPtrArray) renewed = g_ptr_array_new();
-    for (guint i = 0; i < keeping->chapters->len; i++) {
-        const Chapter *chapter = keeping->chapters->pdata[i];
-        for (Slot slot = {chapter, 0}; chapter->files[slot.index] != NULL; slot.index++) {
+    for (guint i = 0; i < keeping->exercises->len; i++) {
+        const Exercise *exercise = keeping->exercises->pdata[i];
+        for (Slot slot = {exercise, 0}; exercise->files[slot.index] != NULL; slot.index++) {
             const char *note = keep_slot(keeping, student, last, slot, renewed);
-            if (note != NULL && g_ptr_array_find((GPtrArray *)keeping->graded, chapter, NULL))
-                student_add_note(student, "%s: %s", chapter->files[slot.index], note);
+            if (note != NULL && g_ptr_array_find((GPtrArray *)keeping->graded, exercise, NULL))
+                student_add_note(student, "%s: %s", exercise->files[slot.index], note);
         }
     }
     headers_keep(student, last, renewed);

@@ -5,14 +5,14 @@
 
 #include <jansson.h>
 
-// A regrade: takes from `again` the student's files for the chapters in `scope`, and leaves the
-// rest. Returns the chapters that it brought work for, in an array that borrows them.
+// A regrade: takes from `again` the student's files for the exercises in `scope`, and leaves the
+// rest. Returns the exercises that it brought work for, in an array that borrows them.
 GPtrArray *resubmission_accept(const Shelf *shelf, Student *student, const Student *again,
                                const GPtrArray *scope);
 
 typedef struct {
-    const GPtrArray *chapters; // all of the course's
-    const GPtrArray *graded;   // those worth a note
+    const GPtrArray *exercises; // all of the course's
+    const GPtrArray *graded;    // those worth a note
     // Release 1.0 did not record resubmissions. For its folders this has a key for the hash
     // of each text that it had seen, since any may have been replaced; otherwise it is NULL.
     json_t *seen;

@@ -10,7 +10,7 @@ static void candidate_destroy(void *pointer)
     Candidate *candidate = pointer;
     g_free(candidate->path);
     g_free(candidate->attempt);
-    g_free(candidate->chapter);
+    g_free(candidate->exercise);
     g_free(candidate->file);
     g_free(candidate->hash);
     g_free(candidate->hash_as_sent);
@@ -101,7 +101,7 @@ void roster_sort(GPtrArray *roster)
 
 void candidates_add(GPtrArray *candidates, Candidate candidate)
 {
-    char **const texts[] = {&candidate.path,   &candidate.attempt, &candidate.chapter,
+    char **const texts[] = {&candidate.path,   &candidate.attempt, &candidate.exercise,
                             &candidate.file,   &candidate.hash,    &candidate.hash_as_sent,
                             &candidate.refusal};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -115,7 +115,7 @@ void student_add_stray(Student *student, Candidate stray)
     guint count = 0;
     for (guint i = 0; i < student->strays->len; i++) {
         const Candidate *other = student->strays->pdata[i];
-        if (!g_str_equal(other->chapter, stray.chapter != NULL ? stray.chapter : ""))
+        if (!g_str_equal(other->exercise, stray.exercise != NULL ? stray.exercise : ""))
             continue;
         if (++count == MOST_FOR_A_CHAPTER ||
             (g_str_equal(other->path, stray.path) && g_str_equal(other->attempt, stray.attempt)))
@@ -144,7 +144,7 @@ static json_t *candidates_to_json(const GPtrArray *candidates)
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *file = candidates->pdata[i];
         json_array_append_new(files, json_pack("[sssssssbIb]", file->path, file->attempt,
-                                               file->chapter, file->file, file->hash,
+                                               file->exercise, file->file, file->hash,
                                                file->hash_as_sent, file->refusal, file->is_named,
                                                (json_int_t)file->serial, file->is_accepted));
     }
@@ -180,7 +180,7 @@ static void candidates_from_json(GPtrArray *candidates, const json_t *files)
         Candidate file = {.is_named = json_is_true(json_array_get(saved, 7)),
                           .serial = (uint64_t)json_integer_value(json_array_get(saved, 8)),
                           .is_accepted = json_is_true(json_array_get(saved, 9))};
-        json_unpack(saved, "[sssssss]", &file.path, &file.attempt, &file.chapter, &file.file,
+        json_unpack(saved, "[sssssss]", &file.path, &file.attempt, &file.exercise, &file.file,
                     &file.hash, &file.hash_as_sent, &file.refusal);
         candidates_add(candidates, file);
     }

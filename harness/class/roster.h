@@ -1,19 +1,19 @@
-// The students of a class, and the files of theirs that might be a chapter's.
+// The students of a class, and the files of theirs that might be an exercise's.
 #pragma once
 
 #include "class/lms.h"
-#include "grade/chapter.h"
+#include "course/exercise.h"
 
 // A file that a student handed in. Every string is set, if only to "".
 typedef struct {
-    char *path;    // within the student's work, through any archives: "lab.zip/scan.cu"
-    char *attempt; // as an Owner's
-    char *chapter; // the name of the chapter it might be for; "" if it might hold any
-    char *file;    // the chapter's name for it
-    char *hash;    // SHA-256 of the cleaned text, and its name in the class's store of texts
+    char *path;     // within the student's work, through any archives: "lab.zip/scan.cu"
+    char *attempt;  // as an Owner's
+    char *exercise; // the name of the exercise it might be for; "" if it might hold any
+    char *file;     // the exercise's name for it
+    char *hash;     // SHA-256 of the cleaned text, and its name in the class's store of texts
     char *hash_as_sent;
     char *refusal;    // why it was not read
-    bool is_named;    // otherwise it has another ending, or only its contents point to the chapter
+    bool is_named;    // otherwise it has another ending, or only its contents point to the exercise
     uint64_t serial;  // as an Owner's
     bool is_accepted; // the instructor took it in with a regrade
 } Candidate;
@@ -29,8 +29,8 @@ typedef struct {
     bool is_regraded; // some work of theirs came with a regrade
     GPtrArray *candidates;
     // Of Candidate: all that an #include might mean. `file` is its plain name, `is_named` says that
-    // one spells its whole name, and `chapter` is set for one that a regrade brought for that
-    // chapter alone.
+    // one spells its whole name, and `exercise` is set for one that a regrade brought for that
+    // exercise alone.
     GPtrArray *headers;
     GPtrArray *strays;   // of Candidate: files that cannot be graded, but might hold an answer
     GPtrArray *replaced; // of char: the texts that resubmissions have put aside
@@ -50,7 +50,7 @@ Student *roster_find_typed(const GPtrArray *roster, const char *id);
 bool roster_save(const GPtrArray *roster, const char *path, GError **error);
 GPtrArray *roster_load(const char *path, GError **error);
 
-// Both copy the Candidate, with "" for each NULL. A few strays for each chapter are enough to
+// Both copy the Candidate, with "" for each NULL. A few strays for each exercise are enough to
 // raise a doubt, so the rest are dropped.
 void candidates_add(GPtrArray *candidates, Candidate candidate);
 void student_add_stray(Student *student, Candidate stray);

@@ -1,10 +1,10 @@
 // Builds bubblewrap's command line, sets resource limits, and gives up root.
 #include "class/sandbox.h"
 
+#include "base/files.h"
 #include "base/machine.h"
 #include "class/mounts.h"
 #include "class/store.h"
-#include "grade/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

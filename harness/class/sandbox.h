@@ -1,8 +1,9 @@
 // Confines each process that compiles or runs a student's code.
 #pragma once
 
-#include "grade/course.h"
-#include "grade/scratch.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "course/course.h"
 
 typedef enum {
     ISOLATION_BUBBLEWRAP,

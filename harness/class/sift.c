@@ -1,20 +1,21 @@
 // Tells a student's files apart by name, and failing that by what they hold.
 #include "class/sift.h"
 
+#include "base/source.h"
 #include "class/choice.h"
 #include "class/names.h"
 #include "class/store.h"
-#include "grade/grade.h"
-#include "grade/includes.h"
+#include "course/exercises.h"
+#include "course/includes.h"
 
 #include <string.h>
 
-// One of the student's files, read at most once however many chapters it might be for.
+// One of the student's files, read at most once however many exercises it might be for.
 typedef struct {
     const Sifting *sifting;
     const Entry *entry;
-    char *name;          // the plain one
-    const Chapter *home; // the chapter in whose folder it lies: it is for no other
+    char *name;           // the plain one
+    const Exercise *home; // the exercise in whose folder it lies: it is for no other
     char *text;
     char *hash;
     char *hash_as_sent;
@@ -68,23 +69,23 @@ static Candidate as_candidate(File *file)
     return candidate;
 }
 
-// With no chapter, it is a refused entry that might have held any chapter's file.
-static void add_candidate(File *file, const Chapter *chapter, size_t index, bool is_named)
+// With no exercise, it is a refused entry that might have held any exercise's file.
+static void add_candidate(File *file, const Exercise *exercise, size_t index, bool is_named)
 {
     Candidate candidate = as_candidate(file);
-    candidate.chapter = chapter != NULL ? chapter->name : NULL;
-    candidate.file = chapter != NULL ? chapter->files[index] : NULL;
+    candidate.exercise = exercise != NULL ? exercise->name : NULL;
+    candidate.file = exercise != NULL ? exercise->files[index] : NULL;
     candidate.is_named = is_named;
     candidates_add(file->sifting->student->candidates, candidate);
     file->is_wanted = true;
 }
 
-// Whether the file is called what the chapter's is: in whole, or up to the first dot.
-static bool is_called(const File *file, const Chapter *chapter, size_t index, bool in_whole)
+// Whether the file is called what the exercise's is: in whole, or up to the first dot.
+static bool is_called(const File *file, const Exercise *exercise, size_t index, bool in_whole)
 {
-    g_autofree char *wanted = g_strdelimit(g_utf8_strdown(chapter->files[index], -1), "-", '_');
+    g_autofree char *wanted = g_strdelimit(g_utf8_strdown(exercise->files[index], -1), "-", '_');
     const size_t stem = strcspn(wanted, ".");
-    if (file->home != NULL && file->home != chapter)
+    if (file->home != NULL && file->home != exercise)
         return false;
     return in_whole ? g_str_equal(file->name, wanted)
                     : strcspn(file->name, ".") == stem && strncmp(file->name, wanted, stem) == 0;
@@ -92,13 +93,13 @@ static bool is_called(const File *file, const Chapter *chapter, size_t index, bo
 
 static bool take_by_name(File *file, bool in_whole)
 {
-    const GPtrArray *chapters = file->sifting->chapters;
+    const GPtrArray *exercises = file->sifting->exercises;
     bool found = false;
-    for (guint i = 0; i < chapters->len; i++) {
-        const Chapter *chapter = chapters->pdata[i];
-        for (size_t index = 0; chapter->files[index] != NULL; index++) {
-            if (is_called(file, chapter, index, in_whole)) {
-                add_candidate(file, chapter, index, in_whole);
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        for (size_t index = 0; exercise->files[index] != NULL; index++) {
+            if (is_called(file, exercise, index, in_whole)) {
+                add_candidate(file, exercise, index, in_whole);
                 found = true;
             }
         }
@@ -106,19 +107,19 @@ static bool take_by_name(File *file, bool in_whole)
     return found;
 }
 
-// The chapters whose contract the text includes or, if there is none, whose function it names.
-static GPtrArray *chapters_in_text(const File *file)
+// The exercises whose contract the text includes or, if there is none, whose function it names.
+static GPtrArray *exercises_in_text(const File *file)
 {
-    const GPtrArray *chapters = file->sifting->chapters;
+    const GPtrArray *exercises = file->sifting->exercises;
     const char *const endings[] = {".h", "("};
     GPtrArray *found = g_ptr_array_new();
     for (size_t pass = 0; pass < G_N_ELEMENTS(endings) && found->len == 0; pass++) {
-        for (guint i = 0; i < chapters->len; i++) {
-            Chapter *chapter = chapters->pdata[i];
+        for (guint i = 0; i < exercises->len; i++) {
+            Exercise *exercise = exercises->pdata[i];
             g_autofree char *sign =
-                g_strconcat(strchr(chapter->name, '_') + 1, endings[pass], NULL);
+                g_strconcat(strchr(exercise->name, '_') + 1, endings[pass], NULL);
             if (strstr(file->text, sign) != NULL)
-                g_ptr_array_add(found, chapter);
+                g_ptr_array_add(found, exercise);
         }
     }
     return found;
@@ -126,40 +127,40 @@ static GPtrArray *chapters_in_text(const File *file)
 
 static bool take_by_contents(File *file)
 {
-    g_autoptr(GPtrArray) chapters = chapters_in_text(file);
-    for (guint i = 0; i < chapters->len; i++)
-        add_candidate(file, chapters->pdata[i], 0, false);
-    return chapters->len > 0;
+    g_autoptr(GPtrArray) exercises = exercises_in_text(file);
+    for (guint i = 0; i < exercises->len; i++)
+        add_candidate(file, exercises->pdata[i], 0, false);
+    return exercises->len > 0;
 }
 
-// A checkout brings each chapter's driver and recipes, and chapters that the course leaves out.
-static bool comes_with_a_chapter(const File *file)
+// A checkout brings each exercise's driver and recipes, and exercises that the course leaves out.
+static bool comes_with_a_exercise(const File *file)
 {
-    const GPtrArray *chapters = file->sifting->chapters;
+    const GPtrArray *exercises = file->sifting->exercises;
     g_autoptr(GRegex) regex = g_regex_new("(?:^|/)chapters/(\\d+_[^/]+)/(.*)", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, file->sifting->origin.path, 0, &match))
         return g_str_equal(file->name, "main.c");
     g_autofree char *folder = g_match_info_fetch(match, 1);
     g_autofree char *rest = g_match_info_fetch(match, 2);
-    const Chapter *chapter = chapters_find(chapters, folder);
-    g_autofree char *ours = chapter ? g_build_filename(chapter->folder, rest, NULL) : NULL;
+    const Exercise *exercise = exercises_find(exercises, folder);
+    g_autofree char *ours = exercise ? g_build_filename(exercise->folder, rest, NULL) : NULL;
     return ours == NULL || g_file_test(ours, G_FILE_TEST_EXISTS);
 }
 
-static void add_stray(const File *file, const Chapter *chapter)
+static void add_stray(const File *file, const Exercise *exercise)
 {
-    if (file->entry->size == 0 || comes_with_a_chapter(file) ||
+    if (file->entry->size == 0 || comes_with_a_exercise(file) ||
         path_is_build_product(file->sifting->origin.path))
         return;
-    const GPtrArray *chapters = file->sifting->chapters;
-    for (guint i = 0; chapter == NULL && i < chapters->len; i++) {
-        const Chapter *other = chapters->pdata[i];
+    const GPtrArray *exercises = file->sifting->exercises;
+    for (guint i = 0; exercise == NULL && i < exercises->len; i++) {
+        const Exercise *other = exercises->pdata[i];
         for (size_t index = 0; other->files[index] != NULL; index++)
-            chapter = is_called(file, other, index, false) ? other : chapter;
+            exercise = is_called(file, other, index, false) ? other : exercise;
     }
     Candidate stray = file->sifting->origin;
-    stray.chapter = chapter != NULL ? chapter->name : NULL;
+    stray.exercise = exercise != NULL ? exercise->name : NULL;
     student_add_stray(file->sifting->student, stray);
 }
 
@@ -167,9 +168,9 @@ static void take_header(File *file)
 {
     if (!has_kernel(file))
         return;
-    g_autoptr(GPtrArray) chapters = chapters_in_text(file);
-    for (guint i = 0; i < chapters->len; i++)
-        add_stray(file, chapters->pdata[i]);
+    g_autoptr(GPtrArray) exercises = exercises_in_text(file);
+    for (guint i = 0; i < exercises->len; i++)
+        add_stray(file, exercises->pdata[i]);
 }
 
 static void take_unnamed(File *file, NameKind kind)
@@ -203,14 +204,14 @@ static void take_unnamed(File *file, NameKind kind)
     }
 }
 
-// Any text can be included, even another chapter's file.
+// Any text can be included, even another exercise's file.
 static void add_header(File *file, NameKind kind)
 {
     const char *path = file->sifting->origin.path;
     if (kind == NAME_HEADER
             ? g_regex_match_simple("(^|/)(harness|grading)/", path, 0, 0)
             : path_is_the_workbooks(path) || path_is_build_product(path) || *file->name == '.' ||
-                  (!file->is_wanted && comes_with_a_chapter(file)))
+                  (!file->is_wanted && comes_with_a_exercise(file)))
         return;
     read_file(file);
     if (file->text == NULL && kind != NAME_HEADER)
@@ -238,7 +239,7 @@ bool sift_file(const Sifting *sifting, const Entry *entry, GError **error)
     g_autofree char *folder_name = g_path_get_basename(folder);
     g_autofree char *name = plain_name(path);
     File file = {sifting, entry, name,
-                 .home = strchr(folder_name, '_') ? chapters_find(sifting->chapters, folder_name)
+                 .home = strchr(folder_name, '_') ? exercises_find(sifting->exercises, folder_name)
                                                   : NULL};
     const bool is_in_common = g_regex_match_simple("(^|/)common/", path, 0, 0);
     if (!take_by_name(&file, true) && !path_is_the_workbooks(path) && !is_in_common)

@@ -1,11 +1,11 @@
-// Decides what one of a student's files is: a chapter's, a header, a stray, or of no interest.
+// Decides what one of a student's files is: an exercise's, a header, a stray, or of no interest.
 #pragma once
 
 #include "class/roster.h"
 #include "class/walk.h"
 
 typedef struct {
-    const GPtrArray *chapters;
+    const GPtrArray *exercises;
     const char *texts; // the folder that keeps each cleaned text, under its hash
     Student *student;
     GHashTable *included; // gets the names in the #include lines of the student's code

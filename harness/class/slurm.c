@@ -5,6 +5,7 @@
 #include "class/pool.h"
 #include "class/store.h"
 #include "class/tool.h"
+#include "course/exercises.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -49,7 +50,7 @@ static bool write_plan(const JobRules *rules, const GPtrArray *jobs, guint tasks
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         json_array_append_new(
-            list, json_pack("[ssI]", job->chapter->name, job->folder, (json_int_t)job->seed));
+            list, json_pack("[ssI]", job->exercise->name, job->folder, (json_int_t)job->seed));
     }
     json_t *secrets = json_array();
     for (const char *const *secret = rules->secrets; *secret != NULL; secret++)
@@ -176,7 +177,7 @@ bool slurm_run(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest 
     return true;
 }
 
-bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
                 const char *folder, unsigned task, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "plan.json", NULL);
@@ -200,9 +201,9 @@ bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArra
         const char *job = "";
         json_int_t seed = 0;
         json_unpack(json_array_get(list, i), "[ssI]", &name, &job, &seed);
-        const Chapter *chapter = chapters_find(chapters, name);
-        if (chapter != NULL && !is_graded(job)) // a requeued task has done some already
-            jobs_add(jobs, job, chapter, (uint64_t)seed);
+        const Exercise *exercise = exercises_find(exercises, name);
+        if (exercise != NULL && !is_graded(job)) // a requeued task has done some already
+            jobs_add(jobs, job, exercise, (uint64_t)seed);
     }
     g_autoptr(GError) failure = NULL;
     if (pool_run(&rules, jobs, 1, &failure))

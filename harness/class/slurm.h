@@ -16,5 +16,5 @@ bool slurm_run(const JobRules *rules, const GPtrArray *jobs, const SlurmRequest 
                guint *lost, GError **error);
 
 // One task of the array: grades its share of the plan in `folder`.
-bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArray *chapters,
+bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
                 const char *folder, unsigned task, GError **error);

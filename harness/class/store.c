@@ -1,7 +1,7 @@
 // Writes a class's files by renaming.
 #include "class/store.h"
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 #include <errno.h>
 #include <stdlib.h>

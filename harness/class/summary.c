@@ -50,7 +50,7 @@ Summary *summary_create(const Classroom *classroom)
         summary->lists[kind] = g_ptr_array_new_with_free_func(g_free);
     summary->tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
     g_array_set_clear_func(summary->tallies, tally_clear);
-    for (guint i = 0; i < classroom->chapters->len; i++) {
+    for (guint i = 0; i < classroom->exercises->len; i++) {
         const Tally tally = {.troubles = g_ptr_array_new_with_free_func(trouble_destroy)};
         g_array_append_val(summary->tallies, tally);
     }
@@ -160,7 +160,7 @@ void summary_add(Summary *summary, const Student *student, const GArray *outcome
     g_string_append(row, "</tr>\n");
 }
 
-char *summary_chapter_line(const Summary *summary, guint index)
+char *summary_exercise_line(const Summary *summary, guint index)
 {
     const Tally *tally = &g_array_index(summary->tallies, Tally, index);
     GString *line = g_string_new(NULL);
@@ -184,12 +184,12 @@ static int commonest_first(const void *left, const void *right)
     return (int)(*(Trouble *const *)right)->students - (int)(*(Trouble *const *)left)->students;
 }
 
-static void append_chapter(GString *page, const Summary *summary, guint index)
+static void append_exercise(GString *page, const Summary *summary, guint index)
 {
     const Tally *tally = &g_array_index(summary->tallies, Tally, index);
-    g_autofree char *line = summary_chapter_line(summary, index);
+    g_autofree char *line = summary_exercise_line(summary, index);
     g_string_append(page, "<hr>\n<h2>");
-    html_append_text(page, ((const Chapter *)summary->classroom->chapters->pdata[index])->name);
+    html_append_text(page, ((const Exercise *)summary->classroom->exercises->pdata[index])->name);
     g_string_append_printf(page, "</h2>\n<p>%s</p>\n<h3>Spread of marks</h3>\n", line);
     for (int band = BANDS - 1; band >= 0; band--)
         g_string_append_printf(page,
@@ -235,7 +235,7 @@ char *summary_page(const Summary *summary)
         g_string_append(page, "</ul>\n");
     }
     for (guint i = 0; i < summary->tallies->len; i++)
-        append_chapter(page, summary, i);
+        append_exercise(page, summary, i);
     g_string_append_printf(page,
                            "<hr>\n<h2>Students</h2>\n<table>\n<tr><th>Id</th><th>Name</th>"
                            "<th>Total</th><th>Notes</th><th></th></tr>\n%s</table>\n",

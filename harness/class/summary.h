@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     const Classroom *classroom;
     GPtrArray *lists[LIST_KINDS]; // of char
-    GArray *tallies;              // one for each chapter
+    GArray *tallies;              // one for each exercise
     GString *student_rows;
     char *gradebook; // the path of the one that was written, or NULL
 } Summary;
@@ -31,5 +31,5 @@ void summary_add(Summary *summary, const Student *student, const GArray *outcome
 const char *summary_list_title(ListKind kind);
 
 // The caller frees these. The first is "12 pass, 3 fail; mean 68 of 85".
-char *summary_chapter_line(const Summary *summary, guint index);
+char *summary_exercise_line(const Summary *summary, guint index);
 char *summary_page(const Summary *summary);

@@ -4,7 +4,7 @@
 #include "class/store.h"
 #include "class/tool.h"
 #include "class/walk.h"
-#include "grade/chapter.h"
+#include "course/exercise.h"
 
 #include <string.h>
 
@@ -17,10 +17,10 @@ typedef struct {
 // mended stub arrives in grading/stub/, where `workbook reset` finds it.
 static bool is_written_once(const Release *release, const char *path)
 {
-    for (guint i = 0; i < release->chapters->len; i++) {
-        const Chapter *chapter = release->chapters->pdata[i];
-        for (char **file = chapter->files; *file != NULL; file++) {
-            g_autofree char *own = g_build_filename("chapters", chapter->name, *file, NULL);
+    for (guint i = 0; i < release->exercises->len; i++) {
+        const Exercise *exercise = release->exercises->pdata[i];
+        for (char **file = exercise->files; *file != NULL; file++) {
+            g_autofree char *own = g_build_filename("chapters", exercise->name, *file, NULL);
             if (g_str_equal(path, own))
                 return true;
         }
@@ -73,9 +73,9 @@ static bool is_replaceable(const Release *release, const char *path)
 static bool is_fit_to_release(const Release *release, const char *path)
 {
     g_autofree char *whole = g_build_filename(release->folder, path, NULL);
-    g_autofree char *chapter = g_path_get_dirname(whole);
+    g_autofree char *exercise = g_path_get_dirname(whole);
     g_autofree char *name = g_path_get_basename(whole);
-    g_autofree char *stub = g_build_filename(chapter, "grading/stub", name, NULL);
+    g_autofree char *stub = g_build_filename(exercise, "grading/stub", name, NULL);
     return g_str_equal(path, "README.md") || is_the_same(whole, stub);
 }
 

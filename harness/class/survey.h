@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *folder;
-    const GPtrArray *chapters;
+    const GPtrArray *exercises;
     json_t *manifest; // the last release's
     json_t *files;    // the paths that this one writes: true for those that a later one may change
 } Release;

@@ -2,8 +2,8 @@
 #include "class/table.h"
 
 #include "base/conflict.h"
+#include "base/workspace.h"
 #include "class/store.h"
-#include "grade/workspace.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Runs a trusted program to its end.
 #include "class/tool.h"
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 char *tool_run(const char *folder, const char *const *argv, GError **error)
 {

@@ -1,10 +1,10 @@
 // Gives each entry of an upload to its student.
 #include "class/upload.h"
 
+#include "base/source.h"
 #include "class/intake.h"
 #include "class/names.h"
 #include "class/store.h"
-#include "grade/grade.h"
 
 #include <string.h>
 
@@ -223,7 +223,7 @@ static bool read_students(Reading *reading, GError **error)
 GPtrArray *upload_read(const Upload *upload, GError **error)
 {
     g_autoptr(LmsNames) names = lms_names_create();
-    g_autoptr(Intake) intake = intake_create(upload->chapters, upload->texts);
+    g_autoptr(Intake) intake = intake_create(upload->exercises, upload->texts);
     g_autoptr(GPtrArray) roster = roster_create();
     g_autoptr(GHashTable) usernames = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Reading reading = {.upload = upload,

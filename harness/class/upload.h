@@ -7,7 +7,7 @@ enum { UPLOAD_MAX_ENTRIES = 1000000, UPLOAD_MAX_STUDENTS = 10000, UPLOAD_MAX_GIG
 
 typedef struct {
     const char *path;
-    const GPtrArray *chapters;
+    const GPtrArray *exercises;
     const char *texts;   // the folder for the cleaned texts
     const char *results; // a folder to pass over, should it lie in the upload; may be NULL
     const char *sole_id; // if set, the whole upload is this one student's work

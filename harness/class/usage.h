@@ -1,7 +1,7 @@
 // What a worker and all that it started are using, by /proc.
 #pragma once
 
-#include "grade/course.h"
+#include "course/course.h"
 
 #include <sys/types.h>
 

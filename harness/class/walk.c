@@ -1,9 +1,9 @@
 // Reads folders and archives through one interface, and writes zips.
 #include "class/walk.h"
 
+#include "base/files.h"
+#include "base/workspace.h"
 #include "class/store.h"
-#include "grade/files.h"
-#include "grade/workspace.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,8 @@
 // What every subcommand of `workbook` has in common.
 #include "cli/command.h"
 
-#include "grade/progress.h"
+#include "course/exercises.h"
+#include "course/progress.h"
 
 #include <stdio.h>
 
@@ -49,22 +50,22 @@ char **command_parse(const Command *command, const GOptionEntry *entries, int ar
     return NULL;
 }
 
-const Chapter *command_chapter(const Context *context, const char *text)
+const Exercise *command_exercise(const Context *context, const char *text)
 {
-    const GPtrArray *chapters = context->chapters;
-    if (chapters->len == 0) {
+    const GPtrArray *exercises = context->exercises;
+    if (exercises->len == 0) {
         command_fail(EXIT_USAGE, "there are no chapters in %s", context->workspace->share);
         return NULL;
     }
     if (text == NULL) {
-        const Chapter *unfinished = progress_first_unfinished(context->workspace, chapters);
-        return unfinished != NULL ? unfinished : chapters->pdata[chapters->len - 1];
+        const Exercise *unfinished = progress_first_unfinished(context->workspace, exercises);
+        return unfinished != NULL ? unfinished : exercises->pdata[exercises->len - 1];
     }
-    const Chapter *chapter = chapters_find(chapters, text);
-    if (chapter == NULL) {
-        command_fail(EXIT_USAGE, "there is no chapter \"%s\". The chapters are:", text);
-        for (guint i = 0; i < chapters->len; i++)
-            fprintf(stderr, "  %s\n", ((const Chapter *)chapters->pdata[i])->name);
+    const Exercise *exercise = exercises_find(exercises, text);
+    if (exercise == NULL) {
+        command_fail(EXIT_USAGE, "there is no chapter \"%s\". The exercises are:", text);
+        for (guint i = 0; i < exercises->len; i++)
+            fprintf(stderr, "  %s\n", ((const Exercise *)exercises->pdata[i])->name);
     }
-    return chapter;
+    return exercise;
 }

@@ -1,21 +1,21 @@
 // What every subcommand of `workbook` has in common.
 #pragma once
 
-#include "grade/course.h"
+#include "course/course.h"
 
 enum { EXIT_UNFINISHED = 1, EXIT_USAGE = 2, EXIT_NO_VERDICT = 3 };
 
 typedef struct {
     const Workspace *workspace;
-    const GPtrArray *chapters; // of Chapter
-    Policy policy;             // the course's, where there is a course file
+    const GPtrArray *exercises; // of Exercise
+    Policy policy;              // the course's, where there is a course file
     const Course *course;
     const char *course_path; // what --course named, or NULL
 } Context;
 
 typedef struct {
     const char *name;
-    const char *arguments; // for the usage line: "[CHAPTER]"
+    const char *arguments; // for the usage line: "[EXERCISE]"
     const char *summary;   // one line; NULL hides a command that only the workbook itself runs
     // argv[0] is the command's name. Returns the exit code.
     int (*run)(const Context *context, int argc, char **argv);
@@ -34,6 +34,6 @@ char **command_parse(const Command *command, const GOptionEntry *entries, int ar
 // Prints "workbook: " and the message to stderr, and returns `exit_code`.
 int command_fail(int exit_code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// The chapter that `text` names or, for NULL, the first unfinished one (the last, when all pass).
-// Returns NULL, having listed the chapters, if there is no such chapter.
-const Chapter *command_chapter(const Context *context, const char *text);
+// The exercise that `text` names or, for NULL, the first unfinished one (the last, when all pass).
+// Returns NULL, having listed the exercises, if there is no such exercise.
+const Exercise *command_exercise(const Context *context, const char *text);

@@ -1,29 +1,29 @@
 // `workbook bench`: times every solution beside its peer and the card's limits.
 #include "cli/command.h"
 #include "cli/outputs.h"
-#include "grade/bench.h"
+#include "grade/speed/bench.h"
 #include "report/json.h"
 
 #include <stdio.h>
 
 extern const Command bench_command;
 
-static bool bench_and_print(const Context *context, const Chapter *chapter, const Gpu *gpu,
+static bool bench_and_print(const Context *context, const Exercise *exercise, const Gpu *gpu,
                             Bench *bench)
 {
     const guint first_row = bench->rows->len;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
-    const bool is_done = bench_chapter(context->workspace, chapter, gpu, bench, notes, &error);
+    const bool is_done = bench_exercise(context->workspace, exercise, gpu, bench, notes, &error);
     for (guint i = first_row; i < bench->rows->len; i++) {
         g_autofree char *text = bench_row_to_text(&g_array_index(bench->rows, BenchRow, i));
         fputs(text, stdout);
     }
     fflush(stdout);
     for (guint i = 0; i < notes->len; i++)
-        command_fail(0, "%s: %s", chapter->name, (const char *)notes->pdata[i]);
+        command_fail(0, "%s: %s", exercise->name, (const char *)notes->pdata[i]);
     if (!is_done)
-        command_fail(0, "%s: %s", chapter->name, error->message);
+        command_fail(0, "%s: %s", exercise->name, error->message);
     return is_done;
 }
 
@@ -43,12 +43,12 @@ static int run(const Context *context, int argc, char **argv)
         return EXIT_USAGE;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (char **word = words; *word != NULL; word++) {
-        const Chapter *chapter = command_chapter(context, *word);
-        if (chapter == NULL)
+        const Exercise *exercise = command_exercise(context, *word);
+        if (exercise == NULL)
             return EXIT_USAGE;
-        g_ptr_array_add(chosen, (void *)chapter);
+        g_ptr_array_add(chosen, (void *)exercise);
     }
-    const GPtrArray *chapters = chosen->len > 0 ? chosen : context->chapters;
+    const GPtrArray *exercises = chosen->len > 0 ? chosen : context->exercises;
     const Gpu gpu = gpu_find(context->workspace);
     if (!gpu.works)
         return command_fail(EXIT_NO_VERDICT, "speed takes a real GPU, and none works here (%s)",
@@ -57,8 +57,8 @@ static int run(const Context *context, int argc, char **argv)
     g_autoptr(Bench) bench = bench_create(gpu.name, context->workspace->toolchain.cuda_version);
     printf("%s, CUDA %s\n", bench->device, bench->cuda_version);
     bool is_done = true;
-    for (guint i = 0; i < chapters->len; i++)
-        is_done &= bench_and_print(context, chapters->pdata[i], &gpu, bench);
+    for (guint i = 0; i < exercises->len; i++)
+        is_done &= bench_and_print(context, exercises->pdata[i], &gpu, bench);
 
     if (plot_path == NULL)
         plot_path = workspace_state_path(context->workspace, "bench.svg");

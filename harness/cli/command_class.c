@@ -17,7 +17,7 @@ enum { MOST_JOBS = 1024 };
 // The options as they were typed.
 typedef struct {
     char *out;
-    char *chapters;
+    char *exercises;
     char *gradebook;
     char **columns;
     gboolean overwrite;
@@ -33,8 +33,8 @@ typedef struct {
 
 static void flags_clear(Flags *flags)
 {
-    char *const texts[] = {flags->out, flags->chapters, flags->gradebook, flags->student,
-                           flags->due, flags->backend,  flags->seed,      flags->jobs};
+    char *const texts[] = {flags->out, flags->exercises, flags->gradebook, flags->student,
+                           flags->due, flags->backend,   flags->seed,      flags->jobs};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(flags->columns);
@@ -46,7 +46,7 @@ static char **parse_flags(Flags *flags, int argc, char **argv)
 {
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags->out, "The folder for the results", "DIR"},
-        {"chapters", 0, 0, G_OPTION_ARG_STRING, &flags->chapters,
+        {"chapters", 0, 0, G_OPTION_ARG_STRING, &flags->exercises,
          "Which to grade (default: the course's, or those handed in)", "1,2"},
         {"gradebook", 0, 0, G_OPTION_ARG_FILENAME, &flags->gradebook,
          "Your LMS's export, to be filled in", "CSV"},
@@ -121,10 +121,10 @@ static void print_summary(const Summary *summary)
     writer_wrap(&writer, 0, INK_BOLD, "%u student%s, %u distinct submission%s, %u graded now",
                 classroom->roster->len, plural(classroom->roster->len), classroom->distinct,
                 plural(classroom->distinct), classroom->graded);
-    for (guint i = 0; i < classroom->chapters->len; i++) {
-        g_autofree char *line = summary_chapter_line(summary, i);
+    for (guint i = 0; i < classroom->exercises->len; i++) {
+        g_autofree char *line = summary_exercise_line(summary, i);
         writer_wrap(&writer, 2, INK_PLAIN, "%s: %s",
-                    ((const Chapter *)classroom->chapters->pdata[i])->name, line);
+                    ((const Exercise *)classroom->exercises->pdata[i])->name, line);
     }
     for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
         const GPtrArray *lines = summary->lists[kind];
@@ -175,10 +175,10 @@ static int run_class(const Context *context, int argc, char **argv)
     g_autofree char *due = flags.due != NULL ? due_time(flags.due) : NULL;
     ClassOptions options = {.workspace = context->workspace,
                             .course = context->course,
-                            .chapters = context->chapters,
+                            .exercises = context->exercises,
                             .upload = arguments[0],
                             .out = flags.out,
-                            .chapter_list = flags.chapters,
+                            .exercise_list = flags.exercises,
                             .gradebook = flags.gradebook,
                             .columns = flags.columns,
                             .overwrites = flags.overwrite,
@@ -215,7 +215,7 @@ static int run_task(const Context *context, int argc, char **argv)
     g_autoptr(GError) error = NULL;
     guint64 task = 0;
     if (!g_ascii_string_to_unsigned(arguments[1], 10, 0, G_MAXINT, &task, &error) ||
-        !slurm_task(context->workspace, context->course, context->chapters, arguments[0],
+        !slurm_task(context->workspace, context->course, context->exercises, arguments[0],
                     (unsigned)task, &error))
         return fail_with(EXIT_NO_VERDICT, error);
     return 0;

@@ -1,20 +1,20 @@
 // What ctest prints after its tests, whose own output it hides: the standings, and what to do next.
 #include "cli/standing.h"
 
-#include "grade/progress.h"
+#include "course/progress.h"
 #include "report/wording.h"
 
 #include <glib/gstdio.h>
 
 extern const Command ctest_summary_command;
 
-// A student who skipped ahead wants to hear about the chapter that they are working on.
+// A student who skipped ahead wants to hear about the exercise that they are working on.
 static Result *first_unfinished_attempt(const Context *context)
 {
-    for (guint i = 0; i < context->chapters->len; i++) {
-        const Chapter *chapter = context->chapters->pdata[i];
-        g_autoptr(Result) result = standing_current_result(context, chapter);
-        if (result && result->verdict != VERDICT_PASS && !chapter_is_untouched(chapter))
+    for (guint i = 0; i < context->exercises->len; i++) {
+        const Exercise *exercise = context->exercises->pdata[i];
+        g_autoptr(Result) result = standing_current_result(context, exercise);
+        if (result && result->verdict != VERDICT_PASS && !exercise_is_untouched(exercise))
             return g_steal_pointer(&result);
     }
     return NULL;
@@ -22,11 +22,11 @@ static Result *first_unfinished_attempt(const Context *context)
 
 static void write_attempt(Writer *writer, const Result *result)
 {
-    g_autofree char *number = chapter_short_name(result->chapter);
+    g_autofree char *number = exercise_short_name(result->exercise);
     g_autofree char *text = NULL;
     if (result->findings->len > 0) {
         writer_wrap(writer, 0, INK_BOLD, "%s: %s (`%s grade %s` gives the whole report)",
-                    result->chapter, verdict_name(result->verdict), workbook_command(), number);
+                    result->exercise, verdict_name(result->verdict), workbook_command(), number);
         writer_gap(writer);
         text = finding_to_text(result, result->findings->pdata[0], writer->style);
     } else {
@@ -35,12 +35,12 @@ static void write_attempt(Writer *writer, const Result *result)
     g_string_append(writer->text, text);
 }
 
-static void write_next_chapter(Writer *writer, const Chapter *chapter)
+static void write_next_exercise(Writer *writer, const Exercise *exercise)
 {
-    g_autofree char *file = chapter_student_path(chapter, 0);
+    g_autofree char *file = exercise_student_path(exercise, 0);
     g_autofree char *shown = path_for_display(file);
     writer_wrap(writer, 0, INK_PLAIN, "Next is %s. Read chapters/%s/README.md, then edit %s.",
-                chapter->name, chapter->name, shown);
+                exercise->name, exercise->chapter, shown);
 }
 
 static int run(const Context *context, int argc, char **argv)
@@ -52,15 +52,15 @@ static int run(const Context *context, int argc, char **argv)
     const char *typed_in = g_getenv("PWD");
     if (typed_in)
         g_chdir(typed_in);
-    const Chapter *next = progress_first_unfinished(context->workspace, context->chapters);
+    const Exercise *next = progress_first_unfinished(context->workspace, context->exercises);
     g_autoptr(Result) attempt = first_unfinished_attempt(context);
 
     Writer writer = writer_start(text_style_for(stdout));
     writer_end_line(&writer);
-    write_standings(&writer, context, next);
+    write_standings(&writer, context, next, false);
     writer_gap(&writer);
-    if (next && (!attempt || g_strcmp0(attempt->chapter, next->name) != 0))
-        write_next_chapter(&writer, next);
+    if (next && (!attempt || g_strcmp0(attempt->exercise, next->name) != 0))
+        write_next_exercise(&writer, next);
     writer_gap(&writer);
     if (attempt)
         write_attempt(&writer, attempt);

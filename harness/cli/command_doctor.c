@@ -11,13 +11,13 @@ const Command doctor_command = {
     .run = run,
 };
 
-// A fault of one chapter says nothing of the toolchain.
-static const Chapter *first_sound_chapter(const GPtrArray *chapters)
+// A fault of one exercise says nothing of the toolchain.
+static const Exercise *first_sound_exercise(const GPtrArray *exercises)
 {
-    for (guint i = 0; i < chapters->len; i++)
-        if (((const Chapter *)chapters->pdata[i])->fault == NULL)
-            return chapters->pdata[i];
-    return chapters->pdata[0];
+    for (guint i = 0; i < exercises->len; i++)
+        if (((const Exercise *)exercises->pdata[i])->fault == NULL)
+            return exercises->pdata[i];
+    return exercises->pdata[0];
 }
 
 static int run(const Context *context, int argc, char **argv)
@@ -25,7 +25,7 @@ static int run(const Context *context, int argc, char **argv)
     g_auto(GStrv) arguments = command_parse(&doctor_command, NULL, argc, argv, 0, 0);
     if (!arguments)
         return EXIT_USAGE;
-    if (context->chapters->len == 0)
+    if (context->exercises->len == 0)
         return command_fail(EXIT_NO_VERDICT, "%s has no chapters", context->workspace->share);
 
     const Toolchain *toolchain = &context->workspace->toolchain;
@@ -34,8 +34,8 @@ static int run(const Context *context, int argc, char **argv)
     if (toolchain->host_compiler)
         g_setenv("CUDAHOSTCXX", toolchain->host_compiler, TRUE);
 
-    const Chapter *first = first_sound_chapter(context->chapters);
-    g_autofree char *stub = chapter_stub_path(first, 0);
+    const Exercise *first = first_sound_exercise(context->exercises);
+    g_autofree char *stub = exercise_stub_path(first, 0);
     const char *const trial[] = {context->workspace->program, first->name, stub, NULL};
     return script_run(context->workspace, "common/setup/doctor", trial);
 }

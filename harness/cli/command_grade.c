@@ -1,8 +1,9 @@
-// `workbook grade`: grades one chapter and prints the result.
+// `workbook grade`: grades one exercise and prints the result.
 #include "cli/choices.h"
 #include "cli/outputs.h"
 #include "cli/standing.h"
-#include "grade/progress.h"
+#include "course/progress.h"
+#include "grade/grade.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/text.h"
@@ -28,24 +29,24 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-// A lone file stands in for the main one, unless it has the name of another of the chapter's.
-static bool match_files(const Chapter *chapter, char **files, const char **paths)
+// A lone file stands in for the main one, unless it has the name of another of the exercise's.
+static bool match_files(const Exercise *exercise, char **files, const char **paths)
 {
     for (char **file = files; file != NULL && *file != NULL; file++) {
         if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
             return command_fail(false, "--file: there is no file %s", *file);
         g_autofree char *name = g_path_get_basename(*file);
         size_t index = 0;
-        while (chapter->files[index] != NULL &&
-               g_ascii_strcasecmp(chapter->files[index], name) != 0)
+        while (exercise->files[index] != NULL &&
+               g_ascii_strcasecmp(exercise->files[index], name) != 0)
             index++;
-        if (chapter->files[index] == NULL && files[1] == NULL)
+        if (exercise->files[index] == NULL && files[1] == NULL)
             index = 0;
-        if (chapter->files[index] == NULL || paths[index] != NULL) {
-            g_autofree char *names = g_strjoinv(", ", chapter->files);
+        if (exercise->files[index] == NULL || paths[index] != NULL) {
+            g_autofree char *names = g_strjoinv(", ", exercise->files);
             return command_fail(false,
                                 "several --file options match by name, once each, and %s has %s",
-                                chapter->name, names);
+                                exercise->name, names);
         }
         paths[index] = *file;
     }
@@ -62,11 +63,11 @@ static void print_result(const Context *context, const Result *result, bool as_j
     }
     g_autofree char *text = result_to_text(result, text_style_for(stdout));
     fputs(text, stdout);
-    const Chapter *next = is_own && result->verdict == VERDICT_PASS
-                              ? standing_next_unfinished(context, result->chapter)
-                              : NULL;
+    const Exercise *next = is_own && result->verdict == VERDICT_PASS
+                               ? standing_next_unfinished(context, result->exercise)
+                               : NULL;
     if (next != NULL)
-        printf("\nNext: %s, in chapters/%s/README.md\n", next->title, next->name);
+        printf("\nNext: %s, in chapters/%s/README.md\n", next->title, next->chapter);
 }
 
 static int finish(const Context *context, const Result *result, const Options *options)
@@ -99,16 +100,16 @@ static int run(const Context *context, int argc, char **argv)
         {0},
     };
     g_auto(GStrv) words = command_parse(&grade_command, entries, argc, argv, 0, 1);
-    const Chapter *chapter = words != NULL ? command_chapter(context, words[0]) : NULL;
-    if (chapter == NULL)
+    const Exercise *exercise = words != NULL ? command_exercise(context, words[0]) : NULL;
+    if (exercise == NULL)
         return EXIT_USAGE;
-    g_autofree const char **paths = g_new0(const char *, g_strv_length(chapter->files));
+    g_autofree const char **paths = g_new0(const char *, g_strv_length(exercise->files));
     GradeRequest request = {.workspace = context->workspace,
-                            .chapter = chapter,
+                            .exercise = exercise,
                             .paths = paths,
                             .policy = context->policy,
                             .has_seed = options.seed != NULL};
-    if (!match_files(chapter, options.files, paths) ||
+    if (!match_files(exercise, options.files, paths) ||
         !option_may_write("--html", options.html, result_page_output) ||
         !choose_solution(options.solution, &request.solution) ||
         !choose_backend(options.backend, &request.policy.backend) ||
@@ -118,5 +119,5 @@ static int run(const Context *context, int argc, char **argv)
     return finish(context, result, &options);
 }
 
-const Command grade_command = {"grade", "[CHAPTER]",
-                               "Grade a chapter: by default, the first unfinished one", run};
+const Command grade_command = {"grade", "[EXERCISE]",
+                               "Grade an exercise: by default, the first unfinished one", run};

@@ -6,6 +6,7 @@
 #include "class/handout.h"
 #include "class/outcome.h"
 #include "class/walk.h"
+#include "course/exercises.h"
 
 #include <stdio.h>
 
@@ -26,25 +27,25 @@ static GPtrArray *parse(const Command *command, const Context *context, int argc
         return NULL;
     *target = g_strdup(arguments[0]);
     if (list == NULL)
-        return g_ptr_array_ref((GPtrArray *)context->chapters);
+        return g_ptr_array_ref((GPtrArray *)context->exercises);
     g_autoptr(GError) error = NULL;
-    GPtrArray *chapters = chapters_select(context->chapters, list, &error);
-    if (chapters == NULL)
+    GPtrArray *exercises = exercises_select(context->exercises, list, &error);
+    if (exercises == NULL)
         command_fail(EXIT_USAGE, "%s%s", error->message,
-                     context->course->lists_chapters ? " in the course file" : "");
-    return chapters;
+                     context->course->lists_exercises ? " in the course file" : "");
+    return exercises;
 }
 
 static int run_handout(const Context *context, int argc, char **argv)
 {
     g_autofree char *folder = NULL;
-    g_autoptr(GPtrArray) chapters = parse(&handout_command, context, argc, argv, &folder);
-    if (chapters == NULL)
+    g_autoptr(GPtrArray) exercises = parse(&handout_command, context, argc, argv, &folder);
+    if (exercises == NULL)
         return EXIT_USAGE;
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autoptr(GError) error = NULL;
     g_autofree char *report = handout_release(context->workspace, context->course,
-                                              context->chapters, chapters, absolute, &error);
+                                              context->exercises, exercises, absolute, &error);
     if (report == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     printf("%s: %s\n", folder, report);
@@ -71,8 +72,8 @@ static bool is_autograder(const char *path, G_GNUC_UNUSED const void *context)
 static int run_gradescope(const Context *context, int argc, char **argv)
 {
     g_autofree char *zip = NULL;
-    g_autoptr(GPtrArray) chapters = parse(&gradescope_command, context, argc, argv, &zip);
-    if (chapters == NULL)
+    g_autoptr(GPtrArray) exercises = parse(&gradescope_command, context, argc, argv, &zip);
+    if (exercises == NULL)
         return EXIT_USAGE;
     if (!WORKBOOK_SIMULATOR)
         return command_fail(EXIT_USAGE, "Gradescope has no GPU, and this build has no simulator");
@@ -80,13 +81,14 @@ static int run_gradescope(const Context *context, int argc, char **argv)
                           (OutputKind){"a zip that `gradescope` wrote", is_autograder, NULL}))
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
-    if (!gradescope_bundle(context->workspace, context->course, chapters, zip, &error))
+    if (!gradescope_bundle(context->workspace, context->course, exercises, zip, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     Policy policy = context->policy;
     policy.backend = BACKEND_SIM;
     double points = 0;
-    for (guint i = 0; i < chapters->len; i++)
-        points += course_chapter_weight(context->course, chapters->pdata[i]) * full_marks(&policy);
+    for (guint i = 0; i < exercises->len; i++)
+        points +=
+            course_exercise_weight(context->course, exercises->pdata[i]) * full_marks(&policy);
     printf("Upload %s as the autograder, and set the assignment's points to %g.\n", zip, points);
     return 0;
 }
@@ -97,7 +99,7 @@ static int run_autograder(const Context *context, int argc, char **argv)
     if (arguments == NULL)
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
-    if (!gradescope_run(context->workspace, context->course, context->chapters, arguments[0],
+    if (!gradescope_run(context->workspace, context->course, context->exercises, arguments[0],
                         &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     return 0;

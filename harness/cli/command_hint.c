@@ -1,5 +1,7 @@
-// workbook hint: the chapter's next hint.
-#include "cli/hints.h"
+// workbook hint: the exercise's next hint.
+#include "cli/command.h"
+#include "course/hints.h"
+#include "report/writer.h"
 
 extern const Command hint_command;
 
@@ -11,16 +13,16 @@ static int run(const Context *context, int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = command_parse(&hint_command, options, argc, argv, 0, 1);
-    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
-    if (!chapter)
+    const Exercise *exercise = arguments ? command_exercise(context, arguments[0]) : NULL;
+    if (!exercise)
         return EXIT_USAGE;
 
     g_autoptr(GError) error = NULL;
     Writer writer = writer_start(text_style_for(stdout));
-    const bool is_done = hints_write(&writer, context, chapter, review, &error);
+    const bool is_done = hints_write(&writer, context->workspace, exercise, review, &error);
     writer_print(&writer, stdout);
     return is_done ? 0 : command_fail(EXIT_NO_VERDICT, "%s", error->message);
 }
 
-const Command hint_command = {"hint", "[CHAPTER]",
+const Command hint_command = {"hint", "[EXERCISE]",
                               "Give the next hint, chosen by your last finding", run};

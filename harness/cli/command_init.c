@@ -1,5 +1,5 @@
-// `workbook init DIR`: lays out a student's chapters in a folder of their own. It only adds what is
-// missing, so running it again loses no work.
+// `workbook init DIR`: lays out a student's exercises in a folder of their own. It only adds what
+// is missing, so running it again loses no work.
 #include "cli/command.h"
 
 #include "update/layout.h"
@@ -45,13 +45,13 @@ static int run(const Context *context, int argc, char **argv)
 
     unsigned added = 0;
     g_autoptr(GError) error = NULL;
-    if (!layout_add_missing(context->workspace, context->chapters, home, &added, &error))
+    if (!layout_add_missing(context->workspace, context->exercises, home, &added, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     g_autofree char *quoted = g_shell_quote(home);
     if (added == 0)
         printf("The workbook there is already complete; nothing was changed.\n");
     else
-        printf("Your workbook is ready, with %u chapters.\n", context->chapters->len);
+        printf("Your workbook is ready, with %u chapters.\n", context->exercises->len);
     printf("Next: cd %s && ./workbook\n", quoted);
     return 0;
 }

@@ -22,7 +22,7 @@ static int print_outcomes(const GArray *outcomes)
             printf("%s\n", text);
         }
         for (guint j = 0; result == NULL && j < outcome->choice.notes->len; j++)
-            printf("%s: %s\n", outcome->chapter->name, (char *)outcome->choice.notes->pdata[j]);
+            printf("%s: %s\n", outcome->exercise->name, (char *)outcome->choice.notes->pdata[j]);
         const int code = verdict_exit_code(result != NULL ? result->verdict : VERDICT_ERROR);
         exit_code = MAX(exit_code, code);
     }
@@ -35,33 +35,33 @@ static int run_pack(const Context *context, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "In place of submission.zip", "ZIP"}, {0}};
     g_auto(GStrv) arguments = command_parse(&pack_command, entries, argc, argv, 0, 1);
-    const Chapter *named =
-        arguments && arguments[0] ? command_chapter(context, arguments[0]) : NULL;
+    const Exercise *named =
+        arguments && arguments[0] ? command_exercise(context, arguments[0]) : NULL;
     if (arguments == NULL || (arguments[0] != NULL && named == NULL))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) chapters = g_ptr_array_new();
+    g_autoptr(GPtrArray) exercises = g_ptr_array_new();
     g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < context->chapters->len; i++) {
-        Chapter *chapter = context->chapters->pdata[i];
-        if (named != NULL ? chapter == named
-                          : g_file_test(chapter->student_folder, G_FILE_TEST_IS_DIR) &&
-                                !chapter_is_untouched(chapter)) {
-            g_ptr_array_add(chapters, chapter);
-            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", chapter->name);
+    for (guint i = 0; i < context->exercises->len; i++) {
+        Exercise *exercise = context->exercises->pdata[i];
+        if (named != NULL ? exercise == named
+                          : g_file_test(exercise->student_folder, G_FILE_TEST_IS_DIR) &&
+                                !exercise_is_untouched(exercise)) {
+            g_ptr_array_add(exercises, exercise);
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", exercise->name);
         }
     }
-    if (chapters->len == 0)
+    if (exercises->len == 0)
         return command_fail(EXIT_UNFINISHED, "there is nothing to pack: no chapter is started");
     g_autofree char *zip =
         out ? g_strdup(out) : g_build_filename(context->workspace->home, "submission.zip", NULL);
-    if (!option_may_write("--out", zip, packed_zip_output(context->chapters)))
+    if (!option_may_write("--out", zip, packed_zip_output(context->exercises)))
         return EXIT_USAGE;
-    const ClassOptions options = {context->workspace, context->course, context->chapters, zip,
-                                  .chapter_list = list->str};
+    const ClassOptions options = {context->workspace, context->course, context->exercises, zip,
+                                  .exercise_list = list->str};
     g_autoptr(GError) error = NULL;
     g_auto(Solo) solo = {0};
     // The code is the student's own, so it can do without a sandbox.
-    if (!pack_write(context->workspace, chapters, zip, &error) ||
+    if (!pack_write(context->workspace, exercises, zip, &error) ||
         !solo_grade(&solo, options, ISOLATION_NONE, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     const int exit_code = print_outcomes(solo.outcomes);
@@ -69,5 +69,5 @@ static int run_pack(const Context *context, int argc, char **argv)
     return exit_code;
 }
 
-const Command pack_command = {"pack", "[CHAPTER]", "Write the zip to hand in, and grade it",
+const Command pack_command = {"pack", "[EXERCISE]", "Write the zip to hand in, and grade it",
                               run_pack};

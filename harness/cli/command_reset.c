@@ -1,7 +1,9 @@
-// workbook reset: puts a chapter's stubs and headers back, after keeping a copy of the student's.
-#include "cli/hints.h"
+// workbook reset: puts an exercise's stubs and headers back, after keeping a copy of the student's.
+#include "course/hints.h"
 
 #include "class/store.h"
+#include "cli/command.h"
+#include "report/writer.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -42,10 +44,10 @@ static bool write_bytes(const char *path, GBytes *bytes, GError **error)
                                     FILE_MODE, error);
 }
 
-static bool add_change(const Chapter *chapter, const char *name, const char *released,
+static bool add_change(const Exercise *exercise, const char *name, const char *released,
                        GArray *changes, GError **error)
 {
-    g_autofree char *path = g_build_filename(chapter->student_folder, name, NULL);
+    g_autofree char *path = g_build_filename(exercise->student_folder, name, NULL);
     const bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(GBytes) stub = read_bytes(released, error);
     g_autoptr(GBytes) work = stub && exists ? read_bytes(path, error) : NULL;
@@ -59,28 +61,28 @@ static bool add_change(const Chapter *chapter, const char *name, const char *rel
     return true;
 }
 
-static bool find_changes(const Chapter *chapter, GArray *changes, GError **error)
+static bool find_changes(const Exercise *exercise, GArray *changes, GError **error)
 {
-    for (size_t i = 0; chapter->files[i]; i++) {
-        g_autofree char *stub = chapter_stub_path(chapter, i);
-        if (!add_change(chapter, chapter->files[i], stub, changes, error))
+    for (size_t i = 0; exercise->files[i]; i++) {
+        g_autofree char *stub = exercise_stub_path(exercise, i);
+        if (!add_change(exercise, exercise->files[i], stub, changes, error))
             return false;
     }
-    g_autoptr(GPtrArray) headers = chapter_released_headers(chapter);
+    g_autoptr(GPtrArray) headers = exercise_released_headers(exercise);
     for (guint i = 0; i < headers->len; i++) {
         g_autofree char *name = g_path_get_basename(headers->pdata[i]);
-        if (!g_strv_contains((const char *const *)chapter->files, name) &&
-            !add_change(chapter, name, headers->pdata[i], changes, error))
+        if (!g_strv_contains((const char *const *)exercise->files, name) &&
+            !add_change(exercise, name, headers->pdata[i], changes, error))
             return false;
     }
     return true;
 }
 
-// A new .workbook/saved/CHAPTER/N, so that no copy ever replaces another.
-static char *make_copy_folder(const Context *context, const Chapter *chapter, GError **error)
+// A new .workbook/saved/NAME/N, so that no copy ever replaces another.
+static char *make_copy_folder(const Context *context, const Exercise *exercise, GError **error)
 {
     g_autofree char *saved = workspace_state_path(context->workspace, "saved");
-    g_autofree char *parent = g_build_filename(saved, chapter->name, NULL);
+    g_autofree char *parent = g_build_filename(saved, exercise->name, NULL);
     const unsigned number = store_numbered_folder(parent, error);
     return number > 0 ? g_strdup_printf("%s/%u", parent, number) : NULL;
 }
@@ -94,7 +96,7 @@ static void say(const char *what, const char *path)
     writer_print(&writer, stdout);
 }
 
-static bool keep_copies(const Context *context, const Chapter *chapter, const GArray *changes,
+static bool keep_copies(const Context *context, const Exercise *exercise, const GArray *changes,
                         GError **error)
 {
     g_autofree char *folder = NULL;
@@ -102,7 +104,7 @@ static bool keep_copies(const Context *context, const Chapter *chapter, const GA
         const Change *change = &g_array_index(changes, Change, i);
         if (!change->work)
             continue;
-        folder = folder ? folder : make_copy_folder(context, chapter, error);
+        folder = folder ? folder : make_copy_folder(context, exercise, error);
         if (!folder)
             return false;
         g_autofree char *copy = g_build_filename(folder, change->name, NULL);
@@ -116,31 +118,32 @@ static bool keep_copies(const Context *context, const Chapter *chapter, const GA
 static int run(const Context *context, int argc, char **argv)
 {
     g_auto(GStrv) arguments = command_parse(&reset_command, NULL, argc, argv, 0, 1);
-    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
-    if (!chapter)
+    const Exercise *exercise = arguments ? command_exercise(context, arguments[0]) : NULL;
+    if (!exercise)
         return EXIT_USAGE;
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
     g_array_set_clear_func(changes, change_clear);
-    if (!find_changes(chapter, changes, &error) || !keep_copies(context, chapter, changes, &error))
+    if (!find_changes(exercise, changes, &error) ||
+        !keep_copies(context, exercise, changes, &error))
         return command_fail(EXIT_NO_VERDICT, "nothing was reset: %s", error->message);
 
-    g_mkdir_with_parents(chapter->student_folder, FOLDER_MODE); // if this fails, writing says so
+    g_mkdir_with_parents(exercise->student_folder, FOLDER_MODE); // if this fails, writing says so
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = &g_array_index(changes, Change, i);
         if (!write_bytes(change->path, change->stub, &error))
             return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-        const bool is_stub = g_strv_contains((const char *const *)chapter->files, change->name);
+        const bool is_stub = g_strv_contains((const char *const *)exercise->files, change->name);
         say(is_stub ? "Restored the stub" : "Restored the header", change->path);
     }
-    if (chapter->fault)
-        printf("The chapter's grading data is still broken: %s\n", chapter->fault);
+    if (exercise->fault)
+        printf("The exercise's grading data is still broken: %s\n", exercise->fault);
     else if (changes->len == 0)
-        printf("%s is already as it started.\n", chapter->name);
-    hints_forget(context, chapter);
+        printf("%s is already as it started.\n", exercise->name);
+    hints_forget(context->workspace, exercise);
     return 0;
 }
 
-const Command reset_command = {"reset", "[CHAPTER]",
-                               "Restore a chapter's stub, and keep a copy of your work", run};
+const Command reset_command = {"reset", "[EXERCISE]",
+                               "Restore an exercise's stub, and keep a copy of your work", run};

@@ -4,6 +4,7 @@
 #include "grade/program.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "report/writer.h"
 
 extern const Command run_command;
 extern const Command sim_command;
@@ -77,12 +78,16 @@ static int run_driver(const Context *context, int argc, char **argv)
     Invocation invocation = {.program.workspace = context->workspace};
     const bool is_parsed = parse(&run_command, entries, argc, argv, 1, &invocation);
     g_auto(GStrv) words = invocation.words;
-    const Chapter *chapter = is_parsed ? command_chapter(context, words[0]) : NULL;
+    const Exercise *exercise = is_parsed ? command_exercise(context, words[0]) : NULL;
     SolutionKind solution = SOLUTION_NONE;
-    if (chapter == NULL || !choose_solution(solution_name, &solution) ||
+    if (exercise == NULL || !choose_solution(solution_name, &solution) ||
         !choose_backend(backend, &invocation.program.backend))
         return EXIT_USAGE;
-    const ProgramEnd end = program_run_driver(&invocation.program, chapter, solution);
+    g_autofree char *driver = g_build_filename(exercise->folder, "main.c", NULL);
+    if (exercise->is_step || !g_file_test(driver, G_FILE_TEST_EXISTS))
+        return command_fail(EXIT_USAGE, "%s has no driver. `%s grade %s` calls it.", exercise->name,
+                            workbook_command(), exercise->id);
+    const ProgramEnd end = program_run_driver(&invocation.program, exercise, solution);
     const int exit_code = report(end, false);
     result_destroy(end.result);
     return exit_code;

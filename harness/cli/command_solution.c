@@ -1,7 +1,9 @@
-// workbook solution: a chapter's textbook and tuned code, and their counts beside the student's.
+// workbook solution: an exercise's textbook and tuned code, and their counts beside the student's.
 #include "cli/standing.h"
 
-#include "grade/progress.h"
+#include "base/source.h"
+#include "course/progress.h"
+#include "grade/grade.h"
 #include "report/text_picture.h"
 #include "report/wording.h"
 
@@ -11,10 +13,11 @@ enum { LONGEST_ANSWER = 64 };
 
 extern const Command solution_command;
 
-static Result *grade_version(const Context *context, const Chapter *chapter, SolutionKind solution)
+static Result *grade_version(const Context *context, const Exercise *exercise,
+                             SolutionKind solution)
 {
     GradeRequest request = {.workspace = context->workspace,
-                            .chapter = chapter,
+                            .exercise = exercise,
                             .solution = solution,
                             .policy = context->policy};
     // Only a solution's counts are wanted, and a GPU adds nothing to those.
@@ -23,27 +26,27 @@ static Result *grade_version(const Context *context, const Chapter *chapter, Sol
     return grade(&request);
 }
 
-// NULL for a chapter that is not started.
-static Result *own_result(const Context *context, const Chapter *chapter)
+// NULL for an exercise that is not started.
+static Result *own_result(const Context *context, const Exercise *exercise)
 {
-    if (chapter_is_untouched(chapter))
+    if (exercise_is_untouched(exercise))
         return NULL;
-    Result *result = standing_current_result(context, chapter);
+    Result *result = standing_current_result(context, exercise);
     if (result)
         return result;
-    fprintf(stderr, "Grading your %s first...\n", chapter->name);
-    result = grade_version(context, chapter, SOLUTION_NONE);
+    fprintf(stderr, "Grading your %s first...\n", exercise->name);
+    result = grade_version(context, exercise, SOLUTION_NONE);
     progress_save(context->workspace, result, NULL); // if this fails, it is only graded again
     return result;
 }
 
-static bool student_agrees(const Chapter *chapter)
+static bool student_agrees(const Exercise *exercise)
 {
-    g_autofree char *number = chapter_short_name(chapter->name);
+    g_autofree char *number = exercise_short_name(exercise->name);
     Writer writer = writer_start(text_style_for(stderr));
     writer_wrap(&writer, 0, INK_PLAIN,
                 "You have not passed %s yet. `%s hint %s` helps without giving the answer away.",
-                chapter->name, workbook_command(), number);
+                exercise->name, workbook_command(), number);
     writer_put(&writer, INK_BOLD, "Show the solution anyway? [y/N] ");
     writer_print(&writer, stderr);
 
@@ -76,21 +79,19 @@ static bool write_file(Writer *writer, const char *path, GError **error)
 }
 
 // True if the tuned solution has a file of its own in that place.
-static bool is_tuned_apart(const Context *context, const Chapter *chapter, size_t index)
+static bool is_tuned_apart(const Exercise *exercise, size_t index)
 {
-    g_autofree char *textbook =
-        chapter_solution_path(context->workspace, chapter, SOLUTION_TEXTBOOK, index);
-    g_autofree char *tuned =
-        chapter_solution_path(context->workspace, chapter, SOLUTION_TUNED, index);
+    g_autofree char *textbook = exercise_solution_path(exercise, SOLUTION_TEXTBOOK, index);
+    g_autofree char *tuned = exercise_solution_path(exercise, SOLUTION_TUNED, index);
     return tuned && g_strcmp0(tuned, textbook) != 0;
 }
 
-static bool write_solution(Writer *writer, const Context *context, const Chapter *chapter,
-                           SolutionKind kind, GError **error)
+static bool write_solution(Writer *writer, const Exercise *exercise, SolutionKind kind,
+                           GError **error)
 {
-    for (size_t i = 0; chapter->files[i]; i++) {
-        g_autofree char *path = chapter_solution_path(context->workspace, chapter, kind, i);
-        if (path && (kind == SOLUTION_TEXTBOOK || is_tuned_apart(context, chapter, i)) &&
+    for (size_t i = 0; exercise->files[i]; i++) {
+        g_autofree char *path = exercise_solution_path(exercise, kind, i);
+        if (path && (kind == SOLUTION_TEXTBOOK || is_tuned_apart(exercise, i)) &&
             !write_file(writer, path, error))
             return false;
     }
@@ -103,13 +104,12 @@ static GArray *counts_of(const Result *result)
                                                                          : NULL;
 }
 
-static void write_counts(Writer *writer, const Context *context, const Chapter *chapter,
+static void write_counts(Writer *writer, const Context *context, const Exercise *exercise,
                          const Result *own)
 {
-    g_autoptr(Result) textbook = grade_version(context, chapter, SOLUTION_TEXTBOOK);
-    g_autoptr(Result) tuned = is_tuned_apart(context, chapter, 0)
-                                  ? grade_version(context, chapter, SOLUTION_TUNED)
-                                  : NULL;
+    g_autoptr(Result) textbook = grade_version(context, exercise, SOLUTION_TEXTBOOK);
+    g_autoptr(Result) tuned =
+        is_tuned_apart(exercise, 0) ? grade_version(context, exercise, SOLUTION_TUNED) : NULL;
     g_autoptr(GArray) own_counts = counts_of(own);
     g_autoptr(GArray) textbook_counts = counts_of(textbook);
     g_autoptr(GArray) tuned_counts = counts_of(tuned);
@@ -140,34 +140,33 @@ static int run(const Context *context, int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = command_parse(&solution_command, options, argc, argv, 0, 1);
-    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
-    if (!chapter)
+    const Exercise *exercise = arguments ? command_exercise(context, arguments[0]) : NULL;
+    if (!exercise)
         return EXIT_USAGE;
-    g_autofree char *textbook =
-        chapter_solution_path(context->workspace, chapter, SOLUTION_TEXTBOOK, 0);
+    g_autofree char *textbook = exercise_solution_path(exercise, SOLUTION_TEXTBOOK, 0);
     if (!textbook)
         return command_fail(EXIT_UNFINISHED,
                             "this workbook has no solution for %s: a course's handout leaves them "
                             "out. `%s hint` still works.",
-                            chapter->name, workbook_command());
+                            exercise->name, workbook_command());
 
-    g_autoptr(Result) own = own_result(context, chapter);
-    if (!is_sure && !(own && own->verdict == VERDICT_PASS) && !student_agrees(chapter))
+    g_autoptr(Result) own = own_result(context, exercise);
+    if (!is_sure && !(own && own->verdict == VERDICT_PASS) && !student_agrees(exercise))
         return EXIT_UNFINISHED;
 
     g_autoptr(GError) error = NULL;
     Writer writer = writer_start(text_style_for(stdout));
-    const bool is_read = write_solution(&writer, context, chapter, SOLUTION_TEXTBOOK, &error) &&
-                         write_solution(&writer, context, chapter, SOLUTION_TUNED, &error);
+    const bool is_read = write_solution(&writer, exercise, SOLUTION_TEXTBOOK, &error) &&
+                         write_solution(&writer, exercise, SOLUTION_TUNED, &error);
     writer_print(&writer, stdout); // there is something to read while the counts are worked out
     if (!is_read)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
 
     writer = writer_start(writer.style);
-    write_counts(&writer, context, chapter, own);
+    write_counts(&writer, context, exercise, own);
     writer_print(&writer, stdout);
     return 0;
 }
 
-const Command solution_command = {"solution", "[CHAPTER]",
+const Command solution_command = {"solution", "[EXERCISE]",
                                   "Show the solutions, and their counts beside yours", run};

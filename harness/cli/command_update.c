@@ -13,7 +13,7 @@ static int run(const Context *context, int argc, char **argv)
     if (arguments[0] != NULL && arguments[0][0] == '\0')
         return command_fail(EXIT_USAGE, "the address is empty");
     g_autoptr(GError) error = NULL;
-    if (!update_run(context->workspace, context->chapters, arguments[0], stdout, &error))
+    if (!update_run(context->workspace, context->exercises, arguments[0], stdout, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     return 0;
 }

@@ -1,9 +1,10 @@
-// workbook watch: grades on every save, and moves on when a chapter passes. Each run is a child,
+// workbook watch: grades on every save, and moves on when an exercise passes. Each run is a child,
 // `workbook grade`, so that a newer save can cancel it.
 #include "cli/choices.h"
-#include "cli/hints.h"
 #include "cli/saves.h"
 #include "cli/standing.h"
+#include "course/hints.h"
+#include "course/progress.h"
 
 #include <gio/gio.h>
 #include <glib-unix.h>
@@ -14,7 +15,7 @@ extern const Command watch_command;
 typedef struct {
     const Context *context;
     const char *backend; // NULL for the default
-    const Chapter *chapter;
+    const Exercise *exercise;
     Saves *saves;
     GSubprocess *grader; // NULL between runs
     bool is_stale;       // the run was cancelled, and another follows
@@ -38,7 +39,7 @@ static void print_footer(const Watch *watch)
     Writer writer = writer_start(text_style_for(stdout));
     writer_end_line(&writer);
     write_progress_bar(&writer, watch->context);
-    writer_wrap(&writer, 0, INK_DIM, "Watching %s. %s", watch->chapter->name,
+    writer_wrap(&writer, 0, INK_DIM, "Watching %s. %s", watch->exercise->name,
                 watch->has_keys ? "Keys: h hint, l list, g grade, q quit." : "Ctrl-C stops.");
     writer_print(&writer, stdout);
 }
@@ -50,7 +51,7 @@ static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
     const bool has_exited = g_subprocess_get_if_exited(watch->grader);
     // The file may have changed too late to cancel the run; the saved result tells.
     const bool has_passed = g_subprocess_get_successful(watch->grader) &&
-                            standing_has_passed(watch->context, watch->chapter);
+                            progress_has_passed(watch->context->workspace, watch->exercise);
     g_clear_object(&watch->grader);
     if (watch->is_leaving)
         return;
@@ -60,10 +61,10 @@ static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
         return;
     }
 
-    const Chapter *next =
-        has_passed ? standing_next_unfinished(watch->context, watch->chapter->name) : NULL;
+    const Exercise *next =
+        has_passed ? standing_next_unfinished(watch->context, watch->exercise->name) : NULL;
     if (next) {
-        watch->chapter = next;
+        watch->exercise = next;
         start_run(watch, false); // the pass stays in view
         return;
     }
@@ -71,7 +72,7 @@ static void on_run_end(GObject *grader, GAsyncResult *outcome, void *data)
         say(INK_YELLOW, "The grader was stopped before it reached a verdict.");
     if (has_passed) {
         putchar('\n');
-        say(INK_GREEN, "Every chapter has passed.");
+        say(INK_GREEN, "Every exercise has passed.");
     }
     print_footer(watch);
 }
@@ -80,7 +81,7 @@ static char **grade_arguments(const Watch *watch)
 {
     const Context *context = watch->context;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, context->workspace->program, "grade", watch->chapter->name,
+    g_strv_builder_add_many(words, context->workspace->program, "grade", watch->exercise->name,
                             NULL);
     if (watch->backend)
         g_strv_builder_add_many(words, "--backend", watch->backend, NULL);
@@ -94,7 +95,7 @@ static void start_run(Watch *watch, bool on_fresh_screen)
     const bool can_clear = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     fputs(on_fresh_screen && can_clear ? "\033[H\033[2J" : "\n", stdout);
     g_autofree char *heading = g_strdup_printf("%s %s: %s", on_fresh_screen ? "Grading" : "On to",
-                                               watch->chapter->name, watch->chapter->title);
+                                               watch->exercise->name, watch->exercise->title);
     say(INK_BOLD, heading);
     say(INK_PLAIN, "");
 
@@ -110,9 +111,9 @@ static void start_run(Watch *watch, bool on_fresh_screen)
     }
 }
 
-static void grade_afresh(Watch *watch, const Chapter *chapter)
+static void grade_afresh(Watch *watch, const Exercise *exercise)
 {
-    watch->chapter = chapter;
+    watch->exercise = exercise;
     watch->is_stale = true;
     if (watch->grader)
         g_subprocess_send_signal(watch->grader, SIGTERM);
@@ -134,7 +135,7 @@ static void obey_key(Watch *watch, char key)
     if (key == 'q' || key == (char)watch->usual_modes.c_cc[VEOF])
         on_leave(watch);
     else if (key == 'g')
-        grade_afresh(watch, watch->chapter);
+        grade_afresh(watch, watch->exercise);
     if (watch->grader || (key != 'h' && key != 'l'))
         return;
 
@@ -142,8 +143,8 @@ static void obey_key(Watch *watch, char key)
     Writer writer = writer_start(text_style_for(stdout));
     writer_end_line(&writer);
     if (key == 'l')
-        write_standings(&writer, watch->context, watch->chapter);
-    else if (!hints_write(&writer, watch->context, watch->chapter, false, &error))
+        write_standings(&writer, watch->context, watch->exercise, false);
+    else if (!hints_write(&writer, watch->context->workspace, watch->exercise, false, &error))
         writer_wrap(&writer, 0, INK_RED, "%s", error->message);
     writer_print(&writer, stdout);
 }
@@ -169,7 +170,7 @@ static void read_key(Watch *watch)
 static gboolean on_tick(void *data)
 {
     Watch *watch = data;
-    const Chapter *saved = saves_poll(watch->saves, watch->chapter);
+    const Exercise *saved = saves_poll(watch->saves, watch->exercise);
     if (saved && !watch->is_leaving)
         grade_afresh(watch, saved);
     if (watch->has_keys && owns_terminal() && !watch->is_leaving)
@@ -179,7 +180,7 @@ static gboolean on_tick(void *data)
 
 static int watch_until_stopped(Watch *watch)
 {
-    watch->saves = saves_create(watch->context->workspace, watch->context->chapters);
+    watch->saves = saves_create(watch->context->workspace, watch->context->exercises);
     watch->has_keys = owns_terminal() && tcgetattr(STDIN_FILENO, &watch->usual_modes) == 0;
     const guint sources[] = {
         g_unix_signal_add(SIGINT, on_leave, watch),
@@ -208,13 +209,13 @@ static int run(const Context *context, int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = command_parse(&watch_command, options, argc, argv, 0, 1);
-    const Chapter *chapter = arguments ? command_chapter(context, arguments[0]) : NULL;
+    const Exercise *exercise = arguments ? command_exercise(context, arguments[0]) : NULL;
     Backend known = BACKEND_AUTO;
-    if (!chapter || !choose_backend(backend, &known))
+    if (!exercise || !choose_backend(backend, &known))
         return EXIT_USAGE;
-    Watch watch = {.context = context, .backend = backend, .chapter = chapter};
+    Watch watch = {.context = context, .backend = backend, .exercise = exercise};
     return watch_until_stopped(&watch);
 }
 
-const Command watch_command = {"watch", "[CHAPTER]",
-                               "Grade on every save, and move on when a chapter passes", run};
+const Command watch_command = {"watch", "[EXERCISE]",
+                               "Grade on every save, and move on when an exercise passes", run};

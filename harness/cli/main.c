@@ -1,5 +1,6 @@
 // The `workbook` program: finds the subcommand and runs it.
 #include "cli/command.h"
+#include "course/exercises.h"
 #include "update/paths.h"
 
 #include <locale.h>
@@ -20,8 +21,8 @@ static const Command *find_command(const char *name)
 static void print_help(void)
 {
     puts("Usage: workbook [COMMAND]\n\n"
-         "With no command, shows your progress and grades the first unfinished chapter.\n"
-         "CHAPTER is 4, 04 or the folder's name.\n\nCommands:");
+         "With no command, shows your progress and grades the first unfinished exercise.\n"
+         "EXERCISE is 4, 04 or 04_transpose_coalesced; a step adds a letter: 4a.\n\nCommands:");
     for (const Command *const *command = commands; *command != NULL; command++)
         if ((*command)->summary != NULL)
             printf("  %-11s%s\n", (*command)->name, (*command)->summary);
@@ -114,15 +115,21 @@ int main(int argc, char **argv)
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(Workspace) workspace = workspace_open(NULL, &error);
-    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace) : NULL;
+    g_autoptr(GPtrArray) exercises = workspace != NULL ? exercises_load(workspace) : NULL;
+    // For ctest and for installing, which want every exercise whatever the course file says.
+    if (exercises != NULL && g_strcmp0(argv[1], "exercise-names") == 0) {
+        for (guint i = 0; i < exercises->len; i++)
+            puts(((const Exercise *)exercises->pdata[i])->name);
+        return confirm_output(0);
+    }
     g_autoptr(Course) course =
-        chapters != NULL ? course_load(workspace, course_path, chapters, &error) : NULL;
+        exercises != NULL ? course_load(workspace, course_path, exercises, &error) : NULL;
     // A checkout's update may be what mends its course file.
     if (course == NULL && workspace != NULL && g_strcmp0(argv[1], "update") == 0 &&
         folder_is_checkout(workspace->home))
-        course = course_from_text("[course]\nformat = 1\n", chapters, NULL);
+        course = course_from_text("[course]\nformat = 1\n", exercises, NULL);
     if (course == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
-    Context context = {workspace, chapters, course->policy, course, course_path};
+    Context context = {workspace, exercises, course->policy, course, course_path};
     return confirm_output(dispatch(&context, argc - 1, argv + 1));
 }

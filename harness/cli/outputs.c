@@ -4,12 +4,12 @@
 #include "cli/command.h"
 #include "report/json.h"
 
-// A chapter's result is a student's progress or an instructor's record, which `sim` never wrote.
+// An exercise's result is a student's progress or an instructor's record, which `sim` never wrote.
 static bool is_sim_json(const char *path, G_GNUC_UNUSED const void *context)
 {
     json_auto_t *json = json_load_file(path, 0, NULL);
     g_autoptr(Result) result = result_from_json(json);
-    return result != NULL && result->chapter == NULL;
+    return result != NULL && result->exercise == NULL;
 }
 
 static bool is_bench_json(const char *path, G_GNUC_UNUSED const void *context)

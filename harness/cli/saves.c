@@ -3,7 +3,7 @@
 // file is lost when an editor saves by renaming. A few dozen calls of stat cost next to nothing.
 #include "cli/saves.h"
 
-#include "grade/submission.h"
+#include "course/includes.h"
 
 #include <sys/stat.h>
 
@@ -18,7 +18,7 @@ typedef struct {
 } Look;
 
 typedef struct {
-    const Chapter *chapter;
+    const Exercise *exercise;
     GPtrArray *paths; // its files, and then wherever a header of theirs is or could appear
     Look look;
     bool has_changed;     // since it was last reported
@@ -27,7 +27,7 @@ typedef struct {
 
 struct Saves {
     const Workspace *workspace;
-    Watched *watched; // one for each chapter
+    Watched *watched; // one for each exercise
     guint count;
 };
 
@@ -36,7 +36,7 @@ static guint hash_contents(const Workspace *workspace, Watched *watched)
 {
     g_ptr_array_set_size(watched->paths, 0);
     g_autoptr(GPtrArray) sources =
-        submission_on_disk(workspace, watched->chapter, watched->paths, NULL);
+        includes_read_work(workspace, watched->exercise, watched->paths, NULL);
     guint hash = 0;
     for (guint i = 0; i < sources->len; i++)
         hash = hash * 31 + g_str_hash(((const Source *)sources->pdata[i])->text);
@@ -49,7 +49,7 @@ static Look look_at_times(const Watched *watched, bool *is_recent)
     for (guint i = 0; i < watched->paths->len; i++) {
         struct stat status;
         if (stat(watched->paths->pdata[i], &status) != 0 || !S_ISREG(status.st_mode)) {
-            look.is_missing |= i < g_strv_length(watched->chapter->files);
+            look.is_missing |= i < g_strv_length(watched->exercise->files);
             continue;
         }
         const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
@@ -73,13 +73,13 @@ static Look look_at(const Workspace *workspace, Watched *watched)
     return look;
 }
 
-Saves *saves_create(const Workspace *workspace, const GPtrArray *chapters)
+Saves *saves_create(const Workspace *workspace, const GPtrArray *exercises)
 {
     Saves *saves = g_new(Saves, 1);
-    *saves = (Saves){workspace, g_new0(Watched, chapters->len), chapters->len};
-    for (guint i = 0; i < chapters->len; i++) {
+    *saves = (Saves){workspace, g_new0(Watched, exercises->len), exercises->len};
+    for (guint i = 0; i < exercises->len; i++) {
         Watched *watched = &saves->watched[i];
-        watched->chapter = chapters->pdata[i];
+        watched->exercise = exercises->pdata[i];
         watched->paths = g_ptr_array_new_with_free_func(g_free);
         watched->look = look_at(workspace, watched);
     }
@@ -112,13 +112,13 @@ static bool was_saved(const Workspace *workspace, Watched *watched)
     return true;
 }
 
-const Chapter *saves_poll(Saves *saves, const Chapter *favourite)
+const Exercise *saves_poll(Saves *saves, const Exercise *favourite)
 {
-    const Chapter *saved = NULL;
+    const Exercise *saved = NULL;
     for (guint i = 0; i < saves->count; i++) {
-        const Chapter *chapter = saves->watched[i].chapter;
-        if (was_saved(saves->workspace, &saves->watched[i]) && (!saved || chapter == favourite))
-            saved = chapter;
+        const Exercise *exercise = saves->watched[i].exercise;
+        if (was_saved(saves->workspace, &saves->watched[i]) && (!saved || exercise == favourite))
+            saved = exercise;
     }
     return saved;
 }

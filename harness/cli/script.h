@@ -1,7 +1,7 @@
 // Runs one of the workbook's own shell scripts for a command.
 #pragma once
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 // `script` is relative to the workspace's `share`, and NULL ends `arguments`. The script shares the
 // terminal. Returns its exit code.

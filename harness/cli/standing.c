@@ -1,37 +1,31 @@
-// Words each chapter's saved result as one line of a list.
+// Words each exercise's saved result as one line of a list.
 #include "cli/standing.h"
 
-#include "grade/progress.h"
+#include "course/exercises.h"
+#include "course/progress.h"
 #include "report/wording.h"
 
 #include <string.h>
 
-enum { NAME_COLUMN = 2, NAME_GAP = 2, VERDICT_WIDTH = 7 };
+enum { NAME_COLUMN = 2, NAME_GAP = 2, VERDICT_WIDTH = 7, STANDING_WIDTH = 34, MOST_CELLS = 40 };
 
-Result *standing_current_result(const Context *context, const Chapter *chapter)
+Result *standing_current_result(const Context *context, const Exercise *exercise)
 {
-    g_autoptr(Result) result = progress_load(context->workspace, chapter);
-    return result && progress_is_current(context->workspace, result, chapter)
+    g_autoptr(Result) result = progress_load(context->workspace, exercise);
+    return result && progress_is_current(context->workspace, result, exercise)
                ? g_steal_pointer(&result)
                : NULL;
 }
 
-bool standing_has_passed(const Context *context, const Chapter *chapter)
+const Exercise *standing_next_unfinished(const Context *context, const char *name)
 {
-    g_autoptr(Result) result = standing_current_result(context, chapter);
-    return result && result->verdict == VERDICT_PASS;
-}
-
-const Chapter *standing_next_unfinished(const Context *context, const char *name)
-{
-    const GPtrArray *chapters = context->chapters;
+    const GPtrArray *exercises = context->exercises;
     guint current = 0;
-    while (current < chapters->len && chapters->pdata[current] != chapters_find(chapters, name))
-        current++;
-    for (guint step = 1; step < chapters->len; step++) {
-        const Chapter *chapter = chapters->pdata[(current + step) % chapters->len];
-        if (!standing_has_passed(context, chapter))
-            return chapter;
+    g_ptr_array_find((GPtrArray *)exercises, exercises_find(exercises, name), &current);
+    for (guint step = 1; step < exercises->len; step++) {
+        const guint index = (current + step) % exercises->len;
+        if (progress_is_due(context->workspace, exercises, index))
+            return exercises->pdata[index];
     }
     return NULL;
 }
@@ -50,35 +44,90 @@ static void write_result(Writer *writer, const Result *result)
     }
 }
 
-static void write_standing(Writer *writer, const Context *context, const Chapter *chapter)
+static void write_standing(Writer *writer, const Context *context, const Exercise *exercise)
 {
-    g_autoptr(Result) result = progress_load(context->workspace, chapter);
-    if (chapter->fault != NULL)
+    g_autoptr(Result) result = progress_load(context->workspace, exercise);
+    if (exercise->fault != NULL)
         writer_put(writer, verdict_ink(VERDICT_ERROR), "its grading data is broken");
-    else if (chapter_is_untouched(chapter))
+    else if (exercise_is_untouched(exercise))
         writer_put(writer, INK_DIM, "not started");
     else if (!result)
         writer_put(writer, INK_PLAIN, "not graded yet");
-    else if (!progress_is_current(context->workspace, result, chapter))
+    else if (!progress_is_current(context->workspace, result, exercise))
         writer_put(writer, INK_PLAIN, "edited since it was graded (%s)",
                    verdict_name(result->verdict));
     else
         write_result(writer, result);
 }
 
-void write_standings(Writer *writer, const Context *context, const Chapter *marked)
-{
-    size_t longest = 0;
-    for (guint i = 0; i < context->chapters->len; i++)
-        longest = MAX(longest, strlen(((const Chapter *)context->chapters->pdata[i])->name));
+// The exercises of one chapter, which stand together in the list.
+typedef struct {
+    const Exercise *const *exercises;
+    guint count;
+} Chapter;
 
-    for (guint i = 0; i < context->chapters->len; i++) {
-        const Chapter *chapter = context->chapters->pdata[i];
-        writer_put(writer, chapter == marked ? INK_BOLD : INK_PLAIN, "%-*s%s", NAME_COLUMN,
-                   chapter == marked ? ">" : "", chapter->name);
-        writer_pad(writer, NAME_COLUMN + longest + NAME_GAP);
-        write_standing(writer, context, chapter);
-        writer_end_line(writer);
+static Chapter chapter_at(const GPtrArray *exercises, guint first)
+{
+    Chapter chapter = {(const Exercise *const *)exercises->pdata + first, 1};
+    while (first + chapter.count < exercises->len &&
+           g_str_equal(chapter.exercises[chapter.count]->chapter, chapter.exercises[0]->chapter))
+        chapter.count++;
+    return chapter;
+}
+
+// Its steps get lines of their own where the student is at work.
+static bool is_open(const Context *context, Chapter chapter, const Exercise *marked)
+{
+    bool has_main = false;
+    for (guint i = 0; i < chapter.count; i++) {
+        const Exercise *exercise = chapter.exercises[i];
+        has_main |= !exercise->is_step;
+        if (exercise == marked ||
+            (exercise->is_step && (exercise->fault != NULL || !exercise_is_untouched(exercise)) &&
+             !progress_has_passed(context->workspace, exercise)))
+            return true;
+    }
+    return !has_main;
+}
+
+static void write_steps_left(Writer *writer, const Context *context, Chapter chapter)
+{
+    g_autoptr(GString) left = g_string_new(NULL);
+    for (guint i = 0; i < chapter.count; i++)
+        if (chapter.exercises[i]->is_step &&
+            !progress_has_passed(context->workspace, chapter.exercises[i]))
+            g_string_append_printf(left, " %s", chapter.exercises[i]->id);
+    if (left->len > 0)
+        writer_put(writer, INK_DIM, "steps:%s", left->str);
+    else
+        writer_put(writer, INK_GREEN, "steps passed");
+}
+
+void write_standings(Writer *writer, const Context *context, const Exercise *marked, bool shows_all)
+{
+    const GPtrArray *exercises = context->exercises;
+    size_t column = 0;
+    for (guint i = 0; i < exercises->len; i++)
+        column = MAX(column, NAME_COLUMN + strlen(((const Exercise *)exercises->pdata[i])->name) +
+                                 NAME_GAP);
+    Chapter chapter;
+    for (guint first = 0; first < exercises->len; first += chapter.count) {
+        chapter = chapter_at(exercises, first);
+        const bool shows_steps = shows_all || is_open(context, chapter, marked);
+        for (guint i = 0; i < chapter.count; i++) {
+            const Exercise *exercise = chapter.exercises[i];
+            if (exercise->is_step && !shows_steps)
+                continue;
+            writer_put(writer, exercise == marked ? INK_BOLD : INK_PLAIN, "%-*s%s", NAME_COLUMN,
+                       exercise == marked ? ">" : "", exercise->name);
+            writer_pad(writer, column);
+            write_standing(writer, context, exercise);
+            if (!shows_steps && chapter.count > 1) {
+                writer_pad(writer, column + STANDING_WIDTH);
+                write_steps_left(writer, context, chapter);
+            }
+            writer_end_line(writer);
+        }
     }
     writer_gap(writer);
     write_progress_bar(writer, context);
@@ -86,14 +135,16 @@ void write_standings(Writer *writer, const Context *context, const Chapter *mark
 
 void write_progress_bar(Writer *writer, const Context *context)
 {
+    const guint count = context->exercises->len;
     guint passed = 0;
+    for (guint i = 0; i < count; i++)
+        passed += progress_has_passed(context->workspace, context->exercises->pdata[i]);
+    const guint cells = MIN(count, MOST_CELLS);
     writer_put(writer, INK_PLAIN, "[");
-    for (guint i = 0; i < context->chapters->len; i++) {
-        const bool has_passed = standing_has_passed(context, context->chapters->pdata[i]);
-        passed += has_passed;
-        writer_put(writer, has_passed ? INK_GREEN : INK_DIM, "%c", has_passed ? '#' : '.');
+    for (guint cell = 0; cell < cells; cell++) {
+        const bool is_full = (cell + 1) * count <= passed * cells;
+        writer_put(writer, is_full ? INK_GREEN : INK_DIM, "%c", is_full ? '#' : '.');
     }
-    writer_put(writer, INK_PLAIN, "] %u of %u chapter%s passed", passed, context->chapters->len,
-               plural(context->chapters->len));
+    writer_put(writer, INK_PLAIN, "] %u of %u exercise%s passed", passed, count, plural(count));
     writer_end_line(writer);
 }

@@ -1,6 +1,8 @@
 // The GPU's stage: large inputs, then speed.
-#include "grade/contest.h"
-#include "grade/speed.h"
+#include "grade/judge/run_cases.h"
+#include "grade/speed/contest.h"
+#include "grade/speed/speed.h"
+#include "grade/stages.h"
 
 // The card runs what the simulator could not, but sees much less of it.
 static void take_over_from_simulator(Grading *grading)
@@ -43,9 +45,9 @@ void grade_on_gpu(Grading *grading)
     g_auto(Judge) judge = judge_for_gpu(grading->request, build, &grading->gpu,
                                         grading->result->seed, grading->evidence);
     // The small ones again too: they take no time here, and the card's arithmetic is the real one.
-    cases_run(&judge, grading->cases->small);
+    cases_run(&judge, grading->cases->lists.small);
     if (grading_may_go_on(grading))
-        cases_run(&judge, grading->cases->large);
+        cases_run(&judge, grading->cases->lists.large);
     judge_clear(&judge);
     if (grading_may_go_on(grading))
         speed_judge(grading, build);

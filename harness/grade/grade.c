@@ -1,37 +1,23 @@
 // Grades one submission: picks the back end, runs the stages, and finishes the result.
 #include "grade/grade.h"
 
-#include "grade/cache.h"
-#include "grade/call_findings.h"
+#include "base/cache.h"
+#include "grade/judge/call_findings.h"
+#include "grade/run/submission.h"
 #include "grade/stages.h"
-#include "grade/submission.h"
 #include "report/advice.h"
 #include "report/json.h"
 
 #include <string.h>
 
-bool grading_may_go_on(const Grading *grading)
+// NULL if it is not.
+static char *why_gpu_is_too_old(const GradeRequest *request)
 {
-    const Evidence *evidence = grading->evidence;
-    return !evidence_shows_failure(evidence) && evidence->unfinished == NULL &&
-           evidence->grader_fault == NULL;
-}
-
-Build *grading_build(Grading *grading, bool for_gpu)
-{
-    g_autoptr(GError) error = NULL;
-    Build *build = submission_build(grading->request, grading->result->sources, for_gpu,
-                                    grading->evidence->findings, &error);
-    if (error != NULL)
-        evidence_set_fault(grading->evidence, "%s", error->message);
-    return build;
-}
-
-void grading_leave_unchecked(Grading *grading, PartKind part, const char *why)
-{
-    Part *marks = &grading->result->parts[part];
-    g_free(marks->why_not_checked);
-    *marks = (Part){.why_not_checked = g_strdup(why)};
+    g_autofree char *least = settings_text(request->exercise->settings, "exercise", "architecture");
+    const char *own = request->workspace->toolchain.architecture;
+    if (least == NULL || architecture_runs(own, least))
+        return NULL;
+    return g_strdup_printf("it takes a GPU of architecture %s, and this one's is %s", least, own);
 }
 
 // Until a stage says otherwise, a part counts as checked if the back end can check it. So a failure
@@ -42,7 +28,10 @@ static void choose_backend(Grading *grading)
     Result *result = grading->result;
     if (wanted != BACKEND_SIM)
         grading->gpu = gpu_find(grading->request->workspace);
-    const bool has_backend = grading->gpu.works || (WORKBOOK_SIMULATOR && wanted != BACKEND_GPU);
+    g_autofree char *too_old = grading->gpu.works ? why_gpu_is_too_old(grading->request) : NULL;
+    grading->gpu.works &= too_old == NULL;
+    const bool has_backend =
+        grading->gpu.works || (WORKBOOK_SIMULATOR && (wanted != BACKEND_GPU || too_old != NULL));
     result->backend = g_strdup(grading->gpu.works ? "gpu" : has_backend ? "sim" : "none");
     for (PartKind part = 0; part < PART_KINDS; part++) {
         result->parts[part].checked = true;
@@ -51,11 +40,14 @@ static void choose_backend(Grading *grading)
     }
     if (!has_backend && wanted == BACKEND_SIM)
         evidence_set_fault(grading->evidence, "this workbook was built without the simulator");
+    else if (!has_backend && too_old != NULL)
+        evidence_set_fault(grading->evidence, "%s", too_old);
     else if (!has_backend)
         evidence_set_fault(grading->evidence, "no GPU works here (%s); `workbook doctor` says why",
                            grading->gpu.name);
     else if (!grading->gpu.works)
-        grading_leave_unchecked(grading, PART_SPEED, "it takes a real GPU");
+        grading_leave_unchecked(grading, PART_SPEED,
+                                too_old != NULL ? too_old : "it takes a real GPU");
     else if (!WORKBOOK_SIMULATOR)
         grading_leave_unchecked(grading, PART_TECHNIQUE, "it takes the simulator");
 }
@@ -81,20 +73,18 @@ static void run_stages(Grading *grading)
 #endif
         grade_on_gpu,
     };
-    g_autoptr(GError) error = NULL;
-    grading->cases = cases_load(grading->request->workspace, grading->request->chapter, &error);
-    if (grading->cases == NULL)
-        evidence_set_fault(grading->evidence, "%s", error->message);
     for (size_t i = 0; i < G_N_ELEMENTS(stages) && grading_may_go_on(grading); i++)
         stages[i](grading);
 }
 
-static void add_advice(const Chapter *chapter, Finding *finding)
+static void add_advice(const Exercise *exercise, Finding *finding)
 {
     const char *keys[] = {finding->pattern, finding_kind_name(finding->kind)};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (finding->lesson == NULL && keys[i] != NULL)
-            finding->lesson = g_key_file_get_string(chapter->settings, "lesson", keys[i], NULL);
+            finding->lesson = settings_text(exercise->settings, "lesson", keys[i]);
+    if (finding->lesson == NULL && finding->kind != FINDING_COMPILE_ERROR)
+        finding->lesson = settings_text(exercise->settings, "exercise", "section");
     finding_add_advice(finding);
 }
 
@@ -107,11 +97,13 @@ static char *kept_result_key(const Grading *grading)
         return NULL;
     const Policy *policy = &request->policy;
     g_autofree char *purpose = g_strdup_printf(
-        "result %d %" G_GUINT64_FORMAT " %u %u %u %u", request->has_seed,
+        "result %s %s %d %" G_GUINT64_FORMAT " %u %u %u %u", request->exercise->name,
+        grading->result->parts[PART_SPEED].why_not_checked, request->has_seed,
         request->has_seed ? request->seed : 0, policy->card_megabytes, policy->call_seconds,
         policy->host_caps.memory_megabytes, policy->host_caps.disk_megabytes);
-    g_autofree char *fingerprint = chapter_fingerprint(request->workspace, request->chapter);
-    return cache_key(purpose, fingerprint, grading->result->sources);
+    g_autofree char *fingerprint = exercise_fingerprint(request->workspace, request->exercise);
+    g_autofree char *sources = sources_hash(grading->result->sources);
+    return cache_key(purpose, fingerprint, sources, NULL);
 }
 
 // On a machine that withholds what host code is promised, right code can fail too.
@@ -143,10 +135,17 @@ static bool is_worth_keeping(const Result *result)
 static bool judge_afresh(Grading *grading)
 {
     Result *result = grading->result;
+    const Exercise *exercise = grading->request->exercise;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Cases) cases = cases_load(grading->request->workspace, exercise, &error);
+    grading->cases = cases;
+    if (cases == NULL)
+        evidence_set_fault(grading->evidence, "%s", error->message);
     run_stages(grading);
+    grading->cases = NULL;
     evidence_conclude(grading->evidence, result);
     for (guint i = 0; i < result->findings->len; i++)
-        add_advice(grading->request->chapter, result->findings->pdata[i]);
+        add_advice(exercise, result->findings->pdata[i]);
     g_autofree char *shortage = scratch_shortage();
     if (shortage != NULL)
         allow_for_shortage(result, shortage);
@@ -160,7 +159,7 @@ Result *grade(const GradeRequest *request)
     const uint64_t seed =
         request->has_seed ? request->seed : (uint64_t)g_random_int_range(0, FRESH_SEEDS);
     g_auto(Evidence) evidence = evidence_empty();
-    Result *result = result_create(request->chapter->name, NULL, seed);
+    Result *result = result_create(request->exercise->name, request->exercise->chapter, NULL, seed);
     Grading grading = {.request = request, .result = result, .evidence = &evidence};
     choose_backend(&grading);
     read_submission(&grading);
@@ -183,11 +182,11 @@ Result *grade(const GradeRequest *request)
 }
 
 #if !WORKBOOK_SIMULATOR
-bool grade_record_textbook(G_GNUC_UNUSED const Workspace *workspace, const Chapter *chapter,
+bool grade_record_textbook(G_GNUC_UNUSED const Workspace *workspace, const Exercise *exercise,
                            G_GNUC_UNUSED const char *path, GError **error)
 {
     g_set_error(error, WORKBOOK_ERROR, 0, "counting the solution of %s takes the simulator",
-                chapter->name);
+                exercise->name);
     return false;
 }
 #endif

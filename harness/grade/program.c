@@ -1,11 +1,12 @@
 // Builds a whole CUDA program and runs it once.
 #include "grade/program.h"
 
-#include "grade/build_fault.h"
-#include "grade/call_findings.h"
-#include "grade/files.h"
-#include "grade/gpu.h"
-#include "grade/submission.h"
+#include "base/files.h"
+#include "base/source.h"
+#include "build/build_fault.h"
+#include "grade/judge/call_findings.h"
+#include "grade/run/gpu.h"
+#include "grade/run/submission.h"
 #include "report/advice.h"
 
 #include <signal.h>
@@ -88,7 +89,7 @@ static bool add_source(Result *result, const char *path, GError **error)
 
 ProgramEnd program_run_files(const ProgramOptions *options, const char *const *paths)
 {
-    Result *result = result_create(NULL, NULL, 0);
+    Result *result = result_create(NULL, NULL, NULL, 0);
     GError *error = NULL;
     while (*paths != NULL && add_source(result, *paths, &error))
         paths++;
@@ -101,8 +102,8 @@ ProgramEnd program_run_files(const ProgramOptions *options, const char *const *p
 // followed, since the headers beside it are not the student's.
 static void read_driver_sources(const GradeRequest *request, Result *result, GError **error)
 {
-    g_autofree char *own = g_build_filename(request->chapter->student_folder, "main.c", NULL);
-    g_autofree char *original = g_build_filename(request->chapter->folder, "main.c", NULL);
+    g_autofree char *own = g_build_filename(request->exercise->student_folder, "main.c", NULL);
+    g_autofree char *original = g_build_filename(request->exercise->folder, "main.c", NULL);
     const bool has_own = g_file_test(own, G_FILE_TEST_EXISTS);
     if (!submission_read(request, result, error) || (has_own && !add_source(result, own, error)))
         return;
@@ -129,24 +130,26 @@ static bool common_is_built(const Workspace *workspace, GError **error)
     return true;
 }
 
-ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
+ProgramEnd program_run_driver(const ProgramOptions *options, const Exercise *exercise,
                               SolutionKind solution)
 {
     const Workspace *workspace = options->workspace;
-    const GradeRequest request = {.workspace = workspace, .chapter = chapter, .solution = solution};
-    Result *result = result_create(NULL, NULL, 0);
+    const GradeRequest request = {
+        .workspace = workspace, .exercise = exercise, .solution = solution};
+    Result *result = result_create(NULL, NULL, NULL, 0);
     GError *error = NULL;
     if (common_is_built(workspace, &error))
         read_driver_sources(&request, result, &error);
 
-    g_auto(GStrv) headers = submission_headers(workspace, chapter);
+    g_auto(GStrv) headers = submission_headers(workspace, exercise);
     g_autofree char *common = g_build_filename(workspace->lib, "libworkbook_common.a", NULL);
-    g_autofree char *fingerprint = chapter_fingerprint(workspace, chapter);
+    g_autofree char *architecture = settings_text(exercise->settings, "exercise", "architecture");
     const BuildSpec spec = {
         .headers = (const char *const *)headers,
         .archives = (const char *[]){common, NULL},
         .linking = (const char *const *)workspace->toolchain.driver_linking,
-        .fingerprint = fingerprint,
+        .least_architecture = architecture,
+        .is_cached = true,
     };
     return run(options, spec, result, error);
 }

@@ -1,9 +1,9 @@
 // Builds a whole CUDA program and runs it once, on the user's terminal.
 #pragma once
 
-#include "grade/build.h"
-#include "grade/evidence.h"
-#include "grade/grade.h"
+#include "build/build.h"
+#include "grade/judge/evidence.h"
+#include "grade/run/request.h"
 
 typedef struct {
     const Workspace *workspace;
@@ -26,8 +26,8 @@ typedef struct {
 // Any .cu and .c files, which one `main` is among.
 ProgramEnd program_run_files(const ProgramOptions *options, const char *const *paths);
 
-// A chapter's main.c, over the student's files or a solution.
-ProgramEnd program_run_driver(const ProgramOptions *options, const Chapter *chapter,
+// An exercise's main.c, over the student's files or a solution.
+ProgramEnd program_run_driver(const ProgramOptions *options, const Exercise *exercise,
                               SolutionKind solution);
 
 // Only in a workbook built with the simulator.

@@ -6,7 +6,7 @@ enum { BENCH_FORMAT = 1 };
 static void clear_row(void *pointer)
 {
     BenchRow *row = pointer;
-    g_free(row->chapter);
+    g_free(row->exercise);
     g_free(row->example);
     g_free(row->peer);
 }
@@ -56,7 +56,7 @@ static void append_line(GString *text, const BenchRow *row, const char *name, do
 char *bench_row_to_text(const BenchRow *row)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s (%s)\n", row->chapter, row->example);
+    g_string_printf(text, "%s (%s)\n", row->exercise, row->example);
     append_line(text, row, "textbook", row->textbook_ms);
     append_line(text, row, "tuned", row->tuned_ms);
     if (row->peer != NULL)
@@ -73,7 +73,7 @@ json_t *bench_to_json(const Bench *bench)
         const BenchRow *row = &g_array_index(bench->rows, BenchRow, i);
         json_array_append_new(
             rows,
-            json_pack("{ss ss ss? sf sf sb sf sf sf sf}", "chapter", row->chapter, "example",
+            json_pack("{ss ss ss? sf sf sb sf sf sf sf}", "chapter", row->exercise, "example",
                       row->example, "peer", row->peer, "bytes", row->bytes, "flops", row->flops,
                       "peer_is_the_limit", row->peer_is_the_limit, "textbook_ms", row->textbook_ms,
                       "tuned_ms", row->tuned_ms, "peer_ms", row->peer_ms, "copy_ms", row->copy_ms));

@@ -7,7 +7,7 @@
 
 // One trial. Times are medians in milliseconds, and 0 for what was not timed.
 typedef struct {
-    char *chapter;
+    char *exercise;
     char *example;
     char *peer;
     double bytes; // of the inputs and outputs

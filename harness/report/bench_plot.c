@@ -33,7 +33,7 @@ static void append_bar(GString *svg, double x, double y, double length, size_t s
 
 static void append_row(GString *svg, const BenchRow *row, double top)
 {
-    append_label(svg, MARGIN, top + BAR_STEP, "font-weight=\"bold\"", row->chapter);
+    append_label(svg, MARGIN, top + BAR_STEP, "font-weight=\"bold\"", row->exercise);
     append_label(svg, MARGIN, top + 2 * BAR_STEP + 2, "fill=\"#555\"", row->example);
     const double times[SERIES] = {row->textbook_ms, row->tuned_ms, row->peer_ms};
     for (size_t series = 0; series < SERIES; series++) {

@@ -107,7 +107,7 @@ static void append_finding(GString *page, const Result *result, const Finding *f
     g_string_append(page, "<dl>\n");
     html_append_between(page, "<dt>Why</dt><dd>", finding->why, "</dd>\n");
     html_append_between(page, "<dt>Next</dt><dd>", finding->next, "</dd>\n");
-    if (finding->lesson && result->chapter) {
+    if (finding->lesson && result->exercise) {
         g_autofree char *reading =
             g_strdup_printf("\"%s\" in `chapters/%s/README.md`", finding->lesson, result->chapter);
         html_append_between(page, "<dt>Read</dt><dd>", reading, "</dd>\n");
@@ -126,7 +126,7 @@ static void append_verdict(GString *page, const Result *result)
     };
     g_autofree char *score = score_summary(result);
     g_autofree char *run = run_summary(result);
-    html_append_between(page, "<h2>", result->chapter, " ");
+    html_append_between(page, "<h2>", result->exercise, " ");
     g_string_append_printf(page, "<span class=\"badge %s\">%s</span></h2>\n",
                            tones[result->verdict], verdict_name(result->verdict));
     g_string_append_printf(page, "<p><b>%s</b>: %s. <span class=\"dim\">(%s)</span></p>\n", score,
@@ -199,7 +199,7 @@ static void append_counts(GString *page, const Result *result)
 void html_append_result(GString *page, const Result *result)
 {
     g_string_append(page, "<section class=\"result\">\n");
-    if (result->chapter)
+    if (result->exercise)
         append_verdict(page, result);
     html_append_between(page, "<p>", result->reason, "</p>\n");
     for (guint i = 0; i < result->findings->len; i++)

@@ -16,7 +16,7 @@ typedef struct {
 char *html_line_id(const Result *result, const char *file, uint32_t line)
 {
     g_autofree char *id =
-        g_strdup_printf("%s-%s-%u", result->chapter ? result->chapter : "program", file, line);
+        g_strdup_printf("%s-%s-%u", result->exercise ? result->exercise : "program", file, line);
     return g_strcanon(g_steal_pointer(&id), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
 }
 

@@ -62,6 +62,7 @@ static bool read_findings(const json_t *list, GPtrArray *findings)
             return false;
         Finding *finding = finding_create(kind, "%s", message);
         finding->pattern = copy_at(json, "pattern");
+        finding->rule = copy_at(json, "rule");
         finding->example = copy_at(json, "example");
         finding->detail = copy_at(json, "detail");
         finding->why = copy_at(json, "why");
@@ -173,8 +174,10 @@ Result *result_from_json(const json_t *json)
 {
     if (count_at(json, "format") != REPORT_FORMAT || text_at(json, "backend") == NULL)
         return NULL;
-    g_autoptr(Result) result =
-        result_create(text_at(json, "chapter"), text_at(json, "backend"), count_at(json, "seed"));
+    const char *chapter = text_at(json, "chapter");
+    const char *exercise = text_at(json, "exercise"); // release 1.0 had no steps, and wrote none
+    g_autoptr(Result) result = result_create(exercise != NULL ? exercise : chapter, chapter,
+                                             text_at(json, "backend"), count_at(json, "seed"));
     if (!read_verdict(json, &result->verdict) || !read_texts(json, result) ||
         !read_findings(json_object_get(json, "findings"), result->findings))
         return NULL;

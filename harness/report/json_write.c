@@ -60,6 +60,8 @@ static json_t *finding_to_json(const void *item)
     json_object_set_new(json, "line", line_to_json(first.line));
     json_object_set_new(json, "message", text_to_json(finding->message));
     json_object_set_new(json, "pattern", text_to_json(finding->pattern));
+    if (finding->rule != NULL)
+        json_object_set_new(json, "rule", text_to_json(finding->rule));
     json_object_set_new(json, "example", text_to_json(finding->example));
     json_object_set_new(json, "detail", text_to_json(finding->detail));
     json_object_set_new(json, "sites", sites);
@@ -154,6 +156,7 @@ json_t *result_to_json(const Result *result)
     json_t *json = json_object();
     json_object_set_new(json, "format", json_integer(REPORT_FORMAT));
     json_object_set_new(json, "chapter", text_to_json(result->chapter));
+    json_object_set_new(json, "exercise", text_to_json(result->exercise));
     json_object_set_new(json, "backend", text_to_json(result->backend));
     json_object_set_new(json, "seed", count_to_json(result->seed));
     json_object_set_new(json, "verdict", json_string(verdict_name(result->verdict)));

@@ -1,6 +1,8 @@
 // Makes, names and frees the parts of a result.
 #include "report/result.h"
 
+#include "base/files.h"
+
 #include <string.h>
 
 static void destroy_finding(void *finding)
@@ -34,9 +36,10 @@ void source_destroy(Source *source)
     g_free(source);
 }
 
-Result *result_create(const char *chapter, const char *backend, uint64_t seed)
+Result *result_create(const char *exercise, const char *chapter, const char *backend, uint64_t seed)
 {
     Result *result = g_new0(Result, 1);
+    result->exercise = g_strdup(exercise);
     result->chapter = g_strdup(chapter);
     result->backend = g_strdup(backend);
     result->seed = seed;
@@ -56,6 +59,7 @@ void result_destroy(Result *result)
 {
     if (result == NULL)
         return;
+    g_free(result->exercise);
     g_free(result->chapter);
     g_free(result->backend);
     g_free(result->reason);
@@ -101,6 +105,17 @@ const Source *result_find_source(const Result *result, const char *name)
     return NULL;
 }
 
+char *sources_hash(const GPtrArray *sources)
+{
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < sources->len; i++) {
+        const Source *source = sources->pdata[i];
+        hash_add_text(hash, source->name);
+        hash_add_text(hash, source->text);
+    }
+    return g_strdup(g_checksum_get_string(hash));
+}
+
 Finding *finding_create(FindingKind kind, const char *format, ...)
 {
     Finding *finding = g_new0(Finding, 1);
@@ -117,6 +132,7 @@ void finding_destroy(Finding *finding)
     if (finding == NULL)
         return;
     g_free(finding->pattern);
+    g_free(finding->rule);
     g_free(finding->message);
     g_free(finding->example);
     g_free(finding->detail);

@@ -1,4 +1,4 @@
-// One chapter's result for one submission: what the grader makes and every renderer reads.
+// One exercise's result for one submission: what the grader makes and every renderer reads.
 // A Result owns all that it points to. Strings are UTF-8, and NULL where there is nothing to say.
 #pragma once
 
@@ -60,6 +60,7 @@ typedef struct {
 typedef struct {
     FindingKind kind;
     char *pattern; // the variety of the kind, such as "tail-unwritten": picks advice and hints
+    char *rule;    // the name of the technique rule that it breaks
     char *message; // the headline, which stands alone
     char *example; // the call that showed it: "width 64, height 48"
     char *detail;  // the concrete case
@@ -121,8 +122,9 @@ typedef struct {
 } Timing;
 
 typedef struct {
-    char *chapter; // the folder's name; NULL for `workbook sim`
-    char *backend; // "sim", "gpu" or "none"
+    char *exercise; // its name; NULL for `workbook sim`
+    char *chapter;  // the name of its folder, which is the same unless it is a step
+    char *backend;  // "sim", "gpu" or "none"
     uint64_t seed;
     Verdict verdict;
     char *reason; // for `todo` and `error`: what is unfinished, or why it could not be judged
@@ -143,7 +145,8 @@ typedef struct {
     char *program_output; // the start of what the student's code printed
 } Result;
 
-Result *result_create(const char *chapter, const char *backend, uint64_t seed);
+Result *result_create(const char *exercise, const char *chapter, const char *backend,
+                      uint64_t seed);
 void result_destroy(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_destroy)
 
@@ -154,6 +157,9 @@ const Source *result_find_source(const Result *result, const char *name);
 Source *source_create(const char *name, const char *path, const char *text);
 void source_destroy(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_destroy)
+
+// A hash of the names and texts of `sources` (of Source). The caller frees it.
+char *sources_hash(const GPtrArray *sources);
 
 Finding *finding_create(FindingKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_destroy(Finding *finding);

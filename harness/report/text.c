@@ -66,7 +66,7 @@ static void write_statement(Writer *writer, const Result *result, const Site *si
 static void write_sites(Writer *writer, const Result *result, const Finding *finding, bool is_short)
 {
     // A race is about both its accesses; elsewhere the second site is background.
-    const bool shows_one = is_short && result->chapter && finding->kind != FINDING_RACE;
+    const bool shows_one = is_short && result->exercise && finding->kind != FINDING_RACE;
     const size_t count = MIN(finding->site_count, shows_one ? 1U : MAX_SITES);
     for (size_t i = 0; i < count; i++) {
         Site site = finding->sites[i];
@@ -88,15 +88,15 @@ static void write_labelled(Writer *writer, const char *label, const char *text)
     writer_wrap(writer, ADVICE_COLUMN, INK_PLAIN, "%s", text);
 }
 
-static char *reading_for(const char *chapter, const char *lesson)
+static char *reading_for(const Result *result, const char *lesson)
 {
-    g_autofree char *number = chapter_short_name(chapter);
+    g_autofree char *number = exercise_short_name(result->exercise);
     if (!lesson)
         return g_strdup_printf(
-            "The lesson is chapters/%s/README.md. For a nudge, run `%s hint %s`.", chapter,
+            "The lesson is chapters/%s/README.md. For a nudge, run `%s hint %s`.", result->chapter,
             workbook_command(), number);
     return g_strdup_printf("See \"%s\" in chapters/%s/README.md, or run `%s hint %s`.", lesson,
-                           chapter, workbook_command(), number);
+                           result->chapter, workbook_command(), number);
 }
 
 static void write_evidence(Writer *writer, const Result *result, const Finding *finding)
@@ -126,9 +126,9 @@ static void write_finding(Writer *writer, const Result *result, const Finding *f
     write_labelled(writer, "why", finding->why);
     write_labelled(writer, "next", finding->next);
     // The lesson has nothing to say about a missing semicolon, or about the simulator's limits.
-    if (result->chapter && (finding->lesson || (finding->kind != FINDING_COMPILE_ERROR &&
-                                                finding->kind != FINDING_UNSUPPORTED))) {
-        g_autofree char *reading = reading_for(result->chapter, finding->lesson);
+    if (result->exercise && (finding->lesson || (finding->kind != FINDING_COMPILE_ERROR &&
+                                                 finding->kind != FINDING_UNSUPPORTED))) {
+        g_autofree char *reading = reading_for(result, finding->lesson);
         write_labelled(writer, "help", reading);
     }
     g_autofree char *hidden = finding_hidden_summary(finding);
@@ -142,7 +142,7 @@ static void write_short_finding(Writer *writer, const Result *result, const Find
 {
     write_headline(writer, finding);
     // A program's findings are its whole report, and each may have a cause of its own.
-    if (finding->detail && (!result->chapter || finding->site_count == 0))
+    if (finding->detail && (!result->exercise || finding->site_count == 0))
         writer_wrap(writer, INDENT, INK_PLAIN, "%s", finding->detail);
     write_sites(writer, result, finding, true);
 }
@@ -151,7 +151,7 @@ static void write_findings(Writer *writer, const Result *result)
 {
     const GPtrArray *findings = result->findings;
     const guint shown =
-        result->chapter ? MIN(findings->len, 1 + MOST_SHORT_FINDINGS) : findings->len;
+        result->exercise ? MIN(findings->len, 1 + MOST_SHORT_FINDINGS) : findings->len;
     for (guint i = 0; i < shown; i++) {
         const Finding *finding = findings->pdata[i];
         if (finding->is_effect)
@@ -196,7 +196,7 @@ static void write_timing(Writer *writer, const Result *result)
 static void write_verdict(Writer *writer, const Result *result)
 {
     g_autofree char *score = score_summary(result);
-    writer_put(writer, INK_BOLD, "%s: ", result->chapter);
+    writer_put(writer, INK_BOLD, "%s: ", result->exercise);
     writer_put(writer, verdict_ink(result->verdict), "%s", verdict_name(result->verdict));
     writer_put(writer, INK_PLAIN, ", ");
     writer_wrap(writer, INDENT, INK_PLAIN, "%s (%s)", score, verdict_meaning(result->verdict));
@@ -238,7 +238,7 @@ static void write_where_to_start(Writer *writer, const Result *result)
         g_autofree char *location = g_strdup_printf("%s:%u:", path, line);
         write_labelled(writer, "edit", location);
     }
-    g_autofree char *reading = reading_for(result->chapter, NULL);
+    g_autofree char *reading = reading_for(result, NULL);
     write_labelled(writer, "help", reading);
 }
 
@@ -298,7 +298,7 @@ static void write_program_report(Writer *writer, const Result *result)
 char *result_to_text(const Result *result, TextStyle style)
 {
     Writer writer = writer_start(style);
-    if (!result->chapter) {
+    if (!result->exercise) {
         write_program_report(&writer, result);
         return writer_finish(&writer);
     }

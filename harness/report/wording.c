@@ -109,9 +109,9 @@ char **site_statement(const Result *result, const Site *site)
     return statement;
 }
 
-char *chapter_short_name(const char *chapter)
+char *exercise_short_name(const char *exercise)
 {
-    return g_strndup(chapter, strcspn(chapter, "_"));
+    return g_strndup(exercise, strcspn(exercise, "_"));
 }
 
 const char *verdict_meaning(Verdict verdict)

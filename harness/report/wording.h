@@ -31,7 +31,7 @@ char *finding_hidden_summary(const Finding *finding);
 char **site_statement(const Result *result, const Site *site);
 
 // "04" for 04_transpose_coalesced.
-char *chapter_short_name(const char *chapter);
+char *exercise_short_name(const char *exercise);
 
 const char *verdict_meaning(Verdict verdict);
 char *score_summary(const Result *result); // "60 of 85", or "no score"

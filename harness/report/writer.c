@@ -212,7 +212,7 @@ void writer_quote(Writer *writer, size_t indent, const char *text, size_t most_r
 
 const char *workbook_command(void)
 {
-    // From a checkout's top, from its build folder, and from a chapter's.
+    // From a checkout's top, from its build folder, and from an exercise's.
     static const char *const launchers[] = {"./workbook", "../workbook", "../../workbook"};
     for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++)
         if (g_file_test(launchers[i], G_FILE_TEST_IS_REGULAR))

@@ -2,6 +2,7 @@
 // own merge would refuse over uncommitted work, or write conflict markers into it.
 #include "update/clone.h"
 
+#include "base/source.h"
 #include "update/apply.h"
 #include "update/baseline.h"
 #include "update/git.h"

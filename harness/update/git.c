@@ -1,9 +1,9 @@
 // Runs git's plumbing, and parses what it prints.
 #include "update/git.h"
 
+#include "base/scratch.h"
+#include "base/workspace.h"
 #include "class/store.h"
-#include "grade/scratch.h"
-#include "grade/workspace.h"
 #include "update/baseline.h"
 
 #include <gio/gio.h>

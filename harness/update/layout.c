@@ -18,7 +18,7 @@ static void put_text(Snapshot *files, const char *path, VersionMode mode, const 
 }
 
 // In a checkout, the files of the same names hold someone's work.
-static bool put_stubs(Snapshot *files, const Chapter *chapter, const GRegex *left_out,
+static bool put_stubs(Snapshot *files, const Exercise *chapter, const GRegex *left_out,
                       GError **error)
 {
     const char *const folder = "grading/stub";
@@ -76,7 +76,7 @@ Snapshot *layout_files(const Workspace *workspace, const GPtrArray *chapters, co
         g_regex_new("/(grading|build|book|\\.[^/]*|[^/]*~)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(Snapshot) files = snapshot_create();
     for (guint i = 0; i < chapters->len; i++) {
-        const Chapter *chapter = chapters->pdata[i];
+        const Exercise *chapter = chapters->pdata[i];
         g_autofree char *folder = g_build_filename("chapters", chapter->name, NULL);
         if (!snapshot_read_tree(files, workspace->share, folder, left_out, error) ||
             !put_stubs(files, chapter, left_out, error))

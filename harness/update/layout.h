@@ -1,7 +1,7 @@
 // A folder that `workbook init` lays out: the chapters without their grader.
 #pragma once
 
-#include "grade/chapter.h"
+#include "course/exercise.h"
 #include "update/snapshot.h"
 
 // The files that such a folder gets from this workbook.

@@ -1,7 +1,7 @@
 // Backs out of a half-done `git pull`. Git's own `--abort` would drop the edits made since.
 #include "update/pull.h"
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 #include "update/apply.h"
 #include "update/git.h"
 #include "update/paths.h"

@@ -1,9 +1,9 @@
 // Reads, compares and writes the versions of files.
 #include "update/snapshot.h"
 
+#include "base/files.h"
+#include "base/workspace.h"
 #include "class/store.h"
-#include "grade/files.h"
-#include "grade/workspace.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -1,8 +1,9 @@
 // Chooses the remote and the branch that have the course, and reads it.
 #include "update/source.h"
 
+#include "base/source.h"
+#include "base/workspace.h"
 #include "class/store.h"
-#include "grade/workspace.h"
 #include "update/baseline.h"
 #include "update/git.h"
 #include "update/paths.h"

@@ -1,9 +1,10 @@
 // Tells which kind of folder the student has, and updates those that are not clones.
 #include "update/update.h"
 
+#include "base/scratch.h"
+#include "base/source.h"
 #include "class/store.h"
 #include "class/walk.h"
-#include "grade/scratch.h"
 #include "update/apply.h"
 #include "update/baseline.h"
 #include "update/clone.h"

@@ -1,7 +1,7 @@
 // Brings a newer course into the student's folder, and keeps all of their work.
 #pragma once
 
-#include "grade/workspace.h"
+#include "base/workspace.h"
 
 #include <stdio.h>
 

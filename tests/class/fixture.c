@@ -2,6 +2,7 @@
 #include "class/fixture.h"
 
 #include "class/store.h"
+#include "course/exercises.h"
 
 #include <locale.h>
 #include <string.h>
@@ -12,7 +13,7 @@ int fixture_set_up(void **state)
     Fixture *fixture = g_new(Fixture, 1);
     fixture->workspace = workspace_open(WORKBOOK_PROGRAM, NULL);
     assert_non_null(fixture->workspace);
-    fixture->chapters = chapters_load(fixture->workspace);
+    fixture->exercises = exercises_load(fixture->workspace);
     fixture->scratch = scratch_create(NULL);
     fixture->paths = g_ptr_array_new_with_free_func(g_free);
     *state = fixture;
@@ -23,7 +24,7 @@ int fixture_tear_down(void **state)
 {
     Fixture *fixture = *state;
     workspace_destroy(fixture->workspace);
-    g_ptr_array_unref(fixture->chapters);
+    g_ptr_array_unref(fixture->exercises);
     scratch_destroy(fixture->scratch);
     g_ptr_array_unref(fixture->paths);
     g_free(fixture);

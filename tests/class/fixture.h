@@ -1,13 +1,19 @@
-// What the class's unit tests share: the workbook's chapters, and a folder to write in.
+// What the class's unit tests share: the workbook's exercises, and a folder to write in.
 #pragma once
 
-#include "grade/course.h"
-#include "grade/grading.h"
-#include "grade/scratch.h"
+#include "base/scratch.h"
+#include "course/course.h"
+#include "trials.h"
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
 
 typedef struct {
     Workspace *workspace;
-    GPtrArray *chapters;
+    GPtrArray *exercises;
     Scratch *scratch;
     GPtrArray *paths; // those that fixture_path has returned
 } Fixture;

@@ -6,7 +6,7 @@
 static Course *load(Fixture *fixture, const char *text, GError **error)
 {
     return course_load(fixture->workspace, fixture_write(fixture, "course.ini", text),
-                       fixture->chapters, error);
+                       fixture->exercises, error);
 }
 
 static void every_setting_is_read_as_notepad_saves_it(void **state)
@@ -20,7 +20,7 @@ static void every_setting_is_read_as_notepad_saves_it(void **state)
              "[limits]\r\ncall_seconds = 3\r\nmemory_megabytes = 900\r\n",
              NULL);
     assert_non_null(course);
-    assert_int_equal(fixture->chapters->len, 3);
+    assert_int_equal(fixture->exercises->len, 3);
     assert_int_equal(course->policy.backend, WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU);
     assert_true(course->policy.weights[PART_CORRECTNESS] == 70);
     assert_true(course->policy.weights[PART_TECHNIQUE] == 25);
@@ -29,8 +29,8 @@ static void every_setting_is_read_as_notepad_saves_it(void **state)
     assert_true(course->policy.medal_bonus[MEDAL_GOLD] == 5);
     assert_int_equal(course->policy.call_seconds, 3);
     assert_int_equal(course->allowance.memory_megabytes, 900);
-    assert_true(course_chapter_weight(course, fixture->chapters->pdata[2]) == 2.5);
-    assert_true(course_chapter_weight(course, fixture->chapters->pdata[0]) == 1);
+    assert_true(course_exercise_weight(course, fixture->exercises->pdata[2]) == 2.5);
+    assert_true(course_exercise_weight(course, fixture->exercises->pdata[0]) == 1);
 }
 
 static void weights_may_be_percentages(void **state)
@@ -42,7 +42,7 @@ static void weights_may_be_percentages(void **state)
     assert_non_null(course);
     assert_true(course->policy.weights[PART_CORRECTNESS] == 70);
     assert_true(course->policy.weights[PART_TECHNIQUE] == 30);
-    assert_true(course_chapter_weight(course, fixture->chapters->pdata[0]) == 0.25);
+    assert_true(course_exercise_weight(course, fixture->exercises->pdata[0]) == 0.25);
 }
 
 static void a_slip_is_named_and_never_ignored(void **state)
@@ -70,17 +70,17 @@ static void a_slip_is_named_and_never_ignored(void **state)
     }
 }
 
-static void a_handout_gets_the_file_for_its_own_chapters(void **state)
+static void a_handout_gets_the_file_for_its_own_exercises(void **state)
 {
     Fixture *fixture = *state;
     g_autoptr(Course) course =
         load(fixture, HEAD "chapters = 1-4\n[chapter_weights]\n1 = 3\n4 = 2\n", NULL);
-    g_ptr_array_set_size(fixture->chapters, 2);
-    g_autofree char *text = course_to_text(course, fixture->chapters);
+    g_ptr_array_set_size(fixture->exercises, 2);
+    g_autofree char *text = course_to_text(course, fixture->exercises);
     g_autoptr(Course) handed_out = load(fixture, text, NULL);
     assert_non_null(handed_out);
-    assert_int_equal(fixture->chapters->len, 2);
-    assert_true(course_chapter_weight(handed_out, fixture->chapters->pdata[0]) == 3);
+    assert_int_equal(fixture->exercises->len, 2);
+    assert_true(course_exercise_weight(handed_out, fixture->exercises->pdata[0]) == 3);
 }
 
 int main(void)
@@ -89,7 +89,7 @@ int main(void)
         FIXTURE_TEST(every_setting_is_read_as_notepad_saves_it),
         FIXTURE_TEST(weights_may_be_percentages),
         FIXTURE_TEST(a_slip_is_named_and_never_ignored),
-        FIXTURE_TEST(a_handout_gets_the_file_for_its_own_chapters),
+        FIXTURE_TEST(a_handout_gets_the_file_for_its_own_exercises),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "class/gradebook.h"
 #include "class/overrides.h"
 #include "class/table.h"
+#include "course/exercises.h"
 
 #include <math.h>
 
@@ -20,12 +21,12 @@ typedef struct {
 
 static char *fill(Fixture *fixture, const Example *example)
 {
-    g_autoptr(GPtrArray) chapters = chapters_select(fixture->chapters, "1", NULL);
+    g_autoptr(GPtrArray) exercises = exercises_select(fixture->exercises, "1", NULL);
     g_autoptr(GPtrArray) roster = roster_create();
     roster_add(roster, example->id, example->name, example->lms);
     g_autoptr(GError) error = NULL;
     g_autoptr(Gradebook) gradebook =
-        gradebook_read(fixture_write(fixture, "in.csv", example->before), chapters,
+        gradebook_read(fixture_write(fixture, "in.csv", example->before), exercises,
                        (char *[]){(char *)example->column, NULL}, &error);
     if (gradebook == NULL || !gradebook_match(gradebook, roster, &error))
         return g_strdup(error->message);
@@ -183,7 +184,7 @@ static void overrides_are_read_or_refused_by_line(void **state)
     Fixture *fixture = *state;
     const char *path =
         fixture_write(fixture, "o.csv", "ID;Chapter;Mark;Reason\n;;;\n7;01;8,5;Ill\n");
-    g_autoptr(GPtrArray) overrides = overrides_read(path, fixture->chapters, NULL);
+    g_autoptr(GPtrArray) overrides = overrides_read(path, fixture->exercises, NULL);
     assert_int_equal(overrides->len, 1);
     assert_true(((const Override *)overrides->pdata[0])->mark == 8.5);
     static const char *const cases[][2] = {
@@ -197,7 +198,7 @@ static void overrides_are_read_or_refused_by_line(void **state)
         g_autofree char *text = g_strconcat("id,chapter,mark,reason\n", cases[i][0], NULL);
         g_autoptr(GError) error = NULL;
         assert_null(
-            overrides_read(fixture_write(fixture, "o.csv", text), fixture->chapters, &error));
+            overrides_read(fixture_write(fixture, "o.csv", text), fixture->exercises, &error));
         assert_contains(error->message, cases[i][1]);
     }
 }

@@ -1,9 +1,11 @@
 // Which file of an upload is whose, and which is graded.
 #include "class/fixture.h"
 
+#include "base/source.h"
 #include "class/choice.h"
 #include "class/intake.h"
 #include "class/upload.h"
+#include "course/exercises.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -56,7 +58,7 @@ static Item item_of(const char *name, GBytes *bytes)
 static char *describe(Fixture *fixture, const char *path)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    const Upload upload = {path, fixture->chapters, fixture_path(fixture, "texts"),
+    const Upload upload = {path, fixture->exercises, fixture_path(fixture, "texts"),
                            .warnings = warnings};
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) roster = upload_read(&upload, &error);
@@ -66,7 +68,7 @@ static char *describe(Fixture *fixture, const char *path)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < roster->len; i++) {
         const Student *student = roster->pdata[i];
-        g_auto(Choice) choice = choice_make(student, chapters_find(fixture->chapters, "1"), NULL);
+        g_auto(Choice) choice = choice_make(student, exercises_find(fixture->exercises, "1"), NULL);
         const Candidate *file = choice.files->pdata[0];
         const char *graded = choice.state == CHOICE_UNCLEAR ? "unclear" : "none";
         if (choice.state == CHOICE_MADE)

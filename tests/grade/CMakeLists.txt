@@ -38,8 +38,7 @@ endif()
 
 # The gpu back end's own logic, on a chapter and a runtime that need no card.
 set(built_lib "${WORKBOOK_LIB_DIR}")
-set(WORKBOOK_LIB_DIR "${CMAKE_CURRENT_BINARY_DIR}/fixture")
-workbook_grade_chapter("${CMAKE_CURRENT_SOURCE_DIR}/fixture/chapters/90_fixture")
+set(WORKBOOK_LIB_DIR "${CMAKE_CURRENT_BINARY_DIR}") # so that it is not installed
 workbook_child_library(imitation_runtime imitation_runtime.c)
 add_test(NAME grade_gpu_logic COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/gpu_logic.sh"
-         "${WORKBOOK_BIN_DIR}/workbook" "${built_lib}" "${WORKBOOK_LIB_DIR}")
+         "${WORKBOOK_BIN_DIR}/workbook" "${built_lib}" $<TARGET_FILE:imitation_runtime>)

@@ -1,8 +1,10 @@
 // Grades the sample submissions in one folder against its labels.tsv, and with --solutions also
-// the chapter's solutions and its stub. The folder is named after its chapter.
-#include "grade/files.h"
-#include "grade/gpu.h"
+// the exercise's solutions and its stub. The folder is named after its exercise.
+#include "base/files.h"
+#include "base/source.h"
+#include "course/exercises.h"
 #include "grade/grade.h"
+#include "grade/run/gpu.h"
 #include "report/text.h"
 
 #include <string.h>
@@ -61,15 +63,15 @@ static void check_one(Check *check, GradeRequest request, const char *const *lab
 static void check_solutions(Check *check)
 {
     GradeRequest request = check->request;
-    const Chapter *chapter = request.chapter;
+    const Exercise *exercise = request.exercise;
     request.solution = SOLUTION_TEXTBOOK;
     check_one(check, request, (const char *[]){"textbook", "pass", "-", "-"});
     request.solution = SOLUTION_TUNED;
     check_one(check, request, (const char *[]){"tuned", "pass", "-", "-"});
 
     g_autoptr(GPtrArray) stubs = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; chapter->files[i] != NULL; i++)
-        g_ptr_array_add(stubs, chapter_stub_path(chapter, i));
+    for (size_t i = 0; exercise->files[i] != NULL; i++)
+        g_ptr_array_add(stubs, exercise_stub_path(exercise, i));
     request.paths = (const char *const *)stubs->pdata;
     // A stub with nothing left to write has bugs to find.
     g_autofree char *stub = source_read(stubs->pdata[0], NULL);
@@ -84,7 +86,7 @@ static void check_sample(Check *check, const char *folder, const char *const *la
     g_autofree char *sample = g_build_filename(folder, label[FILE_NAME], NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     const bool is_folder = g_file_test(sample, G_FILE_TEST_IS_DIR);
-    for (char **name = request.chapter->files; *name != NULL; name++) {
+    for (char **name = request.exercise->files; *name != NULL; name++) {
         g_autofree char *path = g_build_filename(sample, is_folder ? *name : NULL, NULL);
         const bool is_given = is_folder ? g_file_test(path, G_FILE_TEST_EXISTS) : paths->len == 0;
         g_ptr_array_add(paths, is_given ? g_steal_pointer(&path) : NULL);
@@ -137,9 +139,10 @@ int main(int argc, char **argv)
     g_autoptr(Workspace) workspace = g_option_context_parse(parser, &argc, &argv, &error)
                                          ? workspace_open(WORKBOOK_PROGRAM, &error)
                                          : NULL;
-    g_autoptr(GPtrArray) chapters = workspace != NULL ? chapters_load(workspace) : NULL;
-    check.request.chapter = chapters != NULL && argc == 2 ? chapters_find(chapters, argv[1]) : NULL;
-    if (check.request.chapter == NULL) {
+    g_autoptr(GPtrArray) exercises = workspace != NULL ? exercises_load(workspace) : NULL;
+    check.request.exercise =
+        exercises != NULL && argc == 2 ? exercises_find(exercises, argv[1]) : NULL;
+    if (check.request.exercise == NULL) {
         fprintf(stderr, "%s\n", error != NULL ? error->message : "give one chapter's folder");
         return EXIT_FAILURE;
     }

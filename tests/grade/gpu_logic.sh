@@ -1,7 +1,7 @@
 #!/bin/bash
 # The gpu back end's verdicts, on a host-only chapter over an imitation of the runtime. Its clock is
 # scripted, so no check here depends on how fast the machine is.
-# Usage: gpu_logic.sh WORKBOOK LIB_FOLDER FIXTURE_LIB_FOLDER
+# Usage: gpu_logic.sh WORKBOOK LIB_FOLDER IMITATION_RUNTIME
 here=$(dirname "$(realpath "$0")")
 # shellcheck source=tests/support/testing.sh
 source "$here/../support/testing.sh"
@@ -9,8 +9,8 @@ source "$here/../support/testing.sh"
 lib=$work/lib/workbook
 mkdir -p "$work/bin" "$lib" "$work/share/solutions/90_fixture"
 cp "$1" "$work/bin/"
-cp -r "$2"/*.a "$3"/* "$lib/"
-cp -r "$here/fixture/chapters" "$work/share/"
+cp -r "$2"/*.a "$3" "$lib/"
+cp -r "$here/fixture/chapters" "$here/../../common" "$work/share/"
 sed -e "s|^share=.*|share=$work/share|" -e "s|^cudart=.*|cudart=$lib/libimitation_runtime.a|" \
     "$2/workbook.ini" >"$lib/workbook.ini"
 export WORKBOOK_HOME=$work/share WORKBOOK_CACHE=$work/cache

@@ -1,15 +1,21 @@
 // Comparing outputs, and recognising how a wrong one is wrong.
-#include "grade/wrong_output.h"
+#include "grade/judge/wrong_output.h"
 
 #include <math.h>
 #include <string.h>
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
 
 static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
     const size_t width = (size_t)sizes[0];
     const size_t height = (size_t)sizes[1];
-    buffers[0] = (Buffer){"in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, width, height, 0};
-    buffers[1] = (Buffer){"out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_F32, width, height, 0.01};
+    buffers[0] = (Buffer){"in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, width, height, 0, 0};
+    buffers[1] = (Buffer){"out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_F32, width, height, 0.01, 0};
     return 2;
 }
 
@@ -23,13 +29,13 @@ static void fill(const Call *call, Random *random)
     random_floats(random, call->buffers[0], count_of(call), 1, 2);
 }
 
-static void negated(const Call *call, G_GNUC_UNUSED size_t row_step)
+static void negated(const Call *call)
 {
     for (size_t i = 0; i < count_of(call); i++)
         ((float *)call->buffers[1])[i] = -((const float *)call->buffers[0])[i];
 }
 
-static void copied(const Call *call, G_GNUC_UNUSED size_t row_step)
+static void copied(const Call *call)
 {
     memcpy(call->buffers[1], call->buffers[0], count_of(call) * sizeof(float));
 }
@@ -104,7 +110,8 @@ static float writes_the_input(Element e)
 static void try_size(WrongOutputs *outputs, Writer *writer, int64_t width, int64_t height,
                      bool is_second)
 {
-    g_auto(Workload) workload = workload_describe((Trial){&negate, {width, height}});
+    g_auto(Workload) workload =
+        workload_describe((Trial){.function = &negate, .sizes = {width, height}, .uses = SMALL});
     workload_fill(&workload, &(Random){1});
     float poison;
     memset(&poison, workload.poison, sizeof poison);
@@ -177,9 +184,9 @@ static void tolerance_is_exact(G_GNUC_UNUSED void **state)
 
 static void rows_that_the_oracle_skips_must_be_written(G_GNUC_UNUSED void **state)
 {
-    const Buffer buffer = {"out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_U32, 1, 3, 0};
+    const Buffer buffer = {"out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_U32, 1, 3, 0, 0};
     const uint32_t expected[] = {1, 0, 3};
-    Comparison comparison = {&buffer, (const uint32_t[]){1, 2, 3}, expected, 2, 0xCD};
+    Comparison comparison = {&buffer, (const uint32_t[]){1, 2, 3}, expected, 2, 0xCD, NULL};
     assert_true(output_is_right(&comparison));
     comparison.actual = (const uint32_t[]){1, 0xCDCDCDCD, 3};
     assert_false(output_is_right(&comparison));

@@ -1,6 +1,12 @@
 // From findings to their order, the verdict and the marks.
-#include "grade/evidence.h"
 #include "grade/grade.h"
+#include "grade/judge/evidence.h"
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
 
 static Finding *finding_at(FindingKind kind, uint32_t line)
 {
@@ -17,7 +23,7 @@ static Result *conclude(const int pairs[][2], size_t count)
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(call, finding_at((FindingKind)pairs[i][0], (uint32_t)pairs[i][1]));
     evidence_add_call(&evidence, call, "n 1");
-    Result *result = result_create("chapter", "sim", 0);
+    Result *result = result_create("chapter", "chapter", "sim", 0);
     result->parts[PART_CORRECTNESS].checked = result->parts[PART_TECHNIQUE].checked = true;
     evidence_conclude(&evidence, result);
     return result;

@@ -1,7 +1,13 @@
 // Stored results open whole. The files in results/ are in format 1, and must never be rewritten.
-#include "grade/files.h"
-#include "grade/grading.h"
+#include "base/files.h"
 #include "report/json.h"
+#include "trials.h"
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
 
 static void stored_results_lose_nothing(G_GNUC_UNUSED void **state)
 {

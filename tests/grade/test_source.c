@@ -1,6 +1,13 @@
 // A source file reads the same however it was saved.
+#include "base/source.h"
 #include "grade/grade.h"
-#include "grade/grading.h"
+#include "trials.h"
+
+// cmocka.h needs these first.
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
 
 static void every_way_of_saving_reads_alike(G_GNUC_UNUSED void **state)
 {

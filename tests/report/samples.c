@@ -15,7 +15,7 @@ static const char source_text[] = "__global__ void transpose_tiles(const float *
 
 Result *sample_result(Verdict verdict)
 {
-    Result *result = result_create("04_tiles", "sim", 7);
+    Result *result = result_create("04_tiles", "04_tiles", "sim", 7);
     g_autofree char *folder = g_get_current_dir();
     g_autofree char *path = g_build_filename(folder, "chapters", "04_tiles", "tiles.cu", NULL);
     result_add_source(result, "tiles.cu", path, source_text);
@@ -104,7 +104,7 @@ Result *sample_strided(bool is_shared, uint64_t stride)
 
 Result *sample_filled_with(const char *text)
 {
-    Result *result = result_create("04_tiles", "sim", 7);
+    Result *result = result_create("04_tiles", "04_tiles", "sim", 7);
     result->verdict = VERDICT_FAIL;
     result_add_source(result, text, text, text);
     result_add_note(result, "%s", text);

@@ -31,7 +31,7 @@ static void a_pattern_counts_only_within_its_kind(void **state G_GNUC_UNUSED)
     finding_destroy(unset);
 }
 
-static void a_chapters_own_words_are_kept(void **state G_GNUC_UNUSED)
+static void a_exercises_own_words_are_kept(void **state G_GNUC_UNUSED)
 {
     Finding *finding = finding_create(FINDING_WRONG_OUTPUT, "headline");
     finding->next = g_strdup("Which channel comes first?");
@@ -46,7 +46,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_has_advice_even_for_an_unknown_pattern),
         cmocka_unit_test(a_pattern_counts_only_within_its_kind),
-        cmocka_unit_test(a_chapters_own_words_are_kept),
+        cmocka_unit_test(a_exercises_own_words_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,7 +102,7 @@ static char *build_output(const char *code, const char *options)
 // The findings are in a result, which the caller destroys.
 static Result *explain(const char *output, const char *code)
 {
-    Result *result = result_create(NULL, "none", 0);
+    Result *result = result_create(NULL, NULL, "none", 0);
     result_add_source(result, "mine.cu", "/somewhere/else.cu", code);
     findings_from_build_output(output, result->sources, result->findings);
     assert_true(result->findings->len > 0);

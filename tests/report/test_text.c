@@ -73,7 +73,7 @@ static void an_error_has_no_score_and_a_stub_says_where_to_start(void **state G_
 static void a_program_gets_its_launches_and_no_verdict(void **state G_GNUC_UNUSED)
 {
     Result *result = sample_strided(false, 128);
-    g_clear_pointer(&result->chapter, g_free);
+    g_clear_pointer(&result->exercise, g_free);
     g_autofree char *text = render(result, plain);
     assert_contains(text, "`transpose_tiles`, 2 launches");
     assert_contains(text, "2,048   32.0 sectors per store");
@@ -126,7 +126,7 @@ static void control_characters_never_reach_the_terminal(void **state G_GNUC_UNUS
     for (int is_program = 0; is_program <= 1; is_program++) {
         Result *result = sample_filled_with(hostile);
         if (is_program)
-            g_clear_pointer(&result->chapter, g_free);
+            g_clear_pointer(&result->exercise, g_free);
         g_autofree char *text = render(result, plain);
         assert_true(g_utf8_validate(text, -1, NULL));
         assert_contains(text, "a␛[2J");

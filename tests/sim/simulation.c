@@ -1,7 +1,7 @@
 // The steps of a simulated run, as the grader takes them.
 #include "simulation.h"
 
-#include "grade/simulated/card.h"
+#include "grade/run/sim_card.h"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@ Build *simulation_build(const char *name, bool also_unoptimised)
         fail_msg("%s", error->message);
     g_autofree char *path = g_build_filename(SIM_TESTS_DIR, name, NULL);
     g_autofree char *base = g_path_get_basename(name);
-    g_autoptr(Result) result = result_create(NULL, "sim", 0);
+    g_autoptr(Result) result = result_create(NULL, NULL, "sim", 0);
     result_add_source(result, base, path, "");
 
     const BuildSpec spec = {.workspace = workspace,

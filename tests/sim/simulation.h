@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "grade/build.h"
+#include "build/build.h"
 #include "sim/card.h"
 
 #include <cmocka.h>

@@ -1,0 +1,13 @@
+// Reads a file however its editor saved it.
+#pragma once
+
+#include <glib.h>
+
+// As UTF-8 with no BOM and with LF line ends, whether it was saved as UTF-8, UTF-16 or a Windows
+// code page. Refuses what is not text, and files past SOURCE_MAX_BYTES.
+enum { SOURCE_MAX_BYTES = 1 << 20 };
+char *source_decode(const void *bytes, size_t length, GError **error);
+char *source_read(const char *path, GError **error);
+
+// The number of the line of `text` that `place` points into.
+unsigned source_line_at(const char *text, const char *place);

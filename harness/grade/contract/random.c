@@ -1,0 +1,37 @@
+// SplitMix64: the same numbers on every machine, and quick enough to fill a gigabyte.
+#include "grade/contract/random.h"
+
+#include <string.h>
+
+uint64_t random_next(Random *random)
+{
+    uint64_t bits = random->state += 0x9E3779B97F4A7C15u;
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBu;
+    return bits ^ (bits >> 31);
+}
+
+void random_bytes(Random *random, uint8_t *values, size_t count)
+{
+    size_t i = 0;
+    for (uint64_t bits; i + sizeof bits <= count; i += sizeof bits) {
+        bits = random_next(random);
+        memcpy(values + i, &bits, sizeof bits);
+    }
+    for (; i < count; i++)
+        values[i] = (uint8_t)random_next(random);
+}
+
+void random_ints(Random *random, int32_t *values, size_t count, int32_t least, int32_t most)
+{
+    const uint64_t choices = (uint64_t)((int64_t)most - least) + 1;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (int32_t)(least + (int64_t)((random_next(random) >> 32) * choices >> 32));
+}
+
+void random_floats(Random *random, float *values, size_t count, float least, float most)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] =
+            least + (most - least) * ((float)(int32_t)(random_next(random) >> 40) * 0x1p-24f);
+}

@@ -1,0 +1,10 @@
+// The generator behind grading.h's random numbers.
+#pragma once
+
+#include "trials.h"
+
+struct Random {
+    uint64_t state;
+};
+
+uint64_t random_next(Random *random);

@@ -1,0 +1,34 @@
+// All that the trials of one submission turned up, and the order in which a student should see it.
+#pragma once
+
+#include "grade/judge/wrong_output.h"
+
+typedef struct {
+    GPtrArray *findings; // of Finding, as found
+    WrongOutputs *outputs;
+    GPtrArray *notes;       // of char
+    const char *unfinished; // a function that is still the stub
+    char *grader_fault;     // why there can be no verdict
+    char *program_output;
+    uint64_t heaviest_call; // in warp instructions
+} Evidence;
+
+Evidence evidence_empty(void);
+void evidence_clear(Evidence *evidence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
+
+// Takes the finding, or merges it into an earlier one of its kind on its line.
+void evidence_add(Evidence *evidence, Finding *finding);
+
+// Takes all of one call's findings, folding away those that others among them explain.
+void evidence_add_call(Evidence *evidence, GPtrArray *findings, const char *example);
+
+void evidence_set_fault(Evidence *evidence, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+bool findings_have(const GPtrArray *findings, FindingKind kind);
+
+// True if the submission is known to be wrong or unsafe.
+bool evidence_shows_failure(const Evidence *evidence);
+
+// Moves everything into `result`, causes before effects, and sets the verdict.
+void evidence_conclude(Evidence *evidence, Result *result);

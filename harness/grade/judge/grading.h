@@ -1,0 +1,23 @@
+// One grade in progress: the state that its stages share.
+#pragma once
+
+#include "grade/judge/evidence.h"
+#include "grade/run/gpu.h"
+#include "grade/run/submission.h"
+
+typedef struct {
+    const GradeRequest *request;
+    const Cases *cases;
+    Result *result;
+    Evidence *evidence;
+    Gpu gpu;            // works only on the `gpu` back end
+    bool was_simulated; // the simulator ran the small cases to their end
+} Grading;
+
+// True while nothing has settled the verdict as `fail`, `todo` or `error`.
+bool grading_may_go_on(const Grading *grading);
+
+// Builds the submission. NULL, with the evidence added to, if that fails.
+Build *grading_build(Grading *grading, bool for_gpu);
+
+void grading_leave_unchecked(Grading *grading, PartKind part, const char *why);

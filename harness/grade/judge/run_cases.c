@@ -1,0 +1,80 @@
+// Runs an exercise's cases under CMocka.
+#include "grade/judge/run_cases.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// The state of one CMocka case.
+typedef struct {
+    Judge *judge;
+    const Trial *trial; // if it comes from a table
+    bool has_failed;    // by a trial, as against a crash or an assertion in the case itself
+} Run;
+
+// The case goes on after a failed trial, since the sizes that fail and those that do not together
+// show the pattern. Its teardown then fails it.
+void check_trial(void **state, Trial trial)
+{
+    enum { CALLS = 2 };
+    Run *run = *state;
+    run->has_failed |= !judge_trial(run->judge, trial, CALLS, NULL);
+}
+
+static void check_own_trial(void **state)
+{
+    check_trial(state, *((const Run *)*state)->trial);
+}
+
+static int finish_case(void **state)
+{
+    return ((const Run *)*state)->has_failed ? -1 : 0;
+}
+
+static int run_quietly(const struct CMUnitTest *tests, size_t count)
+{
+    fflush(NULL);
+    const int out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int err = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    // To debug an exercise's cases, or the simulator under them.
+    const bool hides = out >= 0 && err >= 0 && nowhere >= 0 && !g_getenv("WORKBOOK_SHOW_CMOCKA");
+    if (hides) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
+    const int failures = _cmocka_run_group_tests("chapter", tests, count, NULL, NULL);
+    fflush(NULL);
+    if (hides) {
+        dup2(out, STDOUT_FILENO);
+        dup2(err, STDERR_FILENO);
+    }
+    const int opened[] = {out, err, nowhere};
+    for (size_t i = 0; i < G_N_ELEMENTS(opened); i++)
+        if (opened[i] >= 0)
+            close(opened[i]);
+    return failures;
+}
+
+void cases_run(Judge *judge, CaseList cases)
+{
+    if (cases.count == 0)
+        return;
+    g_autofree Run *runs = g_new(Run, cases.count);
+    g_autofree struct CMUnitTest *tests = g_memdup2(cases.tests, cases.count * sizeof *tests);
+    for (size_t i = 0; i < cases.count; i++) {
+        runs[i] = (Run){.judge = judge, .trial = tests[i].initial_state};
+        tests[i].initial_state = &runs[i];
+        tests[i].teardown_func = finish_case;
+        if (tests[i].test_func == NULL)
+            tests[i].test_func = check_own_trial;
+    }
+    int unexplained = run_quietly(tests, cases.count);
+    for (size_t i = 0; i < cases.count; i++)
+        unexplained -= runs[i].has_failed;
+    if (unexplained != 0) {
+        evidence_set_fault(judge->evidence, "one of the exercise's own cases broke; set "
+                                            "WORKBOOK_SHOW_CMOCKA=1 to see which");
+        judge->has_stopped = true;
+    }
+}

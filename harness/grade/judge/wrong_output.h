@@ -1,0 +1,24 @@
+// Gathers which trials came out right and which wrong, and makes one finding of them all.
+#pragma once
+
+#include "grade/judge/compare.h"
+#include "grade/run/profile.h"
+
+typedef struct WrongOutputs WrongOutputs;
+
+WrongOutputs *wrong_outputs_create(void);
+void wrong_outputs_destroy(WrongOutputs *outputs);
+
+// `profile` is the call's, or NULL on a GPU.
+void wrong_outputs_add_right(WrongOutputs *outputs, const Workload *workload,
+                             const Profile *profile);
+void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, size_t index,
+                             const void *actual, const Profile *profile, bool is_second_call);
+// For outputs that a validator refused, in its words.
+void wrong_outputs_add_invalid(WrongOutputs *outputs, const Workload *workload, const char *fault,
+                               const Profile *profile, bool is_second_call);
+
+bool wrong_outputs_any(const WrongOutputs *outputs);
+
+// NULL if none was wrong. Otherwise the caller owns the finding and `*map`.
+Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap **map);

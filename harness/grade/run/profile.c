@@ -1,0 +1,58 @@
+// What the simulator counted during one call.
+#include "grade/run/profile.h"
+
+#include <string.h>
+
+void profile_destroy(Profile *profile)
+{
+    if (profile == NULL)
+        return;
+    g_array_unref(profile->launches);
+    g_array_unref(profile->lines);
+    g_free(profile);
+}
+
+uint64_t launch_blocks(const SimLaunch *launch)
+{
+    return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+}
+
+uint64_t launch_threads(const SimLaunch *launch)
+{
+    return launch_blocks(launch) * launch->block[0] * launch->block[1] * launch->block[2];
+}
+
+uint64_t profile_most_blocks(const Profile *profile)
+{
+    uint64_t blocks = 0;
+    for (guint i = 0; profile != NULL && i < profile->launches->len; i++)
+        blocks = MAX(blocks, launch_blocks(&g_array_index(profile->launches, SimLaunch, i)));
+    return blocks;
+}
+
+SimLocation profile_find_writer(const Profile *profile, const char *buffer)
+{
+    SimLocation writer = {0};
+    uint64_t most_bytes = 0;
+    for (guint i = 0; profile != NULL && i < profile->lines->len; i++) {
+        const SimLine *line = &g_array_index(profile->lines, SimLine, i);
+        const SimTraffic *stores = &line->traffic[SIM_GLOBAL_STORES];
+        if (stores->distinct_bytes > most_bytes && g_strcmp0(stores->worst.buffer, buffer) == 0) {
+            most_bytes = stores->distinct_bytes;
+            writer = line->where;
+        }
+    }
+    return writer;
+}
+
+const char *location_source_name(SimLocation where)
+{
+    const char *slash = where.file != NULL ? strrchr(where.file, '/') : NULL;
+    return slash != NULL ? slash + 1 : where.file;
+}
+
+void finding_add_location(Finding *finding, SimLocation where, const char *action)
+{
+    if (where.file != NULL && where.line != 0)
+        finding_add_site(finding, location_source_name(where), where.line, action);
+}

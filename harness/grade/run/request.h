@@ -1,0 +1,27 @@
+// What is to be graded, and under which rules.
+#pragma once
+
+#include "base/process.h"
+#include "course/exercise.h"
+#include "course/policy.h"
+
+typedef struct {
+    const Workspace *workspace;
+    const Exercise *exercise;
+    // A path for each of the exercise's `files`. A NULL array, or entry, means the student's own.
+    const char *const *paths;
+    // Of Source: the student's own headers, from includes_gather. With NULL they are looked for on
+    // the disk, unless there is a sandbox: a stranger's #include must not reach the grader's files.
+    const GPtrArray *headers;
+    SolutionKind solution; // grades that solution in their place
+    Policy policy;
+    bool has_seed; // otherwise the seed is fresh
+    uint64_t seed;
+    const Sandbox *sandbox; // may be NULL. With one, nothing of the student's enters the cache.
+} GradeRequest;
+
+// The caps on the request's processes: none where a sandbox imposes its own.
+static inline Caps request_caps(const GradeRequest *request)
+{
+    return request->sandbox != NULL ? (Caps){0} : request->policy.host_caps;
+}

@@ -1,0 +1,43 @@
+// One technique rule, with all that its check may look at.
+#pragma once
+
+#include "grade/judge/sim_trials.h"
+#include "grade/technique/textbook.h"
+
+typedef struct {
+    const Settings *settings;
+    const char *group; // "rule NAME"
+    const char *name;
+    const Build *build;
+    const char *main_file;
+    const Profiles *profiles;
+    const TextbookCounts *textbook;
+    Workload counted;
+    Workload probe;
+    GError *error; // set if the rule is written wrongly
+} Rule;
+
+// The caller frees it.
+static inline char *rule_text(const Rule *rule, const char *key)
+{
+    return settings_text(rule->settings, rule->group, key);
+}
+
+// 0 for a key that is left out.
+static inline double rule_number(const Rule *rule, const char *key)
+{
+    return settings_number(rule->settings, rule->group, key);
+}
+
+static inline bool rule_says(const Rule *rule, const char *key, const char *value)
+{
+    g_autofree char *text = rule_text(rule, key);
+    return g_strcmp0(text, value) == 0;
+}
+
+// Each returns NULL if its rule holds.
+Finding *check_threads(Rule *rule);
+Finding *check_coalesced(Rule *rule);
+Finding *check_bank_conflicts(Rule *rule);
+Finding *check_count(Rule *rule);
+Finding *check_linked_call(Rule *rule);

@@ -1,0 +1,113 @@
+// The rule that the main launches have enough threads, and put them to work.
+#include "grade/run/sim_card.h"
+#include "grade/technique/rule.h"
+#include "report/wording.h"
+
+static bool same_launch_site(const SimLaunch *launch, const SimLaunch *other)
+{
+    return launch->kernel == other->kernel && launch->where.line == other->where.line;
+}
+
+static SimCounts total_at_site(const Profile *profile, const SimLaunch *site)
+{
+    SimCounts total = {0};
+    for (guint i = 0; i < profile->launches->len; i++) {
+        const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
+        for (size_t kind = 0; kind < SIM_COUNT_KINDS && same_launch_site(launch, site); kind++)
+            total.of[kind] += launch->counts.of[kind];
+    }
+    return total;
+}
+
+// A main launch moves a good share of the data. One for a tail, or for a few partial sums, may be
+// as small as it likes.
+static bool is_main(const Rule *rule, const SimLaunch *site)
+{
+    const SimCounts total = total_at_site(rule->profiles->counted, site);
+    const uint64_t moved =
+        MAX(total.of[SIM_COUNT_GLOBAL_LOAD_BYTES], total.of[SIM_COUNT_GLOBAL_STORE_BYTES]);
+    return moved * 2 >= workload_largest_bytes(&rule->counted);
+}
+
+// With `site` NULL, among all launches.
+static const SimLaunch *widest_launch(const Profile *profile, const SimLaunch *site)
+{
+    const SimLaunch *widest = NULL;
+    for (guint i = 0; i < profile->launches->len; i++) {
+        const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
+        if ((site == NULL || same_launch_site(launch, site)) &&
+            (widest == NULL || launch_threads(launch) > launch_threads(widest)))
+            widest = launch;
+    }
+    return widest;
+}
+
+// Where the output is a summary, only the first pass has much to read at a real size, however much
+// a later one reads on the simulator's small input.
+static bool only_first_pass_counts(const Rule *rule)
+{
+    enum { SUMMARY_RATIO = 8 };
+    return workload_bytes(&rule->counted, ROLE_OUTPUT) * SUMMARY_RATIO <
+           workload_bytes(&rule->counted, ROLE_INPUT);
+}
+
+static Finding *too_few_threads(const Rule *rule, const SimLaunch *launch, double least)
+{
+    const uint64_t threads = launch_threads(launch);
+    const uint64_t blocks = launch_blocks(launch);
+    Finding *finding =
+        finding_create(FINDING_LOW_PARALLELISM, "`%s` runs too few threads", launch->kernel);
+    finding->example = trial_describe(&rule->probe.trial);
+    g_autofree char *in_all = grouped_digits(threads);
+    g_autofree char *wanted = grouped_digits((uint64_t)least);
+    finding->detail = g_strdup_printf("The launch has %s in all: a grid of %" G_GUINT64_FORMAT
+                                      " times a block of %" G_GUINT64_FORMAT
+                                      ". At this size the exercise asks for at least %s.",
+                                      in_all, blocks, threads / MAX(1, blocks), wanted);
+    finding_add_location(finding, launch->where, "launched here");
+    return finding;
+}
+
+static Finding *check_lanes(const Rule *rule, const SimLaunch *site)
+{
+    const SimCounts total = total_at_site(rule->profiles->counted, site);
+    const double lanes = (double)total.of[SIM_COUNT_THREAD_INSTRUCTIONS] /
+                         (double)MAX(1, total.of[SIM_COUNT_WARP_INSTRUCTIONS]);
+    if (lanes >= rule_number(rule, "least_lanes"))
+        return NULL;
+    Finding *finding = finding_create(FINDING_LOW_PARALLELISM,
+                                      "`%s` leaves most lanes of each warp idle", site->kernel);
+    finding->pattern = g_strdup("idle-lanes");
+    finding->detail =
+        g_strdup_printf("A warp has %d lanes, and on average %.1f of them do anything. "
+                        "Its blocks are %u x %u x %u threads.",
+                        SIM_WARP_LANES, lanes, site->block[0], site->block[1], site->block[2]);
+    finding->why = g_strdup("A warp takes as long over an instruction for one lane as for all 32.");
+    finding->next = g_strdup("How many threads of a block have work to do at the same time?");
+    finding_add_location(finding, site->where, "launched here");
+    return finding;
+}
+
+Finding *check_threads(Rule *rule)
+{
+    const double least = rule_number(rule, "least");
+    const Profile *counted = rule->profiles->counted;
+    const Profile *probe = rule->profiles->probe;
+    const SimLaunch *widest = probe != NULL ? widest_launch(probe, NULL) : NULL;
+    if (widest != NULL && (double)launch_threads(widest) < least)
+        return too_few_threads(rule, widest, least);
+
+    for (guint i = 0; i < counted->launches->len; i++) {
+        const SimLaunch *site = &g_array_index(counted->launches, SimLaunch, i);
+        const bool is_repeat = i > 0 && same_launch_site(site, site - 1);
+        if (is_repeat || !is_main(rule, site))
+            continue;
+        widest = probe != NULL ? widest_launch(probe, site) : NULL;
+        if (widest != NULL && (double)launch_threads(widest) < least)
+            return too_few_threads(rule, widest, least);
+        Finding *idle = check_lanes(rule, site);
+        if (idle != NULL || only_first_pass_counts(rule))
+            return idle;
+    }
+    return NULL;
+}

@@ -1,0 +1,16 @@
+// The textbook solution's counts, against which technique is judged.
+#pragma once
+
+#include "grade/judge/grading.h"
+
+typedef struct {
+    SimCounts counted;
+    SimCounts probe;
+    uint64_t heaviest_call; // in warp instructions
+} TextbookCounts;
+
+// From the exercise's record, else from the cache, else by simulating the solution.
+bool textbook_counts_load(const GradeRequest *request, const Cases *cases, TextbookCounts *counts,
+                          GError **error);
+
+bool textbook_counts_save(const TextbookCounts *counts, const char *path, GError **error);
