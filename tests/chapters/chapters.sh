@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the tests of the chapters share: the repository's root, a scratch folder, and chapter.ini.
+# What the tests of the chapters share: the repository's root, a scratch folder and ways to end.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -21,15 +21,15 @@ quietly() {
     "$@" >"$scratch/log" 2>&1 || fail "$*"$'\n'"$(cat "$scratch/log")"
 }
 
-# student_files CHAPTER_FOLDER: one name a line, the main one first.
+# student_files CHAPTER_FOLDER: one name a line.
 student_files() {
-    sed -n 's/^files *= *//p' "$1/grading/chapter.ini" | tr ';' '\n' | sed '/^ *$/d; s/ //g'
+    basename -a "$1"/grading/stub/*.cu
 }
 
 # textbook_for CHAPTER_FOLDER FILE
 textbook_for() {
     local solutions=$root/solutions/${1##*/}
-    if [[ $2 == "$(student_files "$1" | sed -n 1p)" ]]; then
+    if [[ $2 == "${1##*/[0-9][0-9]_}.cu" ]]; then
         echo "$solutions/textbook.cu"
     else
         echo "$solutions/textbook_$2"

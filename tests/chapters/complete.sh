@@ -15,7 +15,7 @@ general_hints() {
 
 for chapter in "$root"/chapters/[0-9]*; do
     name=${chapter##*/}
-    for part in README.md CMakeLists.txt main.c "${name#*_}.h" grading/{chapter.ini,hints.ini,cases.c,call.c}; do
+    for part in README.md CMakeLists.txt main.c "${name#*_}.h" grading/{exercise.ini,cases.c}; do
         [[ -s $chapter/$part ]] || fail "$name has no $part"
     done
     [[ -s $chapter/grading/stub/${name#*_}.h ]] || fail "$name keeps no header with its stubs"
@@ -29,11 +29,11 @@ for chapter in "$root"/chapters/[0-9]*; do
     sed -n 's/^##* //p' "$chapter/README.md" >"$scratch/headings"
     while read -r heading; do
         grep -qxF "$heading" "$scratch/headings" || fail "$name's lesson has no section '$heading'"
-    done < <(named_headings "$chapter/grading/chapter.ini")
+    done < <(named_headings "$chapter/grading/exercise.ini")
 
     while read -r link; do
         [[ -e $chapter/$link ]] || fail "$name's lesson links to $link, which is not there"
     done < <(grep -o '](\.\.*/[^)#]*' "$chapter/README.md" | cut -c 3-)
 
-    (($(general_hints "$chapter/grading/hints.ini") >= 3)) || fail "$name has under 3 general hints"
+    (($(general_hints "$chapter/grading/exercise.ini") >= 3)) || fail "$name has under 3 general hints"
 done

@@ -79,7 +79,7 @@ test_regrade_keeps_the_rules() {
     printf '[course]\nformat = 1\n[weights]\ncorrectness = 50\n' >lab.ini
     class in --course lab.ini --seed 1
     cp marks/feedback/1001.json before.json
-    sed -i 's/^most_lines.*/most_lines = 32/' "copy/chapters/$chapter/grading/chapter.ini"
+    printf '[rule coalesced]\nmost_lines = 32\n' >>"copy/chapters/$chapter/grading/exercise.ini"
     class in --student 1002 --seed 2
     expect "a mended chapter holds for that student alone" "$(mark 1001) $(mark 1002)" "50 75"
     expect "the other's feedback is the same" "$(cmp before.json marks/feedback/1001.json)" ""

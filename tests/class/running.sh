@@ -26,7 +26,7 @@ test_reruns() {
     expect "the override and the weight" "$(row one)" \
         'one,one,70,140,"override from 85 to 70: Two days late, as agreed"'
 
-    sed -i 's/^most_lines.*/most_lines = 32/' "copy/chapters/$chapter/grading/chapter.ini"
+    printf '[rule coalesced]\nmost_lines = 32\n' >>"copy/chapters/$chapter/grading/exercise.ini"
     class in
     expect_text "a changed chapter is graded again" out "2 graded now"
     expect_text "and what moved is listed" out "two, $chapter: from 60 to 85"

@@ -20,7 +20,7 @@ says 'Hint 1:.*Hint 2:.*Hint 3:'
 does_not_say 'Hint 4:'
 
 echo "When they run out, they are all shown again."
-for _ in $(seq "$(grep -c '^\[hint' "$root/chapters/01_vector_double/grading/hints.ini")"); do
+for _ in $(seq "$(grep -c '^\[hint' "$root/chapters/01_vector_double/grading/exercise.ini")"); do
     workbook 0 hint 1
 done
 says 'Hint 1:.*Hint 3:.*no more hints'

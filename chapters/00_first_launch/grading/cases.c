@@ -1,46 +1,34 @@
-// Chapter 0's oracle and cases.
-#include "grading.h"
+// Chapter 0's oracle and trials.
+#include "trials.h"
 
 enum { BLOCKS, THREADS };
 
 static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
     const size_t count = (size_t)(sizes[BLOCKS] * sizes[THREADS]);
-    buffers[0] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, count, 1, 0};
+    buffers[0] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, count, 1};
     return 1;
 }
 
-static void no_inputs(const Call *call, Random *random)
-{
-    (void)call;
-    (void)random;
-}
-
-// Each thread writes `per_block * its block + per_thread * its place in the block`.
-static void write_values(const Call *call, int64_t per_block, int64_t per_thread)
+static void oracle(const Call *call)
 {
     int32_t *out = call->buffers[0];
-    for (int64_t block = 0; block < call->sizes[BLOCKS]; block++)
-        for (int64_t thread = 0; thread < call->sizes[THREADS]; thread++)
-            *out++ = (int32_t)(per_block * block + per_thread * thread);
+    for (int64_t i = 0; i < call->sizes[BLOCKS] * call->sizes[THREADS]; i++)
+        out[i] = (int32_t)i;
 }
 
-static void oracle(const Call *call, size_t row_step)
+static void thread_index(const Call *call)
 {
-    (void)row_step;
-    write_values(call, call->sizes[THREADS], 1);
+    int32_t *out = call->buffers[0];
+    for (int64_t i = 0; i < call->sizes[BLOCKS] * call->sizes[THREADS]; i++)
+        out[i] = (int32_t)(i % call->sizes[THREADS]);
 }
 
-static void thread_index(const Call *call, size_t row_step)
+static void block_index(const Call *call)
 {
-    (void)row_step;
-    write_values(call, 0, 1);
-}
-
-static void block_index(const Call *call, size_t row_step)
-{
-    (void)row_step;
-    write_values(call, 1, 0);
+    int32_t *out = call->buffers[0];
+    for (int64_t i = 0; i < call->sizes[BLOCKS] * call->sizes[THREADS]; i++)
+        out[i] = (int32_t)(i / call->sizes[THREADS]);
 }
 
 static const Mistake mistakes[] = {
@@ -55,66 +43,26 @@ static const Function first_launch = {
     .name = "first_launch",
     .size_names = {"blocks", "threads_per_block"},
     .describe = describe,
-    .fill = no_inputs,
     .oracle = oracle,
     .mistakes = mistakes,
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, int64_t blocks, int64_t threads_per_block)
-{
-    check_trial(state, (Trial){&first_launch, {blocks, threads_per_block}});
-}
-
-static void no_threads(void **state)
-{
-    check(state, 0, 4);
-    check(state, 4, 0);
-}
-
-static void one_block(void **state)
-{
-    check(state, 1, 1);
-    check(state, 1, 4);
-}
-
-static void a_few_blocks(void **state)
-{
-    check(state, 3, 4);
-    check(state, 5, 1);
-    check(state, 7, 33);
-}
-
-static void full_blocks(void **state)
-{
-    check(state, 3, 1024);
-}
-
-static void many_blocks(void **state)
-{
-    check(state, 1031, 3);
-    check(state, 259, 256);
-}
-
-static void more_than_65535_blocks(void **state)
-{
-    check(state, 70001, 479);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(no_threads),  cmocka_unit_test(one_block),   cmocka_unit_test(a_few_blocks),
-    cmocka_unit_test(full_blocks), cmocka_unit_test(many_blocks),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(a_few_blocks)};
-static const struct CMUnitTest large[] = {cmocka_unit_test(more_than_65535_blocks)};
-static const Trial extremes[] = {{&first_launch, {1 << 18, 1024}}, {&first_launch, {1 << 28, 1}}};
-
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&first_launch, {16, 256}},
-    .probe = {&first_launch, {1 << 16, 256}},
-    .timed = {&first_launch, {1 << 17, 256}},
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&first_launch, {0, 4}, SMALL},
+    {&first_launch, {4, 0}, SMALL},
+    {&first_launch, {1, 1}, SMALL},
+    {&first_launch, {1, 4}, SMALL},
+    {&first_launch, {3, 4}, SMALL | UNOPTIMISED},
+    {&first_launch, {5, 1}, SMALL | UNOPTIMISED},
+    {&first_launch, {7, 33}, SMALL | UNOPTIMISED},
+    {&first_launch, {3, 1024}, SMALL}, // the largest blocks
+    {&first_launch, {1031, 3}, SMALL}, // more blocks than a block has threads
+    {&first_launch, {259, 256}, SMALL},
+    {&first_launch, {70001, 479}, LARGE}, // more than 65,535 blocks
+    {&first_launch, {16, 256}, COUNTED},
+    {&first_launch, {1 << 16, 256}, PROBE},
+    {&first_launch, {1 << 17, 256}, TIMED},
+    {&first_launch, {1 << 18, 1024}, EXTREME},
+    {&first_launch, {1 << 28, 1}, EXTREME},
 };

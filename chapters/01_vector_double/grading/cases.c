@@ -1,21 +1,23 @@
-// Chapter 1's oracle and cases.
-#include "grading.h"
+// Chapter 1's oracle and trials.
+#include "trials.h"
+
+#include <string.h>
 
 enum { IN, OUT };
 
 static size_t describe_device(const int64_t *sizes, Buffer *buffers)
 {
     const size_t n = (size_t)sizes[0];
-    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, n, 1, 0};
-    buffers[OUT] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, n, 1, 0};
+    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, n, 1};
+    buffers[OUT] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, n, 1};
     return 2;
 }
 
 static size_t describe_host(const int64_t *sizes, Buffer *buffers)
 {
     const size_t n = (size_t)sizes[0];
-    buffers[IN] = (Buffer){"in", ROLE_INPUT, PLACE_HOST, ELEMENT_I32, n, 1, 0};
-    buffers[OUT] = (Buffer){"out", ROLE_OUTPUT, PLACE_HOST, ELEMENT_I32, n, 1, 0};
+    buffers[IN] = (Buffer){"in", ROLE_INPUT, PLACE_HOST, ELEMENT_I32, n, 1};
+    buffers[OUT] = (Buffer){"out", ROLE_OUTPUT, PLACE_HOST, ELEMENT_I32, n, 1};
     return 2;
 }
 
@@ -25,29 +27,21 @@ static void fill(const Call *call, Random *random)
     random_ints(random, call->buffers[IN], (size_t)call->sizes[0], INT32_MIN / 2, INT32_MAX / 2);
 }
 
-static void multiply(const Call *call, int32_t factor)
+static void oracle(const Call *call)
 {
     const int32_t *in = call->buffers[IN];
     int32_t *out = call->buffers[OUT];
     for (int64_t i = 0; i < call->sizes[0]; i++)
-        out[i] = factor * in[i];
+        out[i] = 2 * in[i];
 }
 
-static void oracle(const Call *call, size_t row_step)
+static void copied(const Call *call)
 {
-    (void)row_step;
-    multiply(call, 2);
+    memcpy(call->buffers[OUT], call->buffers[IN], (size_t)call->sizes[0] * sizeof(int32_t));
 }
 
-static void copied(const Call *call, size_t row_step)
+static void through_float(const Call *call)
 {
-    (void)row_step;
-    multiply(call, 1);
-}
-
-static void through_float(const Call *call, size_t row_step)
-{
-    (void)row_step;
     const int32_t *in = call->buffers[IN];
     int32_t *out = call->buffers[OUT];
     for (int64_t i = 0; i < call->sizes[0]; i++) {
@@ -63,7 +57,6 @@ static const Mistake mistakes[] = {
      "Which value in your arithmetic is not an integer?", through_float},
 };
 
-// call.c tells the two apart by their ids.
 static const Function on_device = {
     .id = 0,
     .name = "vector_double",
@@ -86,84 +79,31 @@ static const Function on_host = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, const Function *function, int64_t n)
-{
-    check_trial(state, (Trial){function, {n}});
-}
-
-static void empty_array(void **state)
-{
-    check(state, &on_device, 0);
-}
-
-// Every remainder that a vector of four can leave.
-static void a_few_elements(void **state)
-{
-    for (int64_t n = 1; n <= 4; n++)
-        check(state, &on_device, n);
-}
-
-static void around_one_block(void **state)
-{
-    check(state, &on_device, 31);
-    check(state, &on_device, 256);
-    check(state, &on_device, 257);
-    check(state, &on_device, 1024);
-    check(state, &on_device, 1025);
-}
-
-static void many_blocks(void **state)
-{
-    check(state, &on_device, 4098);
-    check(state, &on_device, 70003);
-}
-
-static void host_arrays(void **state)
-{
-    check(state, &on_host, 0);
-    check(state, &on_host, 1);
-    check(state, &on_host, 259);
-    check(state, &on_host, 5002);
-}
-
-static void ragged_unoptimised(void **state)
-{
-    check(state, &on_device, 1);
-    check(state, &on_device, 259);
-    check(state, &on_host, 35);
-}
-
-static void large_arrays(void **state)
-{
-    check(state, &on_host, (1 << 24) + 1);
-    check(state, &on_device, 1 << 25);
-}
-
-static void more_than_65535_full_blocks(void **state)
-{
-    check(state, &on_device, (1 << 26) + 3);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(empty_array),      cmocka_unit_test(a_few_elements),
-    cmocka_unit_test(around_one_block), cmocka_unit_test(many_blocks),
-    cmocka_unit_test(host_arrays),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
-static const struct CMUnitTest large[] = {
-    cmocka_unit_test(large_arrays),
-    cmocka_unit_test(more_than_65535_full_blocks),
-};
-static const Trial bench[] = {{&on_device, {1 << 28}}};
-static const Trial extremes[] = {{&on_device, {1 << 28}}};
-
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&on_device, {1 << 16}},
-    .probe = {&on_device, {1 << 24}},
-    .timed = {&on_device, {1 << 25}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&on_device, {0}, SMALL},
+    // Every remainder that a vector of four can leave.
+    {&on_device, {1}, SMALL | UNOPTIMISED},
+    {&on_device, {2}, SMALL},
+    {&on_device, {3}, SMALL},
+    {&on_device, {4}, SMALL},
+    // Around one block, and then many.
+    {&on_device, {31}, SMALL},
+    {&on_device, {256}, SMALL},
+    {&on_device, {257}, SMALL},
+    {&on_device, {1024}, SMALL},
+    {&on_device, {1025}, SMALL},
+    {&on_device, {4098}, SMALL},
+    {&on_device, {70003}, SMALL},
+    {&on_host, {0}, SMALL},
+    {&on_host, {1}, SMALL},
+    {&on_host, {259}, SMALL},
+    {&on_host, {5002}, SMALL},
+    {&on_device, {259}, UNOPTIMISED},
+    {&on_host, {35}, UNOPTIMISED},
+    {&on_host, {(1 << 24) + 1}, LARGE},
+    {&on_device, {1 << 25}, LARGE | TIMED},
+    {&on_device, {(1 << 26) + 3}, LARGE}, // more than 65,535 full blocks
+    {&on_device, {1 << 16}, COUNTED},
+    {&on_device, {1 << 24}, PROBE},
+    {&on_device, {1 << 28}, BENCH | EXTREME},
 };

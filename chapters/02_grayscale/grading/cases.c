@@ -1,5 +1,7 @@
-// Chapter 2's oracle and cases.
-#include "grading.h"
+// Chapter 2's oracle and trials.
+#include "trials.h"
+
+#include <string.h>
 
 enum { BGR, GRAY };
 enum { CHANNELS = 3 };
@@ -9,7 +11,7 @@ static size_t describe(const int64_t *sizes, Buffer *buffers)
     const size_t width = (size_t)sizes[0];
     const size_t height = (size_t)sizes[1];
     buffers[BGR] =
-        (Buffer){"d_bgr", ROLE_INPUT, PLACE_DEVICE, ELEMENT_U8, CHANNELS * width, height, 0};
+        (Buffer){"d_bgr", ROLE_INPUT, PLACE_DEVICE, ELEMENT_U8, CHANNELS * width, height};
     buffers[GRAY] = (Buffer){"d_gray", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_U8, width, height, 1};
     return 2;
 }
@@ -34,60 +36,56 @@ static void fill(const Call *call, Random *random)
             bgr[CHANNELS * (2 * i + 1) + channel] = corners[i][channel];
 }
 
-// In parts of 3000, which keeps every set of weights here exact.
-typedef struct {
-    int blue, green, red;
-} Weights;
-
-enum { WHOLE = 3000 };
-static const Weights NTSC = {342, 1761, 897};
-
-static void weigh(const Call *call, Weights weights, size_t pixel_step, size_t channel_step)
+// In thousandths, and rounded to the nearest level.
+static uint8_t gray_of(int blue, int green, int red)
 {
-    const uint8_t *blue = call->buffers[BGR];
+    return (uint8_t)((114 * blue + 587 * green + 299 * red + 500) / 1000);
+}
+
+static void oracle(const Call *call)
+{
+    const uint8_t *bgr = call->buffers[BGR];
     uint8_t *gray = call->buffers[GRAY];
     const size_t count = area(call);
-    for (size_t i = 0; i < count; i++, blue += pixel_step) {
-        const int sum = weights.blue * blue[0] + weights.green * blue[channel_step] +
-                        weights.red * blue[2 * channel_step];
-        gray[i] = (uint8_t)((sum + WHOLE / 2) / WHOLE);
-    }
+    for (size_t i = 0; i < count; i++)
+        gray[i] = gray_of(bgr[3 * i], bgr[3 * i + 1], bgr[3 * i + 2]);
 }
 
-static void oracle(const Call *call, size_t row_step)
+// Takes the colours of pixel i from these offsets after byte i * step.
+static void misread(const Call *call, size_t step, size_t blue, size_t green, size_t red)
 {
-    (void)row_step;
-    weigh(call, NTSC, CHANNELS, 1);
+    const uint8_t *bgr = call->buffers[BGR];
+    uint8_t *gray = call->buffers[GRAY];
+    for (size_t i = 0; i < area(call); i++)
+        gray[i] = gray_of(bgr[step * i + blue], bgr[step * i + green], bgr[step * i + red]);
 }
 
-static void channels_swapped(const Call *call, size_t row_step)
+static void channels_swapped(const Call *call)
 {
-    (void)row_step;
-    weigh(call, (Weights){NTSC.red, NTSC.green, NTSC.blue}, CHANNELS, 1);
+    misread(call, CHANNELS, 2, 1, 0);
 }
 
-static void plain_average(const Call *call, size_t row_step)
+static void one_byte_apart(const Call *call)
 {
-    (void)row_step;
-    weigh(call, (Weights){WHOLE / 3, WHOLE / 3, WHOLE / 3}, CHANNELS, 1);
+    misread(call, 1, 0, 1, 2);
 }
 
-static void one_byte_apart(const Call *call, size_t row_step)
+static void separate_planes(const Call *call)
 {
-    (void)row_step;
-    weigh(call, NTSC, 1, 1);
+    misread(call, 1, 0, area(call), 2 * area(call));
 }
 
-static void separate_planes(const Call *call, size_t row_step)
+static void plain_average(const Call *call)
 {
-    (void)row_step;
-    weigh(call, NTSC, 1, area(call));
+    const uint8_t *bgr = call->buffers[BGR];
+    uint8_t *gray = call->buffers[GRAY];
+    for (size_t i = 0; i < area(call); i++)
+        gray[i] = (uint8_t)((bgr[3 * i] + bgr[3 * i + 1] + bgr[3 * i + 2] + 1) / 3);
 }
 
-static void all_black(const Call *call, size_t row_step)
+static void all_black(const Call *call)
 {
-    (void)row_step;
-    weigh(call, (Weights){0, 0, 0}, CHANNELS, 1);
+    memset(call->buffers[GRAY], 0, area(call));
 }
 
 static const Mistake mistakes[] = {
@@ -114,89 +112,33 @@ static const Function grayscale = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, int64_t width, int64_t height)
-{
-    check_trial(state, (Trial){&grayscale, {width, height}});
-}
-
-static void empty_image(void **state)
-{
-    check(state, 0, 3);
-    check(state, 3, 0);
-}
-
-// Squares go first, so that code that is right only for them can be told from code that never is.
-static void square_images(void **state)
-{
-    check(state, 1, 1);
-    check(state, 4, 4);
-    check(state, 32, 32);
-    check(state, 35, 35);
-}
-
-static void wide_and_tall_images(void **state)
-{
-    check(state, 6, 3);
-    check(state, 3, 5);
-    check(state, 131, 37);
-    check(state, 38, 133);
-}
-
-static void sides_longer_than_a_block(void **state)
-{
-    check(state, 2, 1031);
-    check(state, 4099, 2);
-}
-
-static void longest_row(void **state)
-{
-    check(state, 32768, 1);
-}
-
-static void ragged_unoptimised(void **state)
-{
-    check(state, 1, 1);
-    check(state, 35, 3);
-    check(state, 2, 19);
-}
-
-static void large_wide_and_tall(void **state)
-{
-    check(state, 3, 32768);
-    check(state, 32768, 1025);
-    check(state, 1023, 32767);
-}
-
-static void more_than_65535_full_blocks(void **state)
-{
-    check(state, 8191, 8195);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(empty_image),          cmocka_unit_test(square_images),
-    cmocka_unit_test(wide_and_tall_images), cmocka_unit_test(sides_longer_than_a_block),
-    cmocka_unit_test(longest_row),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
-static const struct CMUnitTest large[] = {
-    cmocka_unit_test(large_wide_and_tall),
-    cmocka_unit_test(more_than_65535_full_blocks),
-};
-static const Trial bench[] = {{&grayscale, {16384, 16384}}};
-static const Trial extremes[] = {
-    {&grayscale, {32768, 1}},
-    {&grayscale, {1, 32768}},
-    {&grayscale, {32768, 8192}},
-    {&grayscale, {8192, 32768}},
-};
-
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&grayscale, {512, 64}},
-    .probe = {&grayscale, {4096, 4096}},
-    .timed = {&grayscale, {8192, 4096}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&grayscale, {0, 3}, SMALL},
+    {&grayscale, {3, 0}, SMALL},
+    // Squares go first, to tell code that is right only for them from code that never is.
+    {&grayscale, {1, 1}, SMALL | UNOPTIMISED},
+    {&grayscale, {4, 4}, SMALL},
+    {&grayscale, {32, 32}, SMALL},
+    {&grayscale, {35, 35}, SMALL},
+    {&grayscale, {6, 3}, SMALL},
+    {&grayscale, {3, 5}, SMALL},
+    {&grayscale, {131, 37}, SMALL},
+    {&grayscale, {38, 133}, SMALL},
+    // Sides longer than a block, and the longest row.
+    {&grayscale, {2, 1031}, SMALL},
+    {&grayscale, {4099, 2}, SMALL},
+    {&grayscale, {32768, 1}, SMALL | EXTREME},
+    {&grayscale, {35, 3}, UNOPTIMISED},
+    {&grayscale, {2, 19}, UNOPTIMISED},
+    {&grayscale, {3, 32768}, LARGE},
+    {&grayscale, {32768, 1025}, LARGE},
+    {&grayscale, {1023, 32767}, LARGE},
+    {&grayscale, {8191, 8195}, LARGE}, // more than 65,535 full blocks
+    {&grayscale, {512, 64}, COUNTED},
+    {&grayscale, {4096, 4096}, PROBE},
+    {&grayscale, {8192, 4096}, TIMED},
+    {&grayscale, {16384, 16384}, BENCH},
+    {&grayscale, {1, 32768}, EXTREME},
+    {&grayscale, {32768, 8192}, EXTREME},
+    {&grayscale, {8192, 32768}, EXTREME},
 };

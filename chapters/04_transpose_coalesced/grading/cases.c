@@ -1,7 +1,4 @@
-// Chapter 4's cases: those of any transpose. Its chapter.ini holds the rules that set it apart.
+// Chapter 4's trials: those of any transpose. The rules in exercise.ini set it apart.
 #define TRANSPOSE_NAME "transpose_coalesced"
-#include "../../../common/grading/transpose_oracle.h"
-
-static const Trial bench[] = {{&transpose, {16384, 16384}}, {&transpose, {8191, 12289}}};
-
-const ChapterCases chapter_cases = {TRANSPOSE_CASES, .bench = LIST_OF(bench)};
+#define TRANSPOSE_OWN_TRIALS {&transpose, {8191, 12289}, BENCH}
+#include "transpose_trials.h"

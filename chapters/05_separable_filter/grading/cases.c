@@ -1,7 +1,9 @@
-// Chapter 5's oracle and cases.
-#include "grading.h"
+// Chapter 5's oracle and trials.
+#include "trials.h"
 
 #include <float.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { IN, OUT, SCRATCH, TAPS };
 enum { WIDTH, HEIGHT, RADIUS };
@@ -18,12 +20,12 @@ static size_t describe(const int64_t *sizes, Buffer *buffers)
     // The worst that rounding can do to two passes, in any order of summing, with room to spare for
     // one sum over the whole window. One wrong tap or pixel is hundreds of times more.
     const double tolerance = 2.0 * (double)(taps + 2) * FLT_EPSILON * MOST_GAIN * MOST_GAIN;
-    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, width, height, 0};
+    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, width, height};
     buffers[OUT] =
         (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_F32, width, height, tolerance};
     buffers[SCRATCH] =
-        (Buffer){"d_scratch", ROLE_SCRATCH, PLACE_DEVICE, ELEMENT_F32, width, height, 0};
-    buffers[TAPS] = (Buffer){"taps", ROLE_INPUT, PLACE_HOST, ELEMENT_F32, taps, 1, 0};
+        (Buffer){"d_scratch", ROLE_SCRATCH, PLACE_DEVICE, ELEMENT_F32, width, height};
+    buffers[TAPS] = (Buffer){"taps", ROLE_INPUT, PLACE_HOST, ELEMENT_F32, taps, 1};
     return 4;
 }
 
@@ -40,134 +42,139 @@ static void fill(const Call *call, Random *random)
         taps[k] = -taps[k];
 }
 
-typedef enum { BORDER_CLAMP, BORDER_ZERO, BORDER_WRAP, BORDER_MIRROR } Border;
-
-// How to filter. All zeros is the contract's way.
-typedef struct {
-    Border border;
-    bool flips_taps;
-    bool drops_last_tap;
-    bool skips_rows;
-    bool skips_columns;
-} Method;
-
-// The element that stands in for index `i` of a line, or -1 for a zero.
-static int64_t resolve(int64_t i, int64_t length, Border border)
+static int64_t clamp(int64_t i, int64_t length)
 {
-    if (i >= 0 && i < length)
-        return i;
-    if (border == BORDER_ZERO)
-        return -1;
-    if (border == BORDER_WRAP)
-        return (i % length + length) % length;
-    if (border == BORDER_MIRROR)
-        i = i < 0 ? -i : 2 * (length - 1) - i;
-    if (i < 0)
-        return 0;
-    return i < length ? i : length - 1;
+    return i < 0 ? 0 : i < length ? i : length - 1;
 }
 
-// One direction's weights.
+// The two passes commute. With the columns first, a row of the output needs only one row of sums.
+static void oracle(const Call *call)
+{
+    const float *in = call->buffers[IN];
+    const float *taps = call->buffers[TAPS];
+    float *out = call->buffers[OUT];
+    const int64_t width = call->sizes[WIDTH];
+    const int64_t height = call->sizes[HEIGHT];
+    const int64_t radius = call->sizes[RADIUS];
+    for (int64_t y = 0; y < height; y += (int64_t)call->row_step) {
+        double *columns = calloc((size_t)width, sizeof *columns);
+        for (int64_t k = -radius; k <= radius; k++)
+            for (int64_t x = 0; x < width; x++)
+                columns[x] += (double)taps[radius + k] * in[clamp(y + k, height) * width + x];
+        for (int64_t x = 0; x < width; x++) {
+            double sum = 0;
+            for (int64_t k = -radius; k <= radius; k++)
+                sum += taps[radius + k] * columns[clamp(x + k, width)];
+            out[y * width + x] = (float)sum;
+        }
+        free(columns);
+    }
+}
+
+static void taps_flipped(const Call *call)
+{
+    const float *taps = call->buffers[TAPS];
+    float flipped[2 * MAX_RADIUS + 1];
+    for (int64_t k = 0; k <= 2 * call->sizes[RADIUS]; k++)
+        flipped[k] = taps[2 * call->sizes[RADIUS] - k];
+    Call changed = *call;
+    changed.buffers[TAPS] = flipped;
+    oracle(&changed);
+}
+
+static void last_tap_dropped(const Call *call)
+{
+    float shorter[2 * MAX_RADIUS + 1] = {0};
+    memcpy(shorter, call->buffers[TAPS], 2 * (size_t)call->sizes[RADIUS] * sizeof(float));
+    Call changed = *call;
+    changed.buffers[TAPS] = shorter;
+    oracle(&changed);
+}
+
+// Ways to pick the element that stands in for index `i` of a line. -1 stands for a zero.
+typedef int64_t Border(int64_t i, int64_t length);
+
+static int64_t zero(int64_t i, int64_t length)
+{
+    return i >= 0 && i < length ? i : -1;
+}
+
+static int64_t wrap(int64_t i, int64_t length)
+{
+    return (i % length + length) % length;
+}
+
+static int64_t mirror(int64_t i, int64_t length)
+{
+    return clamp(i < 0 ? -i : i < length ? i : 2 * (length - 1) - i, length);
+}
+
+// One direction's taps.
 typedef struct {
-    double weight[2 * MAX_RADIUS + 1];
+    const float *taps;
     int64_t radius;
 } Pass;
 
-static Pass make_pass(const Call *call, Method method, bool skipped)
+static const Pass skipped = {(const float[]){1}, 0};
+
+static Pass given(const Call *call)
 {
-    if (skipped)
-        return (Pass){.weight = {1.0}};
-    const float *taps = call->buffers[TAPS];
-    Pass pass = {.radius = call->sizes[RADIUS]};
-    const int64_t last = 2 * pass.radius;
-    for (int64_t k = 0; k <= last - method.drops_last_tap; k++)
-        pass.weight[k] = taps[method.flips_taps ? last - k : k];
-    return pass;
+    return (Pass){call->buffers[TAPS], call->sizes[RADIUS]};
 }
 
-// The sum down column `x`, around row `y`.
-static double column_sum(const Call *call, const Pass *down, Border border, int64_t x, int64_t y)
+// The oracle's loop, for the mistakes that treat the borders or the two directions otherwise.
+static void misfilter(const Call *call, Pass across, Pass down, Border *border)
 {
     const float *in = call->buffers[IN];
-    const int64_t column = resolve(x, call->sizes[WIDTH], border);
-    double sum = 0;
-    for (int64_t k = 0; column >= 0 && k <= 2 * down->radius; k++) {
-        const int64_t row = resolve(y + k - down->radius, call->sizes[HEIGHT], border);
-        if (row >= 0)
-            sum += down->weight[k] * in[row * call->sizes[WIDTH] + column];
-    }
-    return sum;
-}
-
-// The two passes commute. With the columns first, one row of output needs only one row of column
-// sums, so that rows can be sampled; those are made a span at a time.
-static void filter(const Call *call, size_t row_step, Method method)
-{
-    enum { SPAN = 1024 };
-    const Pass across = make_pass(call, method, method.skips_rows);
-    const Pass down = make_pass(call, method, method.skips_columns);
-    const int64_t width = call->sizes[WIDTH];
     float *out = call->buffers[OUT];
-    double sums[SPAN + 2 * MAX_RADIUS] = {0};
-
-    for (int64_t y = 0; y < call->sizes[HEIGHT]; y += (int64_t)row_step) {
-        for (int64_t first = 0; first < width; first += SPAN) {
-            const int64_t count = width - first < SPAN ? width - first : SPAN;
-            for (int64_t i = 0; i < count + 2 * across.radius; i++)
-                sums[i] = column_sum(call, &down, method.border, first + i - across.radius, y);
-            for (int64_t i = 0; i < count; i++) {
-                double sum = 0;
-                for (int64_t k = 0; k <= 2 * across.radius; k++)
-                    sum += across.weight[k] * sums[i + k];
-                out[y * width + first + i] = (float)sum;
-            }
+    const int64_t width = call->sizes[WIDTH];
+    for (int64_t y = 0; y < call->sizes[HEIGHT]; y += (int64_t)call->row_step) {
+        double *columns = calloc((size_t)width, sizeof *columns);
+        for (int64_t k = 0; k <= 2 * down.radius; k++) {
+            const int64_t row = border(y + k - down.radius, call->sizes[HEIGHT]);
+            for (int64_t x = 0; row >= 0 && x < width; x++)
+                columns[x] += (double)down.taps[k] * in[row * width + x];
         }
+        for (int64_t x = 0; x < width; x++) {
+            double sum = 0;
+            for (int64_t k = 0; k <= 2 * across.radius; k++) {
+                const int64_t column = border(x + k - across.radius, width);
+                sum += column >= 0 ? across.taps[k] * columns[column] : 0;
+            }
+            out[y * width + x] = (float)sum;
+        }
+        free(columns);
     }
 }
 
-static void oracle(const Call *call, size_t row_step)
+static void rows_only(const Call *call)
 {
-    filter(call, row_step, (Method){0});
+    misfilter(call, given(call), skipped, clamp);
 }
 
-static void taps_flipped(const Call *call, size_t row_step)
+static void columns_only(const Call *call)
 {
-    filter(call, row_step, (Method){.flips_taps = true});
+    misfilter(call, skipped, given(call), clamp);
 }
 
-static void last_tap_dropped(const Call *call, size_t row_step)
+static void unfiltered(const Call *call)
 {
-    filter(call, row_step, (Method){.drops_last_tap = true});
+    misfilter(call, skipped, skipped, clamp);
 }
 
-static void rows_only(const Call *call, size_t row_step)
+static void zero_borders(const Call *call)
 {
-    filter(call, row_step, (Method){.skips_columns = true});
+    misfilter(call, given(call), given(call), zero);
 }
 
-static void columns_only(const Call *call, size_t row_step)
+static void wrapped_borders(const Call *call)
 {
-    filter(call, row_step, (Method){.skips_rows = true});
+    misfilter(call, given(call), given(call), wrap);
 }
 
-static void unfiltered(const Call *call, size_t row_step)
+static void mirrored_borders(const Call *call)
 {
-    filter(call, row_step, (Method){.skips_rows = true, .skips_columns = true});
-}
-
-static void zero_borders(const Call *call, size_t row_step)
-{
-    filter(call, row_step, (Method){.border = BORDER_ZERO});
-}
-
-static void wrapped_borders(const Call *call, size_t row_step)
-{
-    filter(call, row_step, (Method){.border = BORDER_WRAP});
-}
-
-static void mirrored_borders(const Call *call, size_t row_step)
-{
-    filter(call, row_step, (Method){.border = BORDER_MIRROR});
+    misfilter(call, given(call), given(call), mirror);
 }
 
 static const Mistake mistakes[] = {
@@ -198,7 +205,7 @@ static size_t row_step(const int64_t *sizes)
     return (size_t)(products >> 27) | 1;
 }
 
-static const Function separable_filter = {
+static const Function filter = {
     .name = "separable_filter",
     .size_names = {"width", "height", "radius"},
     .describe = describe,
@@ -209,99 +216,53 @@ static const Function separable_filter = {
     .row_step = row_step,
 };
 
-static void check(void **state, int64_t width, int64_t height, int64_t radius)
-{
-    check_trial(state, (Trial){&separable_filter, {width, height, radius}});
-}
-
-static void empty_image(void **state)
-{
-    check(state, 0, 3, 1);
-    check(state, 3, 0, 1);
-}
-
-// The first has an inside as well as borders, and is square, so that the commonest mistakes can be
-// told apart on it. On a single pixel they would all look alike.
-static void small_images(void **state)
-{
-    check(state, 6, 6, 1);
-    check(state, 7, 4, 1);
-    check(state, 5, 9, 0);
-}
-
-static void radius_past_the_image(void **state)
-{
-    check(state, 1, 1, 2);
-    check(state, 3, 2, MAX_RADIUS);
-}
-
-// Code may take a path of its own for each radius.
-static void every_radius(void **state)
-{
-    for (int64_t radius = 3; radius < MAX_RADIUS; radius++)
-        check(state, radius + 2, 3, radius);
-}
-
-static void several_ragged_tiles(void **state)
-{
-    check(state, 32, 32, 2);
-    check(state, 68, 35, MAX_RADIUS);
-    check(state, 37, 72, 3);
-}
-
-static void sides_longer_than_a_block(void **state)
-{
-    check(state, 2, 1031, 3);
-    check(state, 1061, 2, 9);
-}
-
-static void ragged_unoptimised(void **state)
-{
-    check(state, 5, 3, 2);
-}
-
-static void longest_sides(void **state)
-{
-    check(state, 32768, 1, MAX_RADIUS);
-    check(state, 3, 32768, 7);
-    check(state, 32768, 1028, 4);
-    check(state, 1023, 32767, MAX_RADIUS);
-}
-
-static void more_than_65535_tiles(void **state)
-{
-    check(state, 8191, 8195, 1);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(empty_image),           cmocka_unit_test(small_images),
-    cmocka_unit_test(radius_past_the_image), cmocka_unit_test(every_radius),
-    cmocka_unit_test(several_ragged_tiles),  cmocka_unit_test(sides_longer_than_a_block),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
-static const struct CMUnitTest large[] = {
-    cmocka_unit_test(longest_sides),
-    cmocka_unit_test(more_than_65535_tiles),
-};
-static const Trial bench[] = {
-    {&separable_filter, {16384, 16384, 1}},  {&separable_filter, {16384, 16384, 2}},
-    {&separable_filter, {16384, 16384, 4}},  {&separable_filter, {16384, 16384, 8}},
-    {&separable_filter, {16384, 16384, 12}}, {&separable_filter, {16384, 16384, 16}},
-};
-static const Trial extremes[] = {
-    {&separable_filter, {32768, 1, MAX_RADIUS}},
-    {&separable_filter, {1, 32768, MAX_RADIUS}},
-    {&separable_filter, {32768, 8192, MAX_RADIUS}},
-    {&separable_filter, {8192, 32768, MAX_RADIUS}},
-};
-
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&separable_filter, {128, 64, MAX_RADIUS}},
-    .probe = {&separable_filter, {4096, 4096, 8}},
-    .timed = {&separable_filter, {8192, 4096, 8}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&filter, {0, 3, 1}, SMALL},
+    {&filter, {3, 0, 1}, SMALL},
+    // This has an inside as well as borders, and is square, so that the commonest mistakes can be
+    // told apart on it. On a single pixel they would all look alike.
+    {&filter, {6, 6, 1}, SMALL},
+    {&filter, {7, 4, 1}, SMALL},
+    {&filter, {5, 9, 0}, SMALL},
+    // The radius reaches past the image.
+    {&filter, {1, 1, 2}, SMALL},
+    {&filter, {3, 2, MAX_RADIUS}, SMALL},
+    // Code may take a path of its own for each radius.
+    {&filter, {5, 3, 3}, SMALL},
+    {&filter, {6, 3, 4}, SMALL},
+    {&filter, {7, 3, 5}, SMALL},
+    {&filter, {8, 3, 6}, SMALL},
+    {&filter, {9, 3, 7}, SMALL},
+    {&filter, {10, 3, 8}, SMALL},
+    {&filter, {11, 3, 9}, SMALL},
+    {&filter, {12, 3, 10}, SMALL},
+    {&filter, {13, 3, 11}, SMALL},
+    {&filter, {14, 3, 12}, SMALL},
+    {&filter, {15, 3, 13}, SMALL},
+    {&filter, {16, 3, 14}, SMALL},
+    {&filter, {17, 3, 15}, SMALL},
+    // Several ragged tiles, and sides longer than a block.
+    {&filter, {32, 32, 2}, SMALL},
+    {&filter, {68, 35, MAX_RADIUS}, SMALL},
+    {&filter, {37, 72, 3}, SMALL},
+    {&filter, {2, 1031, 3}, SMALL},
+    {&filter, {1061, 2, 9}, SMALL},
+    {&filter, {5, 3, 2}, UNOPTIMISED},
+    {&filter, {32768, 1, MAX_RADIUS}, LARGE | EXTREME},
+    {&filter, {3, 32768, 7}, LARGE},
+    {&filter, {32768, 1028, 4}, LARGE},
+    {&filter, {1023, 32767, MAX_RADIUS}, LARGE},
+    {&filter, {8191, 8195, 1}, LARGE}, // more than 65,535 tiles
+    {&filter, {128, 64, MAX_RADIUS}, COUNTED},
+    {&filter, {4096, 4096, 8}, PROBE},
+    {&filter, {8192, 4096, 8}, TIMED},
+    {&filter, {16384, 16384, 1}, BENCH},
+    {&filter, {16384, 16384, 2}, BENCH},
+    {&filter, {16384, 16384, 4}, BENCH},
+    {&filter, {16384, 16384, 8}, BENCH},
+    {&filter, {16384, 16384, 12}, BENCH},
+    {&filter, {16384, 16384, 16}, BENCH},
+    {&filter, {1, 32768, MAX_RADIUS}, EXTREME},
+    {&filter, {32768, 8192, MAX_RADIUS}, EXTREME},
+    {&filter, {8192, 32768, MAX_RADIUS}, EXTREME},
 };

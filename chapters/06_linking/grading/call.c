@@ -1,6 +1,6 @@
 // Takes two of chapter 6's handles through their whole lives, in the child process.
-#include "grading.h"
 #include "linking.h"
+#include "trials.h"
 
 #include <string.h>
 

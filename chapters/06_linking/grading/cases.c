@@ -1,10 +1,11 @@
-// Chapter 6's oracle and cases. One call makes two handles, evaluates both and destroys them.
-#include "grading.h"
+// Chapter 6's oracle and trials. call.c makes two handles, evaluates both and destroys them.
+#include "trials.h"
 
 #include <float.h>
 
 enum { X, FIRST, SECOND, FIRST_Y, SECOND_Y, BUFFER_COUNT };
 enum { POINTS, COEFFICIENTS };
+enum { MAX_COEFFICIENTS = 64 };
 
 static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
@@ -12,8 +13,8 @@ static size_t describe(const int64_t *sizes, Buffer *buffers)
     const size_t count = (size_t)sizes[COEFFICIENTS];
     // Each of `count` terms is at most 1, and passes through at most 2 * count roundings.
     const double tolerance = 2.0 * (double)(count * count) * FLT_EPSILON;
-    buffers[X] = (Buffer){"d_x", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, n, 1, 0};
-    buffers[FIRST] = (Buffer){"coefficients", ROLE_INPUT, PLACE_HOST, ELEMENT_F32, count, 1, 0};
+    buffers[X] = (Buffer){"d_x", ROLE_INPUT, PLACE_DEVICE, ELEMENT_F32, n, 1};
+    buffers[FIRST] = (Buffer){"coefficients", ROLE_INPUT, PLACE_HOST, ELEMENT_F32, count, 1};
     buffers[FIRST_Y] = (Buffer){"d_y", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_F32, n, 1, tolerance};
     buffers[SECOND] = buffers[FIRST];
     buffers[SECOND].name = "second_coefficients";
@@ -29,42 +30,42 @@ static void fill(const Call *call, Random *random)
     random_floats(random, call->buffers[SECOND], (size_t)call->sizes[COEFFICIENTS], -1, 1);
 }
 
-static void evaluate(const Call *call, int from, int to, bool reversed)
+static void evaluate(const Call *call, const float *coefficients, float *y)
 {
-    const float *coefficients = call->buffers[from];
     const float *x = call->buffers[X];
-    float *y = call->buffers[to];
-    const int64_t last = call->sizes[COEFFICIENTS] - 1;
     for (int64_t i = 0; i < call->sizes[POINTS]; i++) {
         double sum = 0;
         double power = 1;
-        for (int64_t k = 0; k <= last; k++) {
-            sum += coefficients[reversed ? last - k : k] * power;
+        for (int64_t k = 0; k < call->sizes[COEFFICIENTS]; k++) {
+            sum += coefficients[k] * power;
             power *= x[i];
         }
         y[i] = (float)sum;
     }
 }
 
-static void oracle(const Call *call, size_t row_step)
+static void oracle(const Call *call)
 {
-    (void)row_step;
-    evaluate(call, FIRST, FIRST_Y, false);
-    evaluate(call, SECOND, SECOND_Y, false);
+    evaluate(call, call->buffers[FIRST], call->buffers[FIRST_Y]);
+    evaluate(call, call->buffers[SECOND], call->buffers[SECOND_Y]);
 }
 
-static void reversed(const Call *call, size_t row_step)
+static void reversed(const Call *call)
 {
-    (void)row_step;
-    evaluate(call, FIRST, FIRST_Y, true);
-    evaluate(call, SECOND, SECOND_Y, true);
+    const int64_t count = call->sizes[COEFFICIENTS];
+    for (int handle = 0; handle < 2; handle++) {
+        const float *coefficients = call->buffers[FIRST + handle];
+        float backwards[MAX_COEFFICIENTS];
+        for (int64_t k = 0; k < count; k++)
+            backwards[k] = coefficients[count - 1 - k];
+        evaluate(call, backwards, call->buffers[FIRST_Y + handle]);
+    }
 }
 
-static void shared_state(const Call *call, size_t row_step)
+static void shared_state(const Call *call)
 {
-    (void)row_step;
-    evaluate(call, SECOND, FIRST_Y, false);
-    evaluate(call, SECOND, SECOND_Y, false);
+    evaluate(call, call->buffers[SECOND], call->buffers[FIRST_Y]);
+    evaluate(call, call->buffers[SECOND], call->buffers[SECOND_Y]);
 }
 
 static const Mistake mistakes[] = {
@@ -84,54 +85,16 @@ static const Function polynomial = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, int64_t n, int64_t count)
-{
-    check_trial(state, (Trial){&polynomial, {n, count}});
-}
-
-static void no_points(void **state)
-{
-    check(state, 0, 3);
-}
-
-static void a_few_points(void **state)
-{
-    check(state, 1, 1);
-    check(state, 7, 3);
-}
-
-static void most_coefficients(void **state)
-{
-    check(state, 259, 64);
-}
-
-static void many_blocks_of_points(void **state)
-{
-    check(state, 1024, 2);
-    check(state, 9001, 5);
-}
-
-static void millions_of_points(void **state)
-{
-    check(state, (1 << 25) + 3, 4);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(no_points),
-    cmocka_unit_test(a_few_points),
-    cmocka_unit_test(most_coefficients),
-    cmocka_unit_test(many_blocks_of_points),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(a_few_points)};
-static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_points)};
-static const Trial extremes[] = {{&polynomial, {1 << 28, 64}}};
-
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&polynomial, {2048, 4}},
-    .probe = {&polynomial, {1 << 24, 4}},
-    .timed = {&polynomial, {1 << 25, 4}},
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&polynomial, {0, 3}, SMALL},
+    {&polynomial, {1, 1}, SMALL | UNOPTIMISED},
+    {&polynomial, {7, 3}, SMALL | UNOPTIMISED},
+    {&polynomial, {259, MAX_COEFFICIENTS}, SMALL},
+    {&polynomial, {1024, 2}, SMALL},
+    {&polynomial, {9001, 5}, SMALL},
+    {&polynomial, {(1 << 25) + 3, 4}, LARGE},
+    {&polynomial, {2048, 4}, COUNTED},
+    {&polynomial, {1 << 24, 4}, PROBE},
+    {&polynomial, {1 << 25, 4}, TIMED},
+    {&polynomial, {1 << 28, MAX_COEFFICIENTS}, EXTREME},
 };

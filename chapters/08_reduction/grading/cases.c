@@ -1,13 +1,13 @@
-// Chapter 8's oracle and cases.
-#include "grading.h"
+// Chapter 8's oracle and trials.
+#include "trials.h"
 
 enum { IN, SUM };
 enum { USUAL_BLOCK = 256 };
 
 static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
-    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, (size_t)sizes[0], 1, 0};
-    buffers[SUM] = (Buffer){"d_sum", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, 1, 1, 0};
+    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, (size_t)sizes[0], 1};
+    buffers[SUM] = (Buffer){"d_sum", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, 1, 1};
     return 2;
 }
 
@@ -20,49 +20,43 @@ static void fill(const Call *call, Random *random)
     random_ints(random, call->buffers[IN], (size_t)n, -most / 4, most);
 }
 
-// A mistake's range is empty at sizes too small to show it. The whole array is added then, so that
-// no other fault is taken for that mistake.
-static void add_range(const Call *call, int64_t first, int64_t end)
+static void oracle(const Call *call)
 {
-    if (first < 0 || first >= end || end > call->sizes[0]) {
-        first = 0;
-        end = call->sizes[0];
-    }
     const int32_t *in = call->buffers[IN];
     int32_t sum = 0;
-    for (int64_t i = first; i < end; i++)
+    for (int64_t i = 0; i < call->sizes[0]; i++)
         sum += in[i];
     *(int32_t *)call->buffers[SUM] = sum;
 }
 
-static void oracle(const Call *call, size_t row_step)
+// At a size too small to show a mistake, the whole array is added, so that no other fault is taken
+// for that mistake.
+static void add_first(const Call *call, int64_t count)
 {
-    (void)row_step;
-    add_range(call, 0, call->sizes[0]);
+    Call part = *call;
+    if (count > 0 && count < call->sizes[0])
+        part.sizes[0] = count;
+    oracle(&part);
 }
 
-static void first_element(const Call *call, size_t row_step)
+static void first_element(const Call *call)
 {
-    (void)row_step;
-    add_range(call, 0, 1);
+    add_first(call, 1);
 }
 
-static void first_warp(const Call *call, size_t row_step)
+static void first_warp(const Call *call)
 {
-    (void)row_step;
-    add_range(call, 0, 32);
+    add_first(call, 32);
 }
 
-static void first_block(const Call *call, size_t row_step)
+static void first_block(const Call *call)
 {
-    (void)row_step;
-    add_range(call, 0, USUAL_BLOCK);
+    add_first(call, USUAL_BLOCK);
 }
 
-static void whole_vectors(const Call *call, size_t row_step)
+static void whole_vectors(const Call *call)
 {
-    (void)row_step;
-    add_range(call, 0, call->sizes[0] / 4 * 4);
+    add_first(call, call->sizes[0] / 4 * 4);
 }
 
 static const Mistake mistakes[] = {
@@ -87,72 +81,22 @@ static const Function sum = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, int64_t n)
-{
-    check_trial(state, (Trial){&sum, {n}});
-}
-
-static void empty_sum_is_zero(void **state)
-{
-    check(state, 0);
-}
-
-static void part_of_a_warp(void **state)
-{
-    check(state, 1);
-    check(state, 6);
-    check(state, 31);
-}
-
-static void several_warps(void **state)
-{
-    check(state, 97);
-    check(state, 256);
-}
-
-static void several_blocks(void **state)
-{
-    check(state, 1027);
-    check(state, 8192);
-}
-
-// More than 256 blocks of 256: a second pass cannot give each block's sum a thread.
-static void more_blocks_than_a_block_has_threads(void **state)
-{
-    check(state, 70001);
-}
-
-static void ragged_unoptimised(void **state)
-{
-    check(state, 301);
-}
-
-static void millions_of_elements(void **state)
-{
-    check(state, 1 << 25);
-    check(state, (1 << 26) + 3);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(empty_sum_is_zero),
-    cmocka_unit_test(part_of_a_warp),
-    cmocka_unit_test(several_warps),
-    cmocka_unit_test(several_blocks),
-    cmocka_unit_test(more_blocks_than_a_block_has_threads),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
-static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_elements)};
-static const Trial extremes[] = {{&sum, {1 << 28}}};
-static const Trial bench[] = {{&sum, {1 << 28}}};
-
-// The limits in chapter.ini are worked out for the counted size.
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&sum, {1 << 19}},
-    .probe = {&sum, {1 << 24}},
-    .timed = {&sum, {1 << 25}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&sum, {0}, SMALL}, // an empty sum is 0
+    // Part of a warp, then several warps, then several blocks.
+    {&sum, {1}, SMALL},
+    {&sum, {6}, SMALL},
+    {&sum, {31}, SMALL},
+    {&sum, {97}, SMALL},
+    {&sum, {256}, SMALL},
+    {&sum, {1027}, SMALL},
+    {&sum, {8192}, SMALL},
+    // More than 256 blocks of 256: a second pass cannot give each block's sum a thread.
+    {&sum, {70001}, SMALL},
+    {&sum, {301}, UNOPTIMISED},
+    {&sum, {1 << 25}, LARGE | TIMED},
+    {&sum, {(1 << 26) + 3}, LARGE},
+    {&sum, {1 << 19}, COUNTED},
+    {&sum, {1 << 24}, PROBE},
+    {&sum, {1 << 28}, BENCH | EXTREME},
 };

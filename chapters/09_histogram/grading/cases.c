@@ -1,5 +1,5 @@
-// Chapter 9's oracle and cases.
-#include "grading.h"
+// Chapter 9's oracle and trials.
+#include "trials.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,8 +20,8 @@ typedef enum {
 static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
     const size_t n = (size_t)sizes[LENGTH];
-    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_U8, n, 1, 0};
-    buffers[BINS] = (Buffer){"d_bins", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_U32, BIN_COUNT, 1, 0};
+    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_U8, n, 1};
+    buffers[BINS] = (Buffer){"d_bins", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_U32, BIN_COUNT, 1};
     return 2;
 }
 
@@ -73,41 +73,39 @@ static void fill(const Call *call, Random *random)
         smooth_out(in, n);
 }
 
-// Counts the bytes that fill whole groups, in counters that keep only the bits of `mask`. With no
-// whole group it counts them all, so that empty bins are not blamed on the groups.
-static void count(const Call *call, int64_t group, uint32_t mask)
+static void oracle(const Call *call)
 {
     const uint8_t *in = call->buffers[IN];
     uint32_t *bins = call->buffers[BINS];
-    const int64_t n = call->sizes[LENGTH];
-    const int64_t end = n < group ? n : n - n % group;
-    memset(bins, 0, BIN_COUNT * sizeof *bins);
-    for (int64_t i = 0; i < end; i++)
-        bins[in[i]] = (bins[in[i]] + 1) & mask;
+    for (int64_t i = 0; i < call->sizes[LENGTH]; i++)
+        bins[in[i]]++;
 }
 
-static void oracle(const Call *call, size_t row_step)
+// With no whole group it counts every byte, so that empty bins are not blamed on the groups.
+static void count_whole_groups(const Call *call, int64_t group)
 {
-    (void)row_step;
-    count(call, 1, UINT32_MAX);
+    Call part = *call;
+    if (part.sizes[LENGTH] >= group)
+        part.sizes[LENGTH] -= part.sizes[LENGTH] % group;
+    oracle(&part);
 }
 
-static void whole_words(const Call *call, size_t row_step)
+static void whole_words(const Call *call)
 {
-    (void)row_step;
-    count(call, 4, UINT32_MAX);
+    count_whole_groups(call, 4);
 }
 
-static void whole_vectors(const Call *call, size_t row_step)
+static void whole_vectors(const Call *call)
 {
-    (void)row_step;
-    count(call, 16, UINT32_MAX);
+    count_whole_groups(call, 16);
 }
 
-static void byte_counters(const Call *call, size_t row_step)
+static void byte_counters(const Call *call)
 {
-    (void)row_step;
-    count(call, 1, UINT8_MAX);
+    oracle(call);
+    uint32_t *bins = call->buffers[BINS];
+    for (size_t bin = 0; bin < BIN_COUNT; bin++)
+        bins[bin] &= UINT8_MAX;
 }
 
 static const Mistake mistakes[] = {
@@ -129,75 +127,23 @@ static const Function histogram = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check(void **state, int64_t n, DataKind kind)
-{
-    check_trial(state, (Trial){&histogram, {n, kind}});
-}
-
-static void no_bytes_clear_the_bins(void **state)
-{
-    check(state, 0, RANDOM);
-}
-
-static void fewer_bytes_than_bins(void **state)
-{
-    check(state, 1, RANDOM);
-    check(state, 39, RANDOM);
-}
-
-static void every_bin_in_use(void **state)
-{
-    check(state, 4096, RANDOM);
-}
-
-static void all_bytes_equal(void **state)
-{
-    check(state, 5002, FLAT);
-}
-
-static void many_blocks(void **state)
-{
-    check(state, 17001, SMOOTH);
-    check(state, 70003, RANDOM);
-}
-
-static void ragged_unoptimised(void **state)
-{
-    check(state, 301, RANDOM);
-}
-
-// One bin passes 2^24, where a count kept in a float stops growing.
-static void millions_of_bytes(void **state)
-{
-    check(state, 1 << 25, SMOOTH);
-    check(state, (1 << 25) + 5, FLAT);
-    check(state, (1 << 26) + 3, RANDOM);
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(no_bytes_clear_the_bins),
-    cmocka_unit_test(fewer_bytes_than_bins),
-    cmocka_unit_test(every_bin_in_use),
-    cmocka_unit_test(all_bytes_equal),
-    cmocka_unit_test(many_blocks),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(ragged_unoptimised)};
-static const struct CMUnitTest large[] = {cmocka_unit_test(millions_of_bytes)};
-static const Trial extremes[] = {{&histogram, {1 << 28, RANDOM}}};
-static const Trial bench[] = {
-    {&histogram, {1 << 28, RANDOM}},
-    {&histogram, {1 << 28, PHOTO}},
-    {&histogram, {1 << 28, FLAT}},
-};
-
-// The limits in chapter.ini are worked out for the counted size.
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&histogram, {1 << 18, SMOOTH}},
-    .probe = {&histogram, {1 << 24, RANDOM}},
-    .timed = {&histogram, {1 << 26, SMOOTH}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&histogram, {0, RANDOM}, SMALL}, // the bins must still be cleared
+    {&histogram, {1, RANDOM}, SMALL},
+    {&histogram, {39, RANDOM}, SMALL},
+    {&histogram, {4096, RANDOM}, SMALL}, // every bin in use
+    {&histogram, {5002, FLAT}, SMALL},
+    {&histogram, {17001, SMOOTH}, SMALL},
+    {&histogram, {70003, RANDOM}, SMALL},
+    {&histogram, {301, RANDOM}, UNOPTIMISED},
+    {&histogram, {1 << 25, SMOOTH}, LARGE},
+    // One bin passes 2^24, where a count kept in a float stops growing.
+    {&histogram, {(1 << 25) + 5, FLAT}, LARGE},
+    {&histogram, {(1 << 26) + 3, RANDOM}, LARGE},
+    {&histogram, {1 << 18, SMOOTH}, COUNTED},
+    {&histogram, {1 << 24, RANDOM}, PROBE},
+    {&histogram, {1 << 26, SMOOTH}, TIMED},
+    {&histogram, {1 << 28, RANDOM}, BENCH | EXTREME},
+    {&histogram, {1 << 28, PHOTO}, BENCH},
+    {&histogram, {1 << 28, FLAT}, BENCH},
 };

@@ -1,5 +1,5 @@
-// Chapter 10's oracle and cases.
-#include "grading.h"
+// Chapter 10's oracle and trials.
+#include "trials.h"
 
 enum { IN, OUT, SCRATCH };
 
@@ -7,10 +7,9 @@ static size_t describe(const int64_t *sizes, Buffer *buffers)
 {
     const size_t n = (size_t)sizes[0];
     const size_t scratch = n / 16 + 1024; // the contract's SCAN_SCRATCH_COUNT
-    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, n, 1, 0};
-    buffers[OUT] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, n, 1, 0};
-    buffers[SCRATCH] =
-        (Buffer){"d_scratch", ROLE_SCRATCH, PLACE_DEVICE, ELEMENT_I32, scratch, 1, 0};
+    buffers[IN] = (Buffer){"d_in", ROLE_INPUT, PLACE_DEVICE, ELEMENT_I32, n, 1};
+    buffers[OUT] = (Buffer){"d_out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_I32, n, 1};
+    buffers[SCRATCH] = (Buffer){"d_scratch", ROLE_SCRATCH, PLACE_DEVICE, ELEMENT_I32, scratch, 1};
     return 3;
 }
 
@@ -22,42 +21,39 @@ static void fill(const Call *call, Random *random)
     random_ints(random, call->buffers[IN], n, -bound / 2, bound);
 }
 
-// An exclusive scan that starts afresh every `tile` elements.
-static void scan_in_tiles(const Call *call, int64_t tile)
+static void oracle(const Call *call)
 {
     const int32_t *in = call->buffers[IN];
     int32_t *out = call->buffers[OUT];
-    const int64_t n = call->sizes[0];
-    for (int64_t first = 0; first < n; first += tile) {
-        int32_t running = 0;
-        for (int64_t i = first; i < n && i - first < tile; i++) {
-            out[i] = running;
-            running += in[i];
-        }
+    int32_t running = 0;
+    for (int64_t i = 0; i < call->sizes[0]; i++) {
+        out[i] = running;
+        running += in[i];
     }
 }
 
-static void oracle(const Call *call, size_t row_step)
+static void inclusive(const Call *call)
 {
-    (void)row_step;
-    scan_in_tiles(call, call->sizes[0]);
-}
-
-static void inclusive(const Call *call, size_t row_step)
-{
-    oracle(call, row_step);
+    oracle(call);
     const int32_t *in = call->buffers[IN];
     int32_t *out = call->buffers[OUT];
     for (int64_t i = 0; i < call->sizes[0]; i++)
         out[i] += in[i];
 }
 
+static void restart_every(const Call *call, int64_t tile)
+{
+    const int32_t *in = call->buffers[IN];
+    int32_t *out = call->buffers[OUT];
+    for (int64_t i = 0; i < call->sizes[0]; i++)
+        out[i] = i % tile == 0 ? 0 : out[i - 1] + in[i - 1];
+}
+
 // An oracle takes no parameter, so each usual size of tile needs a function of its own.
 #define DEFINE_RESTART(tile)                                                                       \
-    static void restart_##tile(const Call *call, size_t row_step)                                  \
+    static void restart_##tile(const Call *call)                                                   \
     {                                                                                              \
-        (void)row_step;                                                                            \
-        scan_in_tiles(call, tile);                                                                 \
+        restart_every(call, tile);                                                                 \
     }
 #define MISSING_CARRY(tile)                                                                        \
     {"missing-carry", "The totals start again from 0 every " #tile " elements.",                   \
@@ -95,68 +91,26 @@ static const Function scan = {
     .mistake_count = COUNT_OF(mistakes),
 };
 
-static void check_lengths(void **state, const int64_t *lengths, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        check_trial(state, (Trial){&scan, {lengths[i]}});
-}
-
-static void within_a_warp(void **state)
-{
-    static const int64_t lengths[] = {0, 1, 2, 7};
-    check_lengths(state, lengths, COUNT_OF(lengths));
-}
-
-static void carry_between_warps(void **state)
-{
-    static const int64_t lengths[] = {100, 256};
-    check_lengths(state, lengths, COUNT_OF(lengths));
-}
-
-static void carry_between_tiles(void **state)
-{
-    static const int64_t lengths[] = {1025, 2048, 9003};
-    check_lengths(state, lengths, COUNT_OF(lengths));
-}
-
-// With tiles of up to 256, the totals no longer fit in one. Larger tiles meet that only on a GPU.
-static void more_than_256_tiles_of_256(void **state)
-{
-    check_trial(state, (Trial){&scan, {66001}});
-}
-
-static void two_tiles_unoptimised(void **state)
-{
-    check_trial(state, (Trial){&scan, {1027}});
-}
-
-// Just past the squares of 1024, 4096 and 8192, and a size that is whole tiles at every level.
-static void totals_fill_many_tiles(void **state)
-{
-    static const int64_t lengths[] = {(1 << 20) + 1025, (1 << 24) + 4099, 1 << 25,
-                                      (1 << 26) + 8195};
-    check_lengths(state, lengths, COUNT_OF(lengths));
-}
-
-static const struct CMUnitTest small[] = {
-    cmocka_unit_test(within_a_warp),
-    cmocka_unit_test(carry_between_warps),
-    cmocka_unit_test(carry_between_tiles),
-    cmocka_unit_test(more_than_256_tiles_of_256),
-};
-static const struct CMUnitTest unoptimised[] = {cmocka_unit_test(two_tiles_unoptimised)};
-static const struct CMUnitTest large[] = {cmocka_unit_test(totals_fill_many_tiles)};
-static const Trial extremes[] = {{&scan, {1 << 28}}};
-static const Trial bench[] = {{&scan, {1 << 28}}};
-
-// The limits in chapter.ini are worked out for the counted size.
-const ChapterCases chapter_cases = {
-    .small = LIST_OF(small),
-    .unoptimised = LIST_OF(unoptimised),
-    .large = LIST_OF(large),
-    .counted = {&scan, {1 << 16}},
-    .probe = {&scan, {1 << 24}},
-    .timed = {&scan, {1 << 25}},
-    .bench = LIST_OF(bench),
-    .extremes = LIST_OF(extremes),
+const Trial trials[] = {
+    {&scan, {0}, SMALL},
+    {&scan, {1}, SMALL},
+    {&scan, {2}, SMALL},
+    {&scan, {7}, SMALL},
+    // A carry between warps, and then between tiles.
+    {&scan, {100}, SMALL},
+    {&scan, {256}, SMALL},
+    {&scan, {1025}, SMALL},
+    {&scan, {2048}, SMALL},
+    {&scan, {9003}, SMALL},
+    // With tiles of up to 256, the totals no longer fit in one. Larger ones meet that on a GPU.
+    {&scan, {66001}, SMALL},
+    {&scan, {1027}, UNOPTIMISED},
+    // Just past the squares of 1024, 4096 and 8192, and a size that is whole tiles at every level.
+    {&scan, {(1 << 20) + 1025}, LARGE},
+    {&scan, {(1 << 24) + 4099}, LARGE},
+    {&scan, {1 << 25}, LARGE | TIMED},
+    {&scan, {(1 << 26) + 8195}, LARGE},
+    {&scan, {1 << 16}, COUNTED},
+    {&scan, {1 << 24}, PROBE},
+    {&scan, {1 << 28}, BENCH | EXTREME},
 };

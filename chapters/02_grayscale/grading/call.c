@@ -1,9 +1,0 @@
-// Calls chapter 2's contract, in the child process.
-#include "grading.h"
-#include "grayscale.h"
-
-int chapter_call(const Call *call)
-{
-    return (int)grayscale(call->buffers[0], call->buffers[1], (int)call->sizes[0],
-                          (int)call->sizes[1]);
-}
