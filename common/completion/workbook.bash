@@ -14,7 +14,7 @@ _workbook_options() {
     solution) echo --yes ;;
     run) echo --solution --backend --debug --budget --memory ;;
     sim) echo --json --debug --budget --memory ;;
-    bench) echo --json --plot ;;
+    bench) echo --ladder --json --plot ;;
     book) echo --out --strict ;;
     pack) echo --out ;;
     class)

@@ -9,12 +9,13 @@
 extern const Command bench_command;
 
 static bool bench_and_print(const Context *context, const Exercise *exercise, const Gpu *gpu,
-                            Bench *bench)
+                            bool with_ladder, Bench *bench)
 {
     const guint first_row = bench->rows->len;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
-    const bool is_done = bench_exercise(context->workspace, exercise, gpu, bench, notes, &error);
+    const bool is_done =
+        bench_exercise(context->workspace, exercise, gpu, with_ladder, bench, notes, &error);
     for (guint i = first_row; i < bench->rows->len; i++) {
         g_autofree char *text = bench_row_to_text(&g_array_index(bench->rows, BenchRow, i));
         fputs(text, stdout);
@@ -31,7 +32,10 @@ static int run(const Context *context, int argc, char **argv)
 {
     g_autofree char *json_path = NULL;
     g_autofree char *plot_path = NULL;
+    gboolean with_ladder = FALSE;
     const GOptionEntry entries[] = {
+        {"ladder", 0, 0, G_OPTION_ARG_NONE, &with_ladder,
+         "Also time the rungs between textbook and tuned", NULL},
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the times there", "OUT"},
         {"plot", 0, 0, G_OPTION_ARG_FILENAME, &plot_path,
          "Draw them there, and not in .workbook/bench.svg", "OUT.svg"},
@@ -58,7 +62,7 @@ static int run(const Context *context, int argc, char **argv)
     printf("%s, CUDA %s\n", bench->device, bench->cuda_version);
     bool is_done = true;
     for (guint i = 0; i < exercises->len; i++)
-        is_done &= bench_and_print(context, exercises->pdata[i], &gpu, bench);
+        is_done &= bench_and_print(context, exercises->pdata[i], &gpu, with_ladder, bench);
 
     if (plot_path == NULL)
         plot_path = workspace_state_path(context->workspace, "bench.svg");
@@ -72,5 +76,5 @@ static int run(const Context *context, int argc, char **argv)
     return is_done ? 0 : EXIT_UNFINISHED;
 }
 
-const Command bench_command = {"bench", "[CHAPTER...]",
+const Command bench_command = {"bench", "[EXERCISE...]",
                                "Time the solutions beside NVIDIA's libraries, on a GPU", run};

@@ -98,6 +98,18 @@ static bool write_solution(Writer *writer, const Exercise *exercise, SolutionKin
     return true;
 }
 
+static void mention_rungs(Writer *writer, const Exercise *exercise)
+{
+    g_autoptr(GPtrArray) rungs = exercise_rung_paths(exercise);
+    if (rungs->len == 0)
+        return;
+    g_autofree char *folder = path_for_display(exercise->solutions_folder);
+    writer_wrap(writer, 0, INK_PLAIN,
+                "The files rung_*.cu in %s lead from the first to the second, an idea at a time.",
+                folder);
+    writer_gap(writer);
+}
+
 static GArray *counts_of(const Result *result)
 {
     return result && result->counted_example && result->kernels->len > 0 ? result_totals(result)
@@ -163,6 +175,7 @@ static int run(const Context *context, int argc, char **argv)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
 
     writer = writer_start(writer.style);
+    mention_rungs(&writer, exercise);
     write_counts(&writer, context, exercise, own);
     writer_print(&writer, stdout);
     return 0;

@@ -31,6 +31,18 @@ char *exercise_solution_path(const Exercise *exercise, SolutionKind kind, size_t
                                   : NULL;
 }
 
+static int compare_rungs(const void *first, const void *second)
+{
+    return strverscmp(*(const char *const *)first, *(const char *const *)second); // 9 before 10
+}
+
+GPtrArray *exercise_rung_paths(const Exercise *exercise)
+{
+    GPtrArray *paths = files_list(exercise->solutions_folder, "rung_*.cu");
+    g_ptr_array_sort(paths, compare_rungs);
+    return paths;
+}
+
 static bool belongs_to_a_step(const Exercise *exercise, const char *header)
 {
     g_autoptr(GPtrArray) steps = files_list(exercise->grading_folder, "*_*");

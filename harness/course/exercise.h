@@ -33,6 +33,10 @@ char *exercise_stub_path(const Exercise *exercise, size_t index);
 // the textbook serve as both. NULL where there is none, as in a handout.
 char *exercise_solution_path(const Exercise *exercise, SolutionKind kind, size_t index);
 
+// The paths of its rung_N_NAME.cu, in order of N: main files that lead from the textbook solution
+// to the tuned one, an idea at a time.
+GPtrArray *exercise_rung_paths(const Exercise *exercise);
+
 // The paths of its headers, which are those among its stubs. A main exercise also has the others in
 // its chapter's folder, though in a checkout those are the student's to edit.
 GPtrArray *exercise_released_headers(const Exercise *exercise);

@@ -5,6 +5,12 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+typedef struct {
+    char *file; // "rung_1_words.cu"
+    char *title;
+    double milliseconds;
+} BenchRung;
+
 // One trial. Times are medians in milliseconds, and 0 for what was not timed.
 typedef struct {
     char *exercise;
@@ -15,6 +21,8 @@ typedef struct {
     // True where the peer's time is the limit, because a copy within the device is not.
     bool peer_is_the_limit;
     double textbook_ms, tuned_ms, peer_ms, copy_ms;
+    BenchRung *rungs; // in order, and only with --ladder
+    size_t rung_count;
 } BenchRow;
 
 typedef struct {

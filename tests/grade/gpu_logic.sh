@@ -90,9 +90,36 @@ check "a card with little memory" 'cudaImitateWork(1000)' "0 pass 75/75 "
 expect_text "says what did not fit" "$work/out" "Not checked: \`negate\` with n 1048581"
 
 card_has 80000000000
-expect "bench runs" "$(exit_code_of "$work/bin/workbook" bench --plot "$work/plot.svg")" 0
+solutions=$work/share/solutions/90_fixture
+bench() {
+    exit_code_of "$work/bin/workbook" bench --plot "$work/plot.svg" --json "$work/times.json" "$@"
+}
+{ echo '// A first idea.' && source_with 'cudaImitateWork(1800)'; } >"$solutions/rung_2_first.cu"
+{ printf '\xef\xbb\xbf' && echo '// A later one' && source_with 'cudaImitateWork(1600)'; } |
+    sed 's/$/\r/' >"$solutions/rung_10_later.cu"
+source_with 'cudaImitateWork(1400)' >"$solutions/rung_11_untitled.cu"
+
+expect "bench runs" "$(bench)" 0
 expect_text "and gives ratios" "$work/out" "50.0% of copy  1.250x peer"
 expect_text "and draws them" "$work/plot.svg" "40%  itself"
+expect "but times no rung unasked" "$(cat "$work/out" "$work/times.json" | grep -c 'rung\|idea')" 0
+
+expect "bench --ladder runs" "$(bench --ladder)" 0
+expect "and lists the rungs by number and title" \
+    "$(sed -En 's/^  (.*[^ ]) +([0-9]+)\.000 ms.*/\1=\2/p' "$work/out" | head -n 6 | paste -sd ,)" \
+    "textbook=2000,A first idea=1800,A later one=1600,rung_11_untitled.cu=1400,tuned=1000,itself=1250"
+if command -v jq >/dev/null; then
+    expect "which the JSON has too" \
+        "$(jq -c '[.format, (.rows[0] | .chapter, (.rungs[1] | .file, .title, (.ms | round)))]' \
+            "$work/times.json")" '[1,"90_fixture","rung_10_later.cu","A later one",1600]'
+fi
+
+source_with 'd_out[7] = 12345' >"$solutions/rung_10_later.cu"
+expect "a wrong rung fails the ladder" "$(bench --ladder)" 1
+expect_text "by name" "$work/err" "rung_10_later.cu failed"
+echo 'not CUDA' >"$solutions/rung_10_later.cu"
+expect "so does one that does not build" "$(bench --ladder)" 1
+expect_text "by name" "$work/err" "rung_10_later.cu does not build"
 
 printf '#!/bin/sh\necho cudaErrorNoDevice\nexit 1\n' >"$lib/gpu_probe"
 code=$(exit_code_of "$work/bin/workbook" grade 90 --solution textbook --backend gpu --json)

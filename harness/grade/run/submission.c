@@ -88,11 +88,12 @@ Build *submission_build(const GradeRequest *request, const Cases *cases, const G
     return build_create(&spec, findings, error);
 }
 
-Build *solution_build(const GradeRequest *request, const Cases *cases, SolutionKind kind,
-                      bool for_gpu, GError **error)
+static Build *build_ours(const GradeRequest *request, const Cases *cases, SolutionKind kind,
+                         const char *const *paths, bool for_gpu, GError **error)
 {
     const GradeRequest ours = {.workspace = request->workspace,
                                .exercise = request->exercise,
+                               .paths = paths,
                                .solution = kind,
                                .policy = policy_default()};
     g_autoptr(Result) result = result_create(NULL, NULL, NULL, 0);
@@ -107,4 +108,17 @@ Build *solution_build(const GradeRequest *request, const Cases *cases, SolutionK
                     finding->tool_output != NULL ? finding->tool_output : finding->message);
     }
     return build;
+}
+
+Build *solution_build(const GradeRequest *request, const Cases *cases, SolutionKind kind,
+                      bool for_gpu, GError **error)
+{
+    return build_ours(request, cases, kind, NULL, for_gpu, error);
+}
+
+Build *rung_build(const GradeRequest *request, const Cases *cases, const char *path, GError **error)
+{
+    g_autofree const char **paths = g_new0(const char *, g_strv_length(request->exercise->files));
+    paths[0] = path;
+    return build_ours(request, cases, SOLUTION_TEXTBOOK, paths, true, error);
 }

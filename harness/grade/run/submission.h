@@ -23,3 +23,7 @@ Build *submission_build(const GradeRequest *request, const Cases *cases, const G
 // Builds one of the exercise's solutions. NULL, with `error` set, if it is missing or broken.
 Build *solution_build(const GradeRequest *request, const Cases *cases, SolutionKind kind,
                       bool for_gpu, GError **error);
+
+// Likewise, for a GPU, the textbook solution with the rung at `path` as its main file.
+Build *rung_build(const GradeRequest *request, const Cases *cases, const char *path,
+                  GError **error);

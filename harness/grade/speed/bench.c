@@ -1,20 +1,76 @@
-// Times an exercise's solutions beside its peer and a copy.
+// Times an exercise's solutions and rungs beside its peer and a copy.
 #include "grade/speed/bench.h"
 
+#include "base/source.h"
 #include "grade/run/submission.h"
 #include "grade/speed/contest.h"
 
-enum { TEXTBOOK, TUNED, PEER, CONTESTANTS };
+enum { TEXTBOOK, TUNED, FIRST_RUNG }; // the peer, if it builds, comes last
 enum { CALLS_A_TURN = 11, BENCH_SEED = 1 };
 
 typedef struct {
-    const Exercise *exercise;
+    char *path;
+    Build *build;
+    Evidence evidence; // its own, so that a failure has a name
+} Program;
+
+typedef struct {
+    GradeRequest request;
     const Gpu *gpu;
     char *peer;
     bool peer_is_a_limit;
-    Contestant contestants[CONTESTANTS];
+    size_t rung_count;
+    Program *programs;
+    Contestant *contestants; // one for each program
     size_t count;
 } Field;
+
+static void field_clear(Field *field)
+{
+    for (size_t i = 0; i < field->count; i++) {
+        judge_clear(&field->contestants[i].judge);
+        evidence_clear(&field->programs[i].evidence);
+        build_destroy(field->programs[i].build);
+        g_free(field->programs[i].path);
+    }
+    g_free(field->contestants);
+    g_free(field->programs);
+    g_free(field->peer);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
+
+// Takes the build. False if there is none.
+static bool enter(Field *field, const char *path, Build *build, bool is_checked)
+{
+    if (build == NULL)
+        return false;
+    Program *program = &field->programs[field->count];
+    *program = (Program){g_strdup(path), build, evidence_empty()};
+    field->contestants[field->count++] = (Contestant){
+        .judge = judge_for_gpu(&field->request, build, field->gpu, BENCH_SEED, &program->evidence),
+        .checked_turns = is_checked ? 1 : 0,
+    };
+    return true;
+}
+
+static bool enter_solution(Field *field, const Cases *cases, SolutionKind kind, GError **error)
+{
+    g_autofree char *path = exercise_solution_path(field->request.exercise, kind, 0);
+    return enter(field, path, solution_build(&field->request, cases, kind, true, error),
+                 kind != SOLUTION_PEER || !field->peer_is_a_limit);
+}
+
+// A rung's title is its first line, if that is a comment, and otherwise its file's name.
+static BenchRung describe_rung(const char *path, double milliseconds)
+{
+    g_autofree char *text = source_read(path, NULL);
+    g_autoptr(GRegex) comment = g_regex_new("^\\s*//+ *(\\S.*?)\\.? *(\\n|$)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    char *file = g_path_get_basename(path);
+    const bool has_title = text != NULL && g_regex_match(comment, text, 0, &match);
+    return (BenchRung){file, has_title ? g_match_info_fetch(match, 1) : g_strdup(file),
+                       milliseconds};
+}
 
 static bool time_trial(Field *field, Workload *workload, Bench *bench)
 {
@@ -23,8 +79,9 @@ static bool time_trial(Field *field, Workload *workload, Bench *bench)
     if (!contest_run(contestants, field->count, workload, field->gpu, CALLS_A_TURN))
         return false;
     const Trial *trial = &workload->trial;
+    const size_t peer = FIRST_RUNG + field->rung_count;
     BenchRow row = {
-        .exercise = g_strdup(field->exercise->name),
+        .exercise = g_strdup(field->request.exercise->name),
         .example = trial_describe(trial),
         .peer = g_strdup(field->peer),
         .bytes =
@@ -32,8 +89,13 @@ static bool time_trial(Field *field, Workload *workload, Bench *bench)
         .flops = trial->function->flops != NULL ? trial->function->flops(trial->sizes) : 0,
         .textbook_ms = contestants[TEXTBOOK].milliseconds,
         .tuned_ms = contestants[TUNED].milliseconds,
-        .peer_ms = contestants[PEER].milliseconds,
+        .peer_ms = peer < field->count ? contestants[peer].milliseconds : 0,
+        .rungs = g_new(BenchRung, field->rung_count),
+        .rung_count = field->rung_count,
     };
+    for (size_t i = FIRST_RUNG; i < peer; i++)
+        row.rungs[i - FIRST_RUNG] =
+            describe_rung(field->programs[i].path, contestants[i].milliseconds);
     row.peer_is_the_limit = field->peer_is_a_limit || row.flops > 0;
     if (!row.peer_is_the_limit)
         row.copy_ms = contest_time_copy(&contestants[TEXTBOOK], workload, (size_t)2 * CALLS_A_TURN);
@@ -60,55 +122,57 @@ static bool time_trials(Field *field, TrialList trials, Bench *bench, GPtrArray 
     return true;
 }
 
-static void report_failure(Evidence *evidence, GError **error)
+// The contest stops at the first program that fails.
+static void report_failure(Field *field, GError **error)
 {
-    g_autoptr(Result) result = result_create(NULL, NULL, NULL, BENCH_SEED);
-    evidence_conclude(evidence, result);
-    const Finding *first = result->findings->len > 0 ? result->findings->pdata[0] : NULL;
-    g_set_error(error, WORKBOOK_ERROR, 0, "a solution or the peer failed: %s. %s",
-                first != NULL ? first->message : result->reason,
-                first != NULL && first->detail != NULL ? first->detail : "");
+    for (size_t i = 0; i < field->count; i++) {
+        g_autoptr(Result) result = result_create(NULL, NULL, NULL, BENCH_SEED);
+        evidence_conclude(&field->programs[i].evidence, result);
+        if (result->verdict == VERDICT_PASS)
+            continue;
+        const Finding *first = result->findings->len > 0 ? result->findings->pdata[0] : NULL;
+        g_autofree char *file = g_path_get_basename(field->programs[i].path);
+        g_set_error(error, WORKBOOK_ERROR, 0, "%s failed: %s. %s", file,
+                    first != NULL ? first->message : result->reason,
+                    first != NULL && first->detail != NULL ? first->detail : "");
+        return;
+    }
+    g_set_error(error, WORKBOOK_ERROR, 0, "a solution or the peer could not be run");
 }
 
 bool bench_exercise(const Workspace *workspace, const Exercise *exercise, const Gpu *gpu,
-                    Bench *bench, GPtrArray *notes, GError **error)
+                    bool with_ladder, Bench *bench, GPtrArray *notes, GError **error)
 {
     g_autoptr(Cases) cases = cases_load(workspace, exercise, error);
     if (cases == NULL || cases->lists.bench.count == 0)
         return cases != NULL;
-    const GradeRequest request = {
-        .workspace = workspace, .exercise = exercise, .policy = policy_default()};
-    g_autoptr(Build) textbook = solution_build(&request, cases, SOLUTION_TEXTBOOK, true, error);
-    g_autoptr(Build) tuned =
-        textbook ? solution_build(&request, cases, SOLUTION_TUNED, true, error) : NULL;
-    if (tuned == NULL)
-        return false;
-    g_autofree char *peer_name = settings_text(exercise->settings, "bench", "peer");
-    g_autoptr(GError) no_peer = NULL;
-    g_autoptr(Build) peer =
-        peer_name ? solution_build(&request, cases, SOLUTION_PEER, true, &no_peer) : NULL;
-    if (no_peer != NULL) // its library need not be installed
-        g_ptr_array_add(notes,
-                        g_strdup_printf("%s was not timed: %s", peer_name, no_peer->message));
-
-    g_auto(Evidence) evidence = evidence_empty();
-    Field field = {
-        .exercise = exercise,
+    g_autoptr(GPtrArray) rungs = with_ladder ? exercise_rung_paths(exercise) : g_ptr_array_new();
+    const size_t most = FIRST_RUNG + rungs->len + 1;
+    g_auto(Field) field = {
+        .request = {.workspace = workspace, .exercise = exercise, .policy = policy_default()},
         .gpu = gpu,
-        .peer = peer_name,
+        .peer = settings_text(exercise->settings, "bench", "peer"),
         .peer_is_a_limit =
             g_key_file_get_boolean(exercise->settings->keys, "bench", "peer_is_a_limit", NULL),
-        .count = peer != NULL ? CONTESTANTS : PEER,
+        .rung_count = rungs->len,
+        .programs = g_new(Program, most),
+        .contestants = g_new(Contestant, most),
     };
-    const Build *builds[CONTESTANTS] = {textbook, tuned, peer};
-    for (size_t i = 0; i < CONTESTANTS; i++)
-        field.contestants[i] =
-            (Contestant){.judge = judge_for_gpu(&request, builds[i], gpu, BENCH_SEED, &evidence),
-                         .checked_turns = i == PEER && field.peer_is_a_limit ? 0 : 1};
+    if (!enter_solution(&field, cases, SOLUTION_TEXTBOOK, error) ||
+        !enter_solution(&field, cases, SOLUTION_TUNED, error))
+        return false;
+    for (guint i = 0; i < rungs->len; i++) {
+        const char *path = rungs->pdata[i];
+        if (!enter(&field, path, rung_build(&field.request, cases, path, error), true))
+            return false;
+    }
+    g_autoptr(GError) no_peer = NULL; // its library need not be installed
+    if (field.peer != NULL && !enter_solution(&field, cases, SOLUTION_PEER, &no_peer))
+        g_ptr_array_add(notes,
+                        g_strdup_printf("%s was not timed: %s", field.peer, no_peer->message));
+
     const bool is_done = time_trials(&field, cases->lists.bench, bench, notes);
-    for (size_t i = 0; i < CONTESTANTS; i++)
-        judge_clear(&field.contestants[i].judge);
     if (!is_done)
-        report_failure(&evidence, error);
+        report_failure(&field, error);
     return is_done;
 }

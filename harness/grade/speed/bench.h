@@ -6,6 +6,7 @@
 #include "report/bench.h"
 
 // Adds a row for each of the exercise's bench trials, and to `notes` (of char) what it left out.
-// Fails if a solution does not build, or gives a wrong output.
+// With `with_ladder`, its rungs are timed too. Fails if a program does not build, or gives a wrong
+// output.
 bool bench_exercise(const Workspace *workspace, const Exercise *exercise, const Gpu *gpu,
-                    Bench *bench, GPtrArray *notes, GError **error);
+                    bool with_ladder, Bench *bench, GPtrArray *notes, GError **error);
