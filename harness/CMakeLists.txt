@@ -3,6 +3,7 @@
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 add_library(workbook_base STATIC ${base_sources})
 workbook_harness_target(workbook_base)
+target_link_libraries(workbook_base PUBLIC PkgConfig::ARCHIVE)
 
 if(WORKBOOK_SIMULATOR)
     add_subdirectory(sim)
@@ -25,7 +26,7 @@ workbook_layer(course workbook_report)
 workbook_layer(build workbook_course)
 workbook_layer(grade workbook_build $<TARGET_NAME_IF_EXISTS:workbook_sim> PkgConfig::CMOCKA
                ${CMAKE_DL_LIBS})
-workbook_layer(class workbook_grade PkgConfig::ARCHIVE)
+workbook_layer(class workbook_grade)
 workbook_layer(update workbook_class)
 
 # An exercise's cases are loaded at run time, and call back into the grader.

@@ -81,3 +81,9 @@ unsigned source_line_at(const char *text, const char *place)
         line += *text == '\n';
     return line;
 }
+
+char *source_hash(const char *path)
+{
+    g_autofree char *text = path != NULL ? source_read(path, NULL) : NULL;
+    return text != NULL ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
+}

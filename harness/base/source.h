@@ -11,3 +11,6 @@ char *source_read(const char *path, GError **error);
 
 // The number of the line of `text` that `place` points into.
 unsigned source_line_at(const char *text, const char *place);
+
+// The SHA-256 of what source_read gives; NULL if that is nothing. The caller frees it.
+char *source_hash(const char *path);

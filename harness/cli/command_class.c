@@ -1,9 +1,11 @@
 // `workbook class`: from an LMS's download to marks and feedback.
 #include "cli/command.h"
 
-#include "class/pool.h"
-#include "class/publish.h"
-#include "class/slurm.h"
+#include "class/jobs/pool.h"
+#include "class/jobs/slurm.h"
+#include "class/publish/publish.h"
+#include "class/run/grading.h"
+#include "class/run/opening.h"
 #include "report/wording.h"
 #include "report/writer.h"
 

@@ -2,10 +2,10 @@
 #include "cli/command.h"
 #include "cli/outputs.h"
 
-#include "class/gradescope.h"
-#include "class/handout.h"
-#include "class/outcome.h"
-#include "class/walk.h"
+#include "base/walk.h"
+#include "class/handout/gradescope.h"
+#include "class/handout/release.h"
+#include "class/run/outcome.h"
 #include "course/exercises.h"
 
 #include <stdio.h>

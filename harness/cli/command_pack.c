@@ -2,8 +2,8 @@
 #include "cli/command.h"
 #include "cli/outputs.h"
 
-#include "class/packing.h"
-#include "class/solo.h"
+#include "class/handout/packing.h"
+#include "class/run/solo.h"
 #include "report/text.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // workbook reset: puts an exercise's stubs and headers back, after keeping a copy of the student's.
 #include "course/hints.h"
 
-#include "class/store.h"
+#include "base/store.h"
 #include "cli/command.h"
 #include "report/writer.h"
 

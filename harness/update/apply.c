@@ -1,7 +1,7 @@
 // Saves what an update displaces, and then changes the student's folder.
 #include "update/apply.h"
 
-#include "class/store.h"
+#include "base/store.h"
 #include "update/paths.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 // Keeps, or works out, which version of each file a student was given.
 #include "update/baseline.h"
 
-#include "class/store.h"
+#include "base/store.h"
 #include "update/paths.h"
 
 #define RECEIPT ".workbook/course.json"

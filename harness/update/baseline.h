@@ -1,7 +1,7 @@
 // The course as the student last had it, where git's history does not tell.
 #pragma once
 
-#include "class/handout.h"
+#include "class/handout/handout.h"
 #include "update/snapshot.h"
 
 // A set of the versions of files that a course is known to have released.

@@ -2,8 +2,8 @@
 #include "update/git.h"
 
 #include "base/scratch.h"
+#include "base/store.h"
 #include "base/workspace.h"
-#include "class/store.h"
 #include "update/baseline.h"
 
 #include <gio/gio.h>

@@ -1,7 +1,7 @@
 // Chooses the files of a folder that `workbook init` makes.
 #include "update/layout.h"
 
-#include "class/store.h"
+#include "base/store.h"
 #include "update/baseline.h"
 #include "update/paths.h"
 

@@ -1,7 +1,7 @@
 // Sorts a course's paths into kinds.
 #include "update/paths.h"
 
-#include "class/walk.h"
+#include "base/walk.h"
 
 #include <string.h>
 

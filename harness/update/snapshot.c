@@ -2,8 +2,8 @@
 #include "update/snapshot.h"
 
 #include "base/files.h"
+#include "base/store.h"
 #include "base/workspace.h"
-#include "class/store.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

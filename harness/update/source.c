@@ -2,8 +2,8 @@
 #include "update/source.h"
 
 #include "base/source.h"
+#include "base/store.h"
 #include "base/workspace.h"
-#include "class/store.h"
 #include "update/baseline.h"
 #include "update/git.h"
 #include "update/paths.h"

@@ -3,8 +3,8 @@
 
 #include "base/scratch.h"
 #include "base/source.h"
-#include "class/store.h"
-#include "class/walk.h"
+#include "base/store.h"
+#include "base/walk.h"
 #include "update/apply.h"
 #include "update/baseline.h"
 #include "update/clone.h"

@@ -1,7 +1,7 @@
 // Sets up and clears away the class tests' fixture.
 #include "class/fixture.h"
 
-#include "class/store.h"
+#include "base/store.h"
 #include "course/exercises.h"
 
 #include <locale.h>

@@ -1,9 +1,9 @@
 // Gradebooks come back with only their grade cells changed; overrides are read or refused.
 #include "class/fixture.h"
 
-#include "class/gradebook.h"
-#include "class/overrides.h"
-#include "class/table.h"
+#include "class/sheets/gradebook.h"
+#include "class/sheets/overrides.h"
+#include "class/sheets/table.h"
 #include "course/exercises.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 // What a confined process can see and do, tried with a shell on the test's own files.
 #include "class/fixture.h"
 
-#include "class/sandbox.h"
-#include "class/store.h"
+#include "base/store.h"
+#include "class/jobs/sandbox.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -2,9 +2,9 @@
 #include "class/fixture.h"
 
 #include "base/source.h"
-#include "class/choice.h"
-#include "class/intake.h"
-#include "class/upload.h"
+#include "class/intake/choice.h"
+#include "class/intake/intake.h"
+#include "class/intake/upload.h"
 #include "course/exercises.h"
 
 #include <archive.h>

@@ -120,7 +120,7 @@ test_setup_without_nvcc_takes_the_instructors_from_wheels() {
     local bundle=autograder/source
     mkdir -p $bundle/workbook/common
     cp -R "$source_folder/common/setup" $bundle/workbook/common
-    cp "$source_folder/harness/class/templates/setup.sh" $bundle
+    cp "$source_folder/harness/class/handout/templates/setup.sh" $bundle
     printf 13.1.80 >$bundle/cuda-version
     # shellcheck disable=SC2016 # the launcher's mock expands them
     program $bundle/workbook/workbook 'echo "$WORKBOOK_SETUP $WORKBOOK_CUDA_VERSION $WORKBOOK_PREFIX"'

@@ -1,0 +1,213 @@
+// Writes one student's feedback. Nothing in it names another student, or gives the instructor's
+// reasons or paths.
+#include "class/publish/feedback.h"
+
+#include "base/files.h"
+#include "base/store.h"
+#include "class/sheets/table.h"
+#include "report/html.h"
+#include "report/json.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char OVERRIDDEN[] = "your instructor set this mark";
+
+static void append_element(GString *page, const char *open, const char *text, const char *close)
+{
+    g_string_append(page, open);
+    html_append_text(page, text);
+    g_string_append(page, close);
+}
+
+static void append_marks(GString *page, const char *label, Marks marks)
+{
+    g_autofree char *earned = mark_text(marks.earned);
+    append_element(page, "<tr><th>", label, "</th><td>");
+    if (isnan(marks.earned))
+        g_string_append(page, "no mark yet: your instructor decides");
+    else
+        g_string_append_printf(page, "%s of %g", earned, marks.out_of);
+    g_string_append(page, "</td><td>");
+}
+
+static void append_replay(GString *page, const Classroom *classroom, const Outcome *outcome)
+{
+    g_autofree char *command = outcome_replay(classroom, outcome, NULL);
+    g_autofree char *rules = course_rules_text(classroom->options.course);
+    append_element(page, "<h3>Replay</h3>\n<p>With these files in your workbook, run:</p>\n<pre>",
+                   command, rules != NULL ? " --course class.ini</pre>\n" : "</pre>\n");
+    if (rules != NULL)
+        append_element(page, "<p>Save the course's rules as class.ini first:</p>\n<pre>", rules,
+                       "</pre>\n");
+}
+
+static void append_record(GString *page, const Outcome *outcome)
+{
+    for (guint i = 0; i < outcome->choice.files->len; i++) {
+        const Candidate *file = outcome->choice.files->pdata[i];
+        if (file == NULL)
+            continue;
+        append_element(page, "<p class=\"dim\">", file->path, ": SHA-256 ");
+        append_element(page, "<code>", file->hash_as_sent, "</code></p>\n");
+    }
+    for (guint i = 0; i < outcome->headers->len; i++)
+        append_element(page, "<p class=\"dim\">With your header ",
+                       ((const Source *)outcome->headers->pdata[i])->path, ".</p>\n");
+    append_element(page, "<p class=\"dim\">Graded by workbook ", outcome->grader.workbook, "");
+    append_element(page, " with CUDA ", outcome->grader.cuda, ".</p>\n");
+}
+
+static char *make_page(const Classroom *classroom, const Student *student, const GArray *outcomes)
+{
+    GString *page = g_string_new(NULL);
+    g_autofree char *title =
+        *student->name != '\0' && !g_str_equal(student->name, student->id)
+            ? g_strdup_printf("Feedback for %s (%s)", student->name, student->id)
+            : g_strdup_printf("Feedback for %s", student->id);
+    html_begin_page(page, title);
+    g_string_append(page, "<table>\n");
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        append_marks(page, outcome->exercise->name, outcome->marks);
+        for (guint j = 0; j < outcome->choice.notes->len; j++)
+            append_element(page, "<div>", outcome->choice.notes->pdata[j], "</div>");
+        if (outcome_is_overridden(outcome))
+            append_element(page, "<div>", OVERRIDDEN, "</div>");
+        g_string_append(page, "</td></tr>\n");
+    }
+    append_marks(page, "Total", outcomes_total(classroom, outcomes));
+    append_element(page, "", student->lateness ? student->lateness : "", "</td></tr>\n</table>\n");
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->result == NULL)
+            continue;
+        g_string_append(page, "<hr>\n");
+        html_append_result(page, outcome->result);
+        append_replay(page, classroom, outcome);
+        append_record(page, outcome);
+    }
+    html_end_page(page);
+    return g_string_free(page, FALSE);
+}
+
+static json_t *exercise_json(const Classroom *classroom, const Outcome *outcome)
+{
+    json_t *notes = json_array();
+    for (guint i = 0; i < outcome->choice.notes->len; i++)
+        json_array_append_new(notes, json_string(outcome->choice.notes->pdata[i]));
+    if (outcome_is_overridden(outcome))
+        json_array_append_new(notes, json_string(OVERRIDDEN));
+    json_t *files = json_array();
+    for (guint i = 0; i < outcome->choice.files->len; i++) {
+        const Candidate *file = outcome->choice.files->pdata[i];
+        if (file != NULL)
+            json_array_append_new(files, json_pack("{ss ss ss ss}", "name", file->file, "from",
+                                                   file->path, "sha256", file->hash_as_sent,
+                                                   "sha256_cleaned", file->hash));
+    }
+    json_t *headers = json_array();
+    for (guint i = 0; outcome->headers != NULL && i < outcome->headers->len; i++) {
+        const Source *header = outcome->headers->pdata[i];
+        g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, header->text, -1);
+        json_array_append_new(headers, json_pack("{ss ss ss}", "name", header->name, "from",
+                                                 header->path, "sha256_cleaned", hash));
+    }
+    g_autofree char *out = g_path_get_basename(classroom->out);
+    g_autofree char *replay = outcome->job ? outcome_replay(classroom, outcome, out) : NULL;
+    g_autofree char *valid_replay = replay != NULL ? g_utf8_make_valid(replay, -1) : NULL;
+    // json_real gives NULL for NAN, which "o?" makes null.
+    return json_pack("{ss so? sf so so so ss ss? so?}", "chapter", outcome->exercise->name, "mark",
+                     json_real(outcome->marks.earned), "out_of", outcome->marks.out_of, "notes",
+                     notes, "files", files, "headers", headers, "fingerprint",
+                     outcome->grader.fingerprint, "replay", valid_replay, "result",
+                     outcome->result != NULL ? result_to_json(outcome->result) : NULL);
+}
+
+static json_t *make_json(const Classroom *classroom, const Student *student, const GArray *outcomes)
+{
+    json_t *exercises = json_array();
+    for (guint i = 0; i < outcomes->len; i++)
+        json_array_append_new(exercises,
+                              exercise_json(classroom, &g_array_index(outcomes, Outcome, i)));
+    // Each exercise's result has its own seed, which differs after a regrade with --seed.
+    const Grader grader = g_array_index(outcomes, Outcome, 0).grader;
+    const Marks total = outcomes_total(classroom, outcomes);
+    return json_pack("{ss ss sb so? sf sI ss ss so}", "id", student->id, "name", student->name,
+                     "late", student->lateness != NULL, "total", json_real(total.earned), "out_of",
+                     total.out_of, "seed", (json_int_t)grader.seed, "workbook", grader.workbook,
+                     "cuda", grader.cuda, "chapters", exercises);
+}
+
+// A compiler, or a fault of the machine, may name a file by its whole path. This matches the
+// instructor's folders at the start of one, as text and as a page spells them.
+static GRegex *private_folders(const Classroom *classroom)
+{
+    const Workspace *workspace = classroom->options.workspace;
+    const char *const folders[] = {classroom->out,   classroom->upload, workspace->lib,
+                                   workspace->share, workspace->home,   g_get_home_dir()};
+    g_autoptr(GString) pattern = g_string_new("(?<![\\w./-])(?:(?!)");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        if (strlen(folders[i]) <= strlen("/"))
+            continue;
+        g_autofree char *folder = g_utf8_make_valid(folders[i], -1);
+        g_autoptr(GString) in_page = g_string_new(NULL);
+        html_append_text(in_page, folder);
+        g_autofree char *plain = g_regex_escape_string(folder, -1);
+        g_autofree char *marked_up = g_regex_escape_string(in_page->str, -1);
+        g_string_append_printf(pattern, "|%s|%s", plain, marked_up);
+    }
+    g_string_append(pattern, ")(?![\\w-])");
+    return g_regex_new(pattern->str, 0, 0, NULL);
+}
+
+static char *without_folders(const GRegex *folders, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_regex_replace_literal(folders, valid, -1, 0, "...", 0, NULL);
+}
+
+static void hide_folders(const GRegex *folders, json_t *json)
+{
+    if (json_is_string(json) && strchr(json_string_value(json), '/') != NULL) {
+        g_autofree char *text = without_folders(folders, json_string_value(json));
+        json_string_set(json, text);
+    }
+    for (size_t i = 0; i < json_array_size(json); i++)
+        hide_folders(folders, json_array_get(json, i));
+    for (void *at = json_object_iter(json); at != NULL; at = json_object_iter_next(json, at))
+        hide_folders(folders, json_object_iter_value(at));
+}
+
+bool feedback_write(const Classroom *classroom, const Student *student, const GArray *outcomes,
+                    GError **error)
+{
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        g_autofree char *folder = outcome_sources(classroom->out, outcome->exercise, student->id);
+        files_remove(folder);
+        if (outcome->job != NULL && !outcome_copy_files(classroom, outcome, folder, folder, error))
+            return false;
+    }
+    g_autoptr(GRegex) folders = private_folders(classroom);
+    g_autofree char *whole_page = make_page(classroom, student, outcomes);
+    g_autofree char *page = without_folders(folders, whole_page);
+    g_autofree char *page_path = classroom_feedback_path(classroom, student->id, "html");
+    g_autoptr(json_t) json = make_json(classroom, student, outcomes);
+    hide_folders(folders, json);
+    g_autofree char *json_path = classroom_feedback_path(classroom, student->id, "json");
+    return store_bytes(page_path, page, -1, error) && store_json(json_path, json, error);
+}
+
+void feedback_remove(const Classroom *classroom, const char *id)
+{
+    g_autofree char *page = classroom_feedback_path(classroom, id, "html");
+    g_autofree char *json = classroom_feedback_path(classroom, id, "json");
+    files_remove(page);
+    files_remove(json);
+    for (guint i = 0; i < classroom->exercises->len; i++) {
+        g_autofree char *folder =
+            outcome_sources(classroom->out, classroom->exercises->pdata[i], id);
+        files_remove(folder);
+    }
+}

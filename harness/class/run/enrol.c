@@ -1,0 +1,283 @@
+// Makes a classroom's roster, for a whole run or for a regrade.
+#include "class/run/enrol.h"
+
+#include "base/files.h"
+#include "base/store.h"
+#include "class/intake/choice.h"
+#include "class/intake/resubmission.h"
+#include "class/intake/upload.h"
+#include "class/run/record.h"
+#include "course/exercises.h"
+
+#include <string.h>
+
+static void mark_latecomers(Classroom *classroom, const GPtrArray *roster)
+{
+    bool has_times = false;
+    for (guint i = 0; i < roster->len; i++) {
+        Student *student = roster->pdata[i];
+        has_times |= *student->attempt != '\0';
+        if (student->lateness == NULL && strcmp(student->attempt, classroom->options.due) > 0)
+            student->lateness = g_strdup_printf("late (handed in %s)", student->attempt);
+    }
+    if (!has_times)
+        g_ptr_array_add(classroom->warnings,
+                        g_strdup("--due had no effect: this upload does not give times."));
+}
+
+// Lists the texts that release 1.0 stored, before an upload adds to them.
+static json_t *texts_of_first_release(const Classroom *classroom, const char *texts, GError **error)
+{
+    g_autofree char *path = classroom_path(classroom, "work/earlier_texts.json");
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return store_load_json(path, error);
+    g_autoptr(json_t) json = json_object();
+    g_autoptr(GPtrArray) files = files_list(texts, "*");
+    for (guint i = 0; i < files->len; i++)
+        json_object_set_new(store_object(json, "hashes"), strrchr(files->pdata[i], '/') + 1,
+                            json_true());
+    return store_json(path, json, error) ? g_steal_pointer(&json) : NULL;
+}
+
+// Sets `earlier_texts` in a folder that release 1.0 wrote.
+static GPtrArray *read_upload(Classroom *classroom, json_t **earlier_texts, GError **error)
+{
+    const ClassOptions *options = &classroom->options;
+    const char *texts = classroom->texts;
+    if (record_is_of_first_release(classroom)) {
+        *earlier_texts = texts_of_first_release(classroom, texts, error);
+        if (*earlier_texts == NULL)
+            return NULL;
+    }
+    const Upload upload = {classroom->upload, options->exercises, texts,
+                           classroom->out,    options->sole_id,   classroom->warnings};
+    GPtrArray *roster = upload_read(&upload, error);
+    if (roster != NULL && options->due != NULL)
+        mark_latecomers(classroom, roster);
+    return roster;
+}
+
+static GPtrArray *load_last_roster(const Classroom *classroom, GError **error)
+{
+    g_autofree char *path = classroom_path(classroom, SAVED_ROSTER);
+    return classroom->options.student != NULL || g_file_test(path, G_FILE_TEST_EXISTS)
+               ? roster_load(path, error)
+               : roster_create();
+}
+
+// Moves the absentees out of `roster`, into one of their own.
+static GPtrArray *take_absentees(GPtrArray *roster)
+{
+    GPtrArray *absentees = roster_create();
+    for (guint i = roster->len; i-- > 0;)
+        if (((const Student *)roster->pdata[i])->is_absent)
+            g_ptr_array_add(absentees, g_ptr_array_steal_index(roster, i));
+    return absentees;
+}
+
+static bool read_gradebook(Classroom *classroom, GError **error)
+{
+    const ClassOptions *options = &classroom->options;
+    if (options->gradebook == NULL)
+        return true;
+    g_autoptr(GPtrArray) written = files_list(classroom->out, "gradebook.*");
+    for (guint i = 0; i < written->len; i++) {
+        if (!store_is_same(options->gradebook, written->pdata[i]))
+            continue;
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "%s is where the marks go: keep the export under another name",
+                    options->gradebook);
+        return false;
+    }
+    classroom->gradebook =
+        gradebook_read(options->gradebook, classroom->exercises, options->columns, error);
+    return classroom->gradebook != NULL && record_columns(classroom, error) &&
+           gradebook_match(classroom->gradebook, classroom->roster, error);
+}
+
+static bool anyone_handed_in(const GPtrArray *roster, const Exercise *exercise,
+                             bool anything_counts)
+{
+    for (guint i = 0; i < roster->len; i++) {
+        g_auto(Choice) choice = choice_make(roster->pdata[i], exercise, NULL);
+        if (choice.is_started || choice.has_rivals ||
+            (anything_counts && (choice.files->pdata[0] != NULL || choice.has_doubtful_file)))
+            return true;
+    }
+    return false;
+}
+
+static GPtrArray *choose_exercises(const Classroom *classroom, GError **error)
+{
+    const ClassOptions *options = &classroom->options;
+    if (options->exercise_list != NULL)
+        return exercises_select(options->exercises, options->exercise_list, error);
+    if (options->course->lists_exercises)
+        return g_ptr_array_ref((GPtrArray *)options->exercises);
+    // A whole checkout brings the stub of every exercise, so stubs count only if there is no more.
+    g_autoptr(GPtrArray) exercises = g_ptr_array_new();
+    for (int anything_counts = 0; anything_counts <= 1 && exercises->len == 0; anything_counts++)
+        for (guint i = 0; i < options->exercises->len; i++)
+            if (anyone_handed_in(classroom->roster, options->exercises->pdata[i], anything_counts))
+                g_ptr_array_add(exercises, options->exercises->pdata[i]);
+    if (exercises->len > 1)
+        g_ptr_array_add(classroom->warnings,
+                        g_strdup_printf("The totals count all %u chapters that anyone handed in. "
+                                        "If fewer were due, name them with --chapters.",
+                                        exercises->len));
+    if (exercises->len > 0)
+        return g_steal_pointer(&exercises);
+    g_set_error(error, WORKBOOK_ERROR, 0,
+                "the upload has no chapter's file: name one with --chapters");
+    return NULL;
+}
+
+// Such an exercise is most likely not due yet. One student's own upload shows nothing of the kind.
+static GPtrArray *find_not_handed_in(const Classroom *classroom)
+{
+    GPtrArray *exercises = g_ptr_array_new();
+    for (guint i = 0; classroom->options.sole_id == NULL && i < classroom->exercises->len; i++)
+        if (!anyone_handed_in(classroom->roster, classroom->exercises->pdata[i], false))
+            g_ptr_array_add(exercises, classroom->exercises->pdata[i]);
+    return exercises;
+}
+
+// A download of part of the class must not give the rest 0.
+static void doubt_departed(const Classroom *classroom)
+{
+    for (guint i = 0; i < classroom->roster->len; i++) {
+        Student *student = classroom->roster->pdata[i];
+        if (student->is_absent && record_had_work(classroom, student))
+            student_doubt(student, "an earlier upload had their work, and this one has none");
+    }
+}
+
+bool enrol_class(Classroom *classroom, GError **error)
+{
+    g_autoptr(json_t) earlier_texts = NULL;
+    g_autoptr(GPtrArray) last = load_last_roster(classroom, error);
+    classroom->roster = last != NULL ? read_upload(classroom, &earlier_texts, error) : NULL;
+    classroom->exercises = classroom->roster != NULL ? choose_exercises(classroom, error) : NULL;
+    if (classroom->exercises == NULL)
+        return false;
+    g_autoptr(GPtrArray) not_handed_in = find_not_handed_in(classroom);
+    record_begin(classroom, not_handed_in);
+    record_work(classroom, last);
+    const Keeping keeping = {classroom->options.exercises, classroom->exercises,
+                             json_object_get(earlier_texts, "hashes")};
+    resubmissions_keep(&keeping, classroom->roster, last);
+    if (!read_gradebook(classroom, error))
+        return false;
+    doubt_departed(classroom);
+    return true;
+}
+
+// Release 1.0 saved no absentees in the roster, but gave each a mark.
+static void recall_absentees(const Classroom *classroom)
+{
+    g_autofree char *path = classroom_path(classroom, SAVED_MARKS);
+    g_autoptr(json_t) saved = store_load_json(path, NULL);
+    const char *id = NULL;
+    const json_t *marks = NULL;
+    json_object_foreach (json_object_get(saved, "marks"), id, marks) {
+        if (roster_find(classroom->roster, id) != NULL)
+            continue;
+        g_autofree char *feedback_path = classroom_feedback_path(classroom, id, "json");
+        g_autoptr(json_t) feedback = store_load_json(feedback_path, NULL);
+        roster_add(classroom->roster, id, store_text(feedback, "name"), LMS_NONE)->is_absent = true;
+    }
+}
+
+static GPtrArray *regrade_scope(const Classroom *classroom, GError **error)
+{
+    const char *list = classroom->options.exercise_list;
+    if (list == NULL)
+        return g_ptr_array_ref(classroom->exercises);
+    g_autoptr(GPtrArray) scope = exercises_select(classroom->options.exercises, list, error);
+    for (guint i = 0; scope != NULL && i < scope->len; i++) {
+        if (g_ptr_array_find(classroom->exercises, scope->pdata[i], NULL))
+            continue;
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "the class was not graded on %s, and adding it would change everyone's total: "
+                    "run without --student",
+                    ((const Exercise *)scope->pdata[i])->name);
+        return NULL;
+    }
+    return g_steal_pointer(&scope);
+}
+
+// The student in the class who takes the work of `again`, who is from the upload.
+static Student *seat_for(GPtrArray *roster, const Student *again)
+{
+    Student *seated = roster_find(roster, again->id);
+    if (seated != NULL && !seated->is_absent)
+        return seated;
+    const bool is_known_better = seated != NULL && again->lms == LMS_NONE;
+    Student *student =
+        roster_add(roster, again->id, is_known_better ? seated->name : again->name, again->lms);
+    g_ptr_array_remove(roster, seated);
+    roster_sort(roster);
+    return student;
+}
+
+// The gradebook finds its absentees anew, but one student's work must not decide their marks.
+static bool match_again(Classroom *classroom, GError **error)
+{
+    if (classroom->options.gradebook == NULL)
+        return true;
+    g_autoptr(GPtrArray) absentees = take_absentees(classroom->roster);
+    if (!read_gradebook(classroom, error))
+        return false;
+    for (guint i = 0; i < absentees->len; i++) {
+        const Student *last = absentees->pdata[i];
+        Student *student = roster_find(classroom->roster, last->id);
+        if (student != NULL && student->is_absent)
+            student_doubt(student, last->doubt);
+    }
+    doubt_departed(classroom);
+    return true;
+}
+
+bool enrol_again(Classroom *classroom, GError **error)
+{
+    const ClassOptions *options = &classroom->options;
+    if (json_object_size(classroom->record) == 0) {
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "--student regrades within a class that was graded before, and %s has none",
+                    options->out);
+        return false;
+    }
+    classroom->roster = load_last_roster(classroom, error);
+    if (classroom->roster == NULL || !record_resume(classroom, error))
+        return false;
+    if (record_is_of_first_release(classroom))
+        recall_absentees(classroom);
+    g_autoptr(json_t) earlier_texts = NULL;
+    g_autoptr(GPtrArray) scope = regrade_scope(classroom, error);
+    g_autoptr(GPtrArray) uploaded =
+        scope != NULL ? read_upload(classroom, &earlier_texts, error) : NULL;
+    if (uploaded == NULL)
+        return false;
+    const Student *again = roster_find_typed(uploaded, options->student);
+    if (again == NULL) {
+        g_set_error(error, WORKBOOK_ERROR, 0, "the upload has no student with the id \"%s\"",
+                    options->student);
+        return false;
+    }
+    const Student *seated = roster_find(classroom->roster, again->id);
+    const bool is_new = seated == NULL || seated->is_absent;
+    Student *student = seat_for(classroom->roster, again);
+    classroom->regraded = student;
+    const Shelf shelf = {options->workspace, classroom->texts};
+    classroom->regraded_exercises = resubmission_accept(&shelf, student, again, scope);
+    record_regrade(classroom, student, classroom->regraded_exercises);
+    if (!match_again(classroom, error))
+        return false;
+    if (!is_new || student->doubt == NULL)
+        return true;
+    g_set_error(error, WORKBOOK_ERROR, 0,
+                "the gradebook's row for %s belongs to a student with another id: put the files in "
+                "a folder named with their id in grades.csv, and give --student that id",
+                student->id);
+    return false;
+}

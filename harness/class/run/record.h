@@ -1,0 +1,38 @@
+// run.json: the rules of a class's last whole run. A regrade works under them, so that it moves no
+// one else's mark.
+#pragma once
+
+#include "class/run/classroom.h"
+
+// Sets the classroom's `record` to the last run's, or to an empty one.
+bool record_load(Classroom *classroom, GError **error);
+bool record_save(const Classroom *classroom, GError **error);
+bool record_is_of_first_release(const Classroom *classroom);
+
+// Each sets the classroom's `rules`: for a whole run, which has chosen its exercises, from the
+// options; for a regrade, with the exercises and the course, from the record.
+void record_begin(Classroom *classroom, const GPtrArray *not_handed_in);
+bool record_resume(Classroom *classroom, GError **error);
+
+// Records which exercises count in each of the gradebook's columns. A regrade must not change that.
+bool record_columns(Classroom *classroom, GError **error);
+
+// Records who has work in a roster, for as long as the folder lasts, and recalls it.
+void record_work(Classroom *classroom, const GPtrArray *roster);
+bool record_had_work(const Classroom *classroom, const Student *student);
+
+// Today's grader, and any seed that was given, hold for just these exercises of this student's.
+void record_regrade(Classroom *classroom, const Student *student, const GPtrArray *exercises);
+
+// What a student's exercise is graded by. The record owns the strings.
+typedef struct {
+    const char *fingerprint;
+    uint64_t seed;
+    const char *workbook; // the versions
+    const char *cuda;
+} Grader;
+
+Grader record_grader(const Classroom *classroom, const Student *student, const Exercise *exercise);
+
+// True if the upload of the last whole run had no one's work for the exercise.
+bool record_nobody_handed_in(const Classroom *classroom, const Exercise *exercise);
