@@ -4,6 +4,7 @@
 
 #include "cuda_check.h"
 #include "picture.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <stdlib.h>
@@ -19,9 +20,11 @@ static bool planes_create(Planes *planes, int width, int height)
 {
     *planes = (Planes){.width = width, .height = height};
     const size_t bytes = plane_bytes(planes);
-    return CUDA_OK(cudaMalloc((void **)&planes->d_in, bytes)) &&
-           CUDA_OK(cudaMalloc((void **)&planes->d_out, bytes)) &&
-           CUDA_OK(cudaMalloc((void **)&planes->d_scratch, bytes));
+    if (!CUDA_OK(cudaMalloc((void **)&planes->d_in, bytes)))
+        return false;
+    if (!CUDA_OK(cudaMalloc((void **)&planes->d_out, bytes)))
+        return false;
+    return CUDA_OK(cudaMalloc((void **)&planes->d_scratch, bytes));
 }
 
 static void planes_destroy(Planes *planes)
@@ -43,42 +46,47 @@ static bool apply(PlaneWork *work, const Picture *in, Picture *out)
     }
 
     Planes planes;
-    bool ok = planes_create(&planes, in->width, in->height);
-    for (size_t channel = 0; ok && channel < channels; channel++) {
+    bool ok = false;
+    if (!planes_create(&planes, in->width, in->height))
+        goto done;
+    for (size_t channel = 0; channel < channels; channel++) {
         for (size_t i = 0; i < area; i++)
             levels[i] = in->pixels[i * channels + channel];
-        ok = CUDA_OK(cudaMemcpy(planes.d_in, levels, bytes, cudaMemcpyHostToDevice)) &&
-             CUDA_OK(work(&planes)) && CUDA_OK(cudaDeviceSynchronize()) &&
-             CUDA_OK(cudaMemcpy(levels, planes.d_out, bytes, cudaMemcpyDeviceToHost));
-        for (size_t i = 0; ok && i < area; i++)
+        if (!CUDA_OK(cudaMemcpy(planes.d_in, levels, bytes, cudaMemcpyHostToDevice)))
+            goto done;
+        if (!CUDA_OK(work(&planes)))
+            goto done;
+        if (!CUDA_OK(cudaDeviceSynchronize()))
+            goto done;
+        if (!CUDA_OK(cudaMemcpy(levels, planes.d_out, bytes, cudaMemcpyDeviceToHost)))
+            goto done;
+        for (size_t i = 0; i < area; i++)
             out->pixels[i * channels + channel] = picture_level(levels[i]);
     }
+    ok = true;
+done:
     planes_destroy(&planes);
     free(levels);
     return ok;
-}
-
-typedef struct {
-    PlaneWork *work;
-    Planes planes;
-} TimedCall;
-
-static cudaError_t run_timed_call(void *context)
-{
-    const TimedCall *call = context;
-    return call->work(&call->planes);
 }
 
 static bool show_bandwidth(PlaneWork *work, const char *name)
 {
     printf("A %d x %d matrix of floats that is already on the device:\n", TIMED_WIDTH,
            TIMED_HEIGHT);
-    TimedCall call = {.work = work};
-    const bool ok =
-        planes_create(&call.planes, TIMED_WIDTH, TIMED_HEIGHT) &&
-        CUDA_OK(cudaMemset(call.planes.d_in, 1, plane_bytes(&call.planes))) &&
-        CUDA_OK(print_bandwidth(name, run_timed_call, &call, 2 * plane_bytes(&call.planes)));
-    planes_destroy(&call.planes);
+    Planes planes;
+    bool ok = false;
+    if (!planes_create(&planes, TIMED_WIDTH, TIMED_HEIGHT))
+        goto done;
+    if (!CUDA_OK(cudaMemset(planes.d_in, 1, plane_bytes(&planes))))
+        goto done;
+
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = work(&planes);
+    ok = CUDA_OK(stopwatch_print_bandwidth(&watch, name, 2 * plane_bytes(&planes)));
+done:
+    planes_destroy(&planes);
     return ok;
 }
 
@@ -91,10 +99,17 @@ bool planes_run(const PlaneDriver *driver, int argc, char **argv)
     const int out_height = driver->swaps_sides ? in.width : in.height;
 
     Picture out;
-    const bool ok = picture_create(&out, out_width, out_height, in.channels) &&
-                    CUDA_OK(print_device()) && apply(driver->work, &in, &out) &&
-                    picture_to_arguments(&out, argc, argv) &&
-                    (gpu_is_simulated() || show_bandwidth(driver->work, driver->name));
+    bool ok = false;
+    if (!picture_create(&out, out_width, out_height, in.channels))
+        goto done;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!apply(driver->work, &in, &out))
+        goto done;
+    if (!picture_to_arguments(&out, argc, argv))
+        goto done;
+    ok = gpu_is_simulated() ? true : show_bandwidth(driver->work, driver->name);
+done:
     picture_destroy(&in);
     picture_destroy(&out);
     return ok;

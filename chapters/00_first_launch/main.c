@@ -10,14 +10,12 @@
 // The limit on threads is past the card's, so that you can see a launch being refused.
 enum { MOST_BLOCKS = 1000, MOST_THREADS = 2048, SHOWN_BLOCKS = 16, SHOWN_THREADS = 12 };
 
-static bool parse_count(const char *text, int most, int *count)
+// 0 unless the text is a number from 1 to `most`.
+static int parse_count(const char *text, int most)
 {
     char *end = NULL;
     const long value = strtol(text, &end, 10);
-    if (end == text || *end != '\0' || value < 1 || value > most)
-        return false;
-    *count = (int)value;
-    return true;
+    return *end == '\0' && value >= 1 && value <= most ? (int)value : 0;
 }
 
 static void print_grid(const int *values, int blocks, int threads)
@@ -32,40 +30,42 @@ static void print_grid(const int *values, int blocks, int threads)
         puts("  ...");
 }
 
-static bool launch_and_print(int blocks, int threads)
+static bool launch(int *values, int blocks, int threads)
 {
     const size_t bytes = (size_t)blocks * (size_t)threads * sizeof(int);
-    int *values = malloc(bytes);
-    if (!values) {
-        fputs("Out of memory.\n", stderr);
-        return false;
-    }
-    printf("%d blocks of %d threads (-1 marks an element that no thread wrote):\n", blocks,
-           threads);
-
     int *d_values = NULL;
-    const bool ok = CUDA_OK(cudaMalloc((void **)&d_values, bytes)) &&
-                    CUDA_OK(cudaMemset(d_values, 0xff, bytes)) &&
-                    CUDA_OK(first_launch(d_values, blocks, threads)) && // was the launch accepted?
-                    CUDA_OK(cudaDeviceSynchronize()) && // did the kernel run without a fault?
-                    CUDA_OK(cudaMemcpy(values, d_values, bytes, cudaMemcpyDeviceToHost));
-    if (ok)
-        print_grid(values, blocks, threads);
+    bool ok = false;
+    if (!CUDA_OK(cudaMalloc((void **)&d_values, bytes)))
+        goto done;
+    if (!CUDA_OK(cudaMemset(d_values, 0xff, bytes)))
+        goto done;
+    if (!CUDA_OK(first_launch(d_values, blocks, threads))) // was the launch accepted?
+        goto done;
+    if (!CUDA_OK(cudaDeviceSynchronize())) // did the kernel run without a fault?
+        goto done;
+    ok = CUDA_OK(cudaMemcpy(values, d_values, bytes, cudaMemcpyDeviceToHost));
+done:
     cudaFree(d_values);
-    free(values);
     return ok;
 }
 
 int main(int argc, char **argv)
 {
-    int blocks = 3;
-    int threads = 4;
-    if (argc != 1 && !(argc == 3 && parse_count(argv[1], MOST_BLOCKS, &blocks) &&
-                       parse_count(argv[2], MOST_THREADS, &threads))) {
+    const int blocks = argc == 3 ? parse_count(argv[1], MOST_BLOCKS) : 3;
+    const int threads = argc == 3 ? parse_count(argv[2], MOST_THREADS) : 4;
+    if ((argc != 1 && argc != 3) || blocks == 0 || threads == 0) {
         fprintf(stderr, "Give BLOCKS (1 to %d) and THREADS_PER_BLOCK (1 to %d), or neither.\n",
                 MOST_BLOCKS, MOST_THREADS);
         return EXIT_FAILURE;
     }
-    return CUDA_OK(print_device()) && launch_and_print(blocks, threads) ? EXIT_SUCCESS
-                                                                        : EXIT_FAILURE;
+    if (!CUDA_OK(print_device()))
+        return EXIT_FAILURE;
+
+    static int values[MOST_BLOCKS * MOST_THREADS];
+    printf("%d blocks of %d threads (-1 marks an element that no thread wrote):\n", blocks,
+           threads);
+    if (!launch(values, blocks, threads))
+        return EXIT_FAILURE;
+    print_grid(values, blocks, threads);
+    return EXIT_SUCCESS;
 }

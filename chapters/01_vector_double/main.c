@@ -1,5 +1,6 @@
 // Chapter 1's driver: plain C that doubles an array through the CUDA library beside it.
 #include "cuda_check.h"
+#include "stopwatch.h"
 #include "timing.h"
 #include "vector_double.h"
 
@@ -38,34 +39,37 @@ static bool double_host_array(void)
     return true;
 }
 
-typedef struct {
-    void *d_in;
-    void *d_out;
-} Arrays;
-
-static cudaError_t double_device_array(void *context)
-{
-    const Arrays *arrays = context;
-    return vector_double(arrays->d_in, arrays->d_out, TIMED_COUNT);
-}
-
 static bool show_bandwidth(void)
 {
     const size_t bytes = TIMED_COUNT * sizeof(int);
-    Arrays arrays = {0};
+    int *d_in = NULL;
+    int *d_out = NULL;
+    bool ok = false;
     printf("%d elements that are already on the device:\n", TIMED_COUNT);
-    const bool ok =
-        CUDA_OK(cudaMalloc(&arrays.d_in, bytes)) && CUDA_OK(cudaMalloc(&arrays.d_out, bytes)) &&
-        CUDA_OK(cudaMemset(arrays.d_in, 1, bytes)) &&
-        CUDA_OK(print_bandwidth("vector_double", double_device_array, &arrays, 2 * bytes));
-    cudaFree(arrays.d_in);
-    cudaFree(arrays.d_out);
+    if (!CUDA_OK(cudaMalloc((void **)&d_in, bytes)))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&d_out, bytes)))
+        goto done;
+    if (!CUDA_OK(cudaMemset(d_in, 1, bytes)))
+        goto done;
+
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = vector_double(d_in, d_out, TIMED_COUNT);
+    ok = CUDA_OK(stopwatch_print_bandwidth(&watch, "vector_double", 2 * bytes));
+done:
+    cudaFree(d_in);
+    cudaFree(d_out);
     return ok;
 }
 
 int main(void)
 {
-    const bool ok =
-        CUDA_OK(print_device()) && double_host_array() && (gpu_is_simulated() || show_bandwidth());
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!CUDA_OK(print_device()))
+        return EXIT_FAILURE;
+    if (!double_host_array())
+        return EXIT_FAILURE;
+    if (gpu_is_simulated())
+        return EXIT_SUCCESS;
+    return show_bandwidth() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -3,6 +3,7 @@
 #include "cuda_check.h"
 #include "grayscale.h"
 #include "picture.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -21,9 +22,11 @@ typedef struct {
 static bool job_create(Job *job, const Picture *colour)
 {
     *job = (Job){.colour = colour};
-    return picture_create(&job->gray, colour->width, colour->height, PICTURE_GRAY) &&
-           CUDA_OK(cudaMalloc((void **)&job->d_bgr, picture_bytes(colour))) &&
-           CUDA_OK(cudaMalloc((void **)&job->d_gray, picture_bytes(&job->gray)));
+    if (!picture_create(&job->gray, colour->width, colour->height, PICTURE_GRAY))
+        return false;
+    if (!CUDA_OK(cudaMalloc((void **)&job->d_bgr, picture_bytes(colour))))
+        return false;
+    return CUDA_OK(cudaMalloc((void **)&job->d_gray, picture_bytes(&job->gray)));
 }
 
 static void job_destroy(Job *job)
@@ -33,30 +36,26 @@ static void job_destroy(Job *job)
     cudaFree(job->d_gray);
 }
 
-static cudaError_t convert_on_cpu(void *context)
+static void convert_on_cpu(const Job *job)
 {
-    const Job *job = context;
     const uint8_t *bgr = job->colour->pixels;
     uint8_t *gray = job->gray.pixels;
     const size_t area = picture_area(job->colour);
     for (size_t i = 0; i < area; i++, bgr += PICTURE_BGR)
         gray[i] = (uint8_t)((114 * bgr[0] + 587 * bgr[1] + 299 * bgr[2] + 500) / 1000);
-    return cudaSuccess;
 }
 
-static cudaError_t convert_on_device(void *context)
+static cudaError_t convert_on_device(const Job *job)
 {
-    const Job *job = context;
     return grayscale(job->d_bgr, job->d_gray, job->colour->width, job->colour->height);
 }
 
-static cudaError_t convert_with_transfers(void *context)
+static cudaError_t convert_with_transfers(const Job *job)
 {
-    const Job *job = context;
     cudaError_t status = cudaMemcpy(job->d_bgr, job->colour->pixels, picture_bytes(job->colour),
                                     cudaMemcpyHostToDevice);
     if (status == cudaSuccess)
-        status = convert_on_device(context);
+        status = convert_on_device(job);
     if (status == cudaSuccess)
         status = cudaDeviceSynchronize();
     if (status == cudaSuccess)
@@ -71,14 +70,41 @@ typedef struct {
     double with_transfers_ms;
 } Times;
 
-static bool race(Job *job, Times *times)
+static bool race(const Job *job, Times *times)
 {
-    return CUDA_OK(time_on_cpu(convert_on_cpu, job, &times->cpu_ms)) &&
-           CUDA_OK(time_on_gpu(convert_with_transfers, job, &times->with_transfers_ms)) &&
-           CUDA_OK(time_on_gpu(convert_on_device, job, &times->kernel_ms));
+    Stopwatch cpu = {.is_for_cpu = true};
+    while (stopwatch_next(&cpu))
+        convert_on_cpu(job);
+    if (!CUDA_OK(stopwatch_read(&cpu, &times->cpu_ms)))
+        return false;
+
+    Stopwatch with_transfers = {0};
+    while (stopwatch_next(&with_transfers))
+        with_transfers.status = convert_with_transfers(job);
+    if (!CUDA_OK(stopwatch_read(&with_transfers, &times->with_transfers_ms)))
+        return false;
+
+    Stopwatch kernel = {0};
+    while (stopwatch_next(&kernel))
+        kernel.status = convert_on_device(job);
+    return CUDA_OK(stopwatch_read(&kernel, &times->kernel_ms));
 }
 
-static bool race_on_image(Job *job, double first_call_ms)
+static bool race_on_test_card(int side, Times *times)
+{
+    Picture card;
+    if (!picture_generate(&card, side, side))
+        return false;
+    Job job;
+    bool ok = job_create(&job, &card);
+    if (ok)
+        ok = race(&job, times);
+    job_destroy(&job);
+    picture_destroy(&card);
+    return ok;
+}
+
+static bool race_on_image(const Job *job, double first_call_ms)
 {
     Times times;
     if (!race(job, &times))
@@ -116,14 +142,8 @@ static bool find_break_even(void)
     int kernel_wins_from = 0;
     int transfers_win_from = 0;
     for (int side = SMALLEST_SIDE; side <= LARGEST_SIDE; side *= 2) {
-        Picture card;
-        Job job = {0};
         Times times;
-        const bool ok =
-            picture_generate(&card, side, side) && job_create(&job, &card) && race(&job, &times);
-        job_destroy(&job);
-        picture_destroy(&card);
-        if (!ok)
+        if (!race_on_test_card(side, &times))
             return false;
         printf("  %4d x %-4d %12.4f %20.4f %18.4f\n", side, side, times.cpu_ms,
                times.with_transfers_ms, times.kernel_ms);
@@ -137,22 +157,34 @@ static bool find_break_even(void)
     return true;
 }
 
+static bool convert(Job *job, const Picture *colour, int argc, char **argv)
+{
+    // The clock starts before the first CUDA call, because that is the one that starts CUDA.
+    const double start = now_ms();
+    if (!CUDA_OK(print_device()))
+        return false;
+    if (!job_create(job, colour))
+        return false;
+    if (!CUDA_OK(convert_with_transfers(job)))
+        return false;
+    const double first_call_ms = now_ms() - start;
+
+    if (!picture_to_arguments(&job->gray, argc, argv))
+        return false;
+    if (gpu_is_simulated())
+        return true;
+    if (!race_on_image(job, first_call_ms))
+        return false;
+    return find_break_even();
+}
+
 int main(int argc, char **argv)
 {
     Picture colour;
     if (!picture_from_arguments(&colour, argc, argv))
         return EXIT_FAILURE;
-
-    // The clock starts before the first CUDA call, because that is the one that starts CUDA.
-    const double start = now_ms();
     Job job = {0};
-    bool ok = CUDA_OK(print_device()) && job_create(&job, &colour) &&
-              CUDA_OK(convert_with_transfers(&job));
-    const double first_call_ms = now_ms() - start;
-
-    ok = ok && picture_to_arguments(&job.gray, argc, argv);
-    if (ok && !gpu_is_simulated())
-        ok = race_on_image(&job, first_call_ms) && find_break_even();
+    const bool ok = convert(&job, &colour, argc, argv);
     job_destroy(&job);
     picture_destroy(&colour);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -13,11 +13,19 @@ static bool evaluate(const Polynomial *polynomial, const float *x, float *y)
     const size_t bytes = POINTS * sizeof(float);
     void *d_x = NULL;
     void *d_y = NULL;
-    const bool ok = CUDA_OK(cudaMalloc(&d_x, bytes)) && CUDA_OK(cudaMalloc(&d_y, bytes)) &&
-                    CUDA_OK(cudaMemcpy(d_x, x, bytes, cudaMemcpyHostToDevice)) &&
-                    CUDA_OK(polynomial_evaluate(polynomial, d_x, d_y, POINTS)) &&
-                    CUDA_OK(cudaDeviceSynchronize()) &&
-                    CUDA_OK(cudaMemcpy(y, d_y, bytes, cudaMemcpyDeviceToHost));
+    bool ok = false;
+    if (!CUDA_OK(cudaMalloc(&d_x, bytes)))
+        goto done;
+    if (!CUDA_OK(cudaMalloc(&d_y, bytes)))
+        goto done;
+    if (!CUDA_OK(cudaMemcpy(d_x, x, bytes, cudaMemcpyHostToDevice)))
+        goto done;
+    if (!CUDA_OK(polynomial_evaluate(polynomial, d_x, d_y, POINTS)))
+        goto done;
+    if (!CUDA_OK(cudaDeviceSynchronize()))
+        goto done;
+    ok = CUDA_OK(cudaMemcpy(y, d_y, bytes, cudaMemcpyDeviceToHost));
+done:
     cudaFree(d_x);
     cudaFree(d_y);
     return ok;

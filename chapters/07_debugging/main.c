@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 typedef struct {
-    void *d_image;
-    void *d_edges;
-    void *d_counts; // one for each row or column
+    uint8_t *d_image;
+    uint8_t *d_edges;
+    int *d_counts; // one for each row or column
 } Arrays;
 
 // The wait after each step makes a kernel's fault show at that step, and not at a later one.
@@ -19,12 +19,17 @@ static bool draw(Picture *drawing, const Arrays *arrays)
     const size_t bytes = picture_bytes(drawing);
     const int width = drawing->width;
     const int height = drawing->height;
-    return CUDA_OK(cudaMemcpy(arrays->d_image, drawing->pixels, bytes, cudaMemcpyHostToDevice)) &&
-           CUDA_OK(find_edges(arrays->d_image, arrays->d_edges, width, height)) &&
-           CUDA_OK(cudaDeviceSynchronize()) &&
-           CUDA_OK(thicken_lines(arrays->d_edges, arrays->d_image, width, height)) &&
-           CUDA_OK(cudaDeviceSynchronize()) &&
-           CUDA_OK(cudaMemcpy(drawing->pixels, arrays->d_image, bytes, cudaMemcpyDeviceToHost));
+    if (!CUDA_OK(cudaMemcpy(arrays->d_image, drawing->pixels, bytes, cudaMemcpyHostToDevice)))
+        return false;
+    if (!CUDA_OK(find_edges(arrays->d_image, arrays->d_edges, width, height)))
+        return false;
+    if (!CUDA_OK(cudaDeviceSynchronize()))
+        return false;
+    if (!CUDA_OK(thicken_lines(arrays->d_edges, arrays->d_image, width, height)))
+        return false;
+    if (!CUDA_OK(cudaDeviceSynchronize()))
+        return false;
+    return CUDA_OK(cudaMemcpy(drawing->pixels, arrays->d_image, bytes, cudaMemcpyDeviceToHost));
 }
 
 static bool print_largest(const char *line, const char *unit, const int *d_counts, int length)
@@ -44,10 +49,13 @@ static bool print_largest(const char *line, const char *unit, const int *d_count
 
 static bool measure(const Arrays *arrays, int width, int height)
 {
-    return CUDA_OK(count_strokes(arrays->d_image, arrays->d_counts, width, height)) &&
-           print_largest("Row", "strokes", arrays->d_counts, height) &&
-           CUDA_OK(count_ink(arrays->d_image, arrays->d_counts, width, height)) &&
-           print_largest("Column", "ink", arrays->d_counts, width);
+    if (!CUDA_OK(count_strokes(arrays->d_image, arrays->d_counts, width, height)))
+        return false;
+    if (!print_largest("Row", "strokes", arrays->d_counts, height))
+        return false;
+    if (!CUDA_OK(count_ink(arrays->d_image, arrays->d_counts, width, height)))
+        return false;
+    return print_largest("Column", "ink", arrays->d_counts, width);
 }
 
 static bool sketch(const Picture *photo, Picture *drawing)
@@ -59,10 +67,17 @@ static bool sketch(const Picture *photo, Picture *drawing)
 
     const int longer_side = photo->width > photo->height ? photo->width : photo->height;
     Arrays arrays = {0};
-    const bool ok = CUDA_OK(cudaMalloc(&arrays.d_image, area)) &&
-                    CUDA_OK(cudaMalloc(&arrays.d_edges, area)) &&
-                    CUDA_OK(cudaMalloc(&arrays.d_counts, (size_t)longer_side * sizeof(int))) &&
-                    draw(drawing, &arrays) && measure(&arrays, photo->width, photo->height);
+    bool ok = false;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_image, area)))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_edges, area)))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_counts, (size_t)longer_side * sizeof(int))))
+        goto done;
+    if (!draw(drawing, &arrays))
+        goto done;
+    ok = measure(&arrays, photo->width, photo->height);
+done:
     cudaFree(arrays.d_image);
     cudaFree(arrays.d_edges);
     cudaFree(arrays.d_counts);
@@ -72,10 +87,19 @@ static bool sketch(const Picture *photo, Picture *drawing)
 int main(int argc, char **argv)
 {
     Picture photo;
+    if (!picture_from_arguments(&photo, argc, argv))
+        return EXIT_FAILURE;
+
     Picture drawing = {0};
-    const bool ok = picture_from_arguments(&photo, argc, argv) && CUDA_OK(print_device()) &&
-                    picture_create(&drawing, photo.width, photo.height, PICTURE_GRAY) &&
-                    sketch(&photo, &drawing) && picture_to_arguments(&drawing, argc, argv);
+    bool ok = false;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!picture_create(&drawing, photo.width, photo.height, PICTURE_GRAY))
+        goto done;
+    if (!sketch(&photo, &drawing))
+        goto done;
+    ok = picture_to_arguments(&drawing, argc, argv);
+done:
     picture_destroy(&photo);
     picture_destroy(&drawing);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

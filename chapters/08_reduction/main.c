@@ -3,6 +3,7 @@
 #include "cuda_check.h"
 #include "picture.h"
 #include "reduction.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <stdlib.h>
@@ -11,8 +12,8 @@
 enum { SLAB = 1 << 22, TIMED_COUNT = 1 << 26 };
 
 typedef struct {
-    void *d_levels;
-    void *d_sum;
+    int *d_levels;
+    int *d_sum;
 } Arrays;
 
 static bool find_mean(const Picture *picture, size_t channel, const Arrays *arrays, double *mean)
@@ -30,10 +31,13 @@ static bool find_mean(const Picture *picture, size_t channel, const Arrays *arra
 
         int sum = 0;
         const size_t bytes = count * sizeof *levels;
-        if (!CUDA_OK(cudaMemcpy(arrays->d_levels, levels, bytes, cudaMemcpyHostToDevice)) ||
-            !CUDA_OK(reduce_sum(arrays->d_levels, arrays->d_sum, count)) ||
-            !CUDA_OK(cudaDeviceSynchronize()) ||
-            !CUDA_OK(cudaMemcpy(&sum, arrays->d_sum, sizeof sum, cudaMemcpyDeviceToHost)))
+        if (!CUDA_OK(cudaMemcpy(arrays->d_levels, levels, bytes, cudaMemcpyHostToDevice)))
+            return false;
+        if (!CUDA_OK(reduce_sum(arrays->d_levels, arrays->d_sum, count)))
+            return false;
+        if (!CUDA_OK(cudaDeviceSynchronize()))
+            return false;
+        if (!CUDA_OK(cudaMemcpy(&sum, arrays->d_sum, sizeof sum, cudaMemcpyDeviceToHost)))
             return false;
         if (sum != expected) {
             fprintf(stderr, "The sum of %zu levels is %d, and should be %d.\n", count, sum,
@@ -63,18 +67,16 @@ static bool balance(Picture *picture, const Arrays *arrays)
     return true;
 }
 
-static cudaError_t sum_timed_array(void *context)
-{
-    const Arrays *arrays = context;
-    return reduce_sum(arrays->d_levels, arrays->d_sum, TIMED_COUNT);
-}
-
-static bool show_bandwidth(Arrays *arrays)
+static bool show_bandwidth(const Arrays *arrays)
 {
     const size_t bytes = TIMED_COUNT * sizeof(int);
     printf("%d elements that are already on the device:\n", TIMED_COUNT);
-    return CUDA_OK(cudaMemset(arrays->d_levels, 0, bytes)) &&
-           CUDA_OK(print_bandwidth("reduce_sum", sum_timed_array, arrays, bytes));
+    if (!CUDA_OK(cudaMemset(arrays->d_levels, 0, bytes)))
+        return false;
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = reduce_sum(arrays->d_levels, arrays->d_sum, TIMED_COUNT);
+    return CUDA_OK(stopwatch_print_bandwidth(&watch, "reduce_sum", bytes));
 }
 
 int main(int argc, char **argv)
@@ -86,10 +88,19 @@ int main(int argc, char **argv)
     const bool timed = !gpu_is_simulated();
     const size_t capacity = timed ? TIMED_COUNT : SLAB;
     Arrays arrays = {0};
-    const bool ok =
-        CUDA_OK(print_device()) && CUDA_OK(cudaMalloc(&arrays.d_levels, capacity * sizeof(int))) &&
-        CUDA_OK(cudaMalloc(&arrays.d_sum, sizeof(int))) && balance(&picture, &arrays) &&
-        picture_to_arguments(&picture, argc, argv) && (!timed || show_bandwidth(&arrays));
+    bool ok = false;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_levels, capacity * sizeof(int))))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_sum, sizeof(int))))
+        goto done;
+    if (!balance(&picture, &arrays))
+        goto done;
+    if (!picture_to_arguments(&picture, argc, argv))
+        goto done;
+    ok = timed ? show_bandwidth(&arrays) : true;
+done:
     cudaFree(arrays.d_levels);
     cudaFree(arrays.d_sum);
     picture_destroy(&picture);

@@ -3,6 +3,7 @@
 #include "cuda_check.h"
 #include "histogram.h"
 #include "picture.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <stdlib.h>
@@ -11,16 +12,10 @@
 enum { SLAB = 1 << 26, BARS = 16, BAR_LENGTH = 50 };
 
 typedef struct {
-    void *d_bytes;
-    void *d_bins;
-    size_t count;
+    uint8_t *d_bytes;
+    unsigned int *d_bins;
+    size_t count; // of the bytes in use
 } Arrays;
-
-static cudaError_t count_slab(void *context)
-{
-    const Arrays *arrays = context;
-    return histogram(arrays->d_bytes, arrays->d_bins, arrays->count);
-}
 
 static bool count_levels(const Picture *picture, Arrays *arrays, size_t *counts)
 {
@@ -30,9 +25,13 @@ static bool count_levels(const Picture *picture, Arrays *arrays, size_t *counts)
         unsigned int bins[HISTOGRAM_BINS];
         const uint8_t *slab = picture->pixels + first;
         arrays->count = bytes - first < SLAB ? bytes - first : SLAB;
-        if (!CUDA_OK(cudaMemcpy(arrays->d_bytes, slab, arrays->count, cudaMemcpyHostToDevice)) ||
-            !CUDA_OK(count_slab(arrays)) || !CUDA_OK(cudaDeviceSynchronize()) ||
-            !CUDA_OK(cudaMemcpy(bins, arrays->d_bins, sizeof bins, cudaMemcpyDeviceToHost)))
+        if (!CUDA_OK(cudaMemcpy(arrays->d_bytes, slab, arrays->count, cudaMemcpyHostToDevice)))
+            return false;
+        if (!CUDA_OK(histogram(arrays->d_bytes, arrays->d_bins, arrays->count)))
+            return false;
+        if (!CUDA_OK(cudaDeviceSynchronize()))
+            return false;
+        if (!CUDA_OK(cudaMemcpy(bins, arrays->d_bins, sizeof bins, cudaMemcpyDeviceToHost)))
             return false;
         for (int level = 0; level < HISTOGRAM_BINS; level++) {
             counts[level] += bins[level];
@@ -77,18 +76,16 @@ static void equalise(Picture *picture, const size_t *counts)
         picture->pixels[i] = new_levels[picture->pixels[i]];
 }
 
-static bool enhance(Picture *picture, Arrays *arrays)
+static bool show_bandwidth(const char *name, const Arrays *arrays)
 {
-    size_t counts[HISTOGRAM_BINS] = {0};
-    if (!count_levels(picture, arrays, counts))
-        return false;
-    print_bars(counts);
-    equalise(picture, counts);
-    return true;
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = histogram(arrays->d_bytes, arrays->d_bins, SLAB);
+    return CUDA_OK(stopwatch_print_bandwidth(&watch, name, SLAB));
 }
 
 // The same number of bytes twice: any difference in time is contention.
-static bool show_contention(Arrays *arrays)
+static bool show_contention(const Arrays *arrays)
 {
     // Doubling what is there repeats the image, or its last slab, to fill a whole one.
     uint8_t *d_bytes = arrays->d_bytes;
@@ -97,11 +94,12 @@ static bool show_contention(Arrays *arrays)
         if (!CUDA_OK(cudaMemcpy(d_bytes + filled, d_bytes, more, cudaMemcpyDeviceToDevice)))
             return false;
     }
-    arrays->count = SLAB;
     printf("%d bytes that are already on the device:\n", SLAB);
-    return CUDA_OK(print_bandwidth("this image, repeated", count_slab, arrays, SLAB)) &&
-           CUDA_OK(cudaMemset(d_bytes, 0, SLAB)) &&
-           CUDA_OK(print_bandwidth("all one value", count_slab, arrays, SLAB));
+    if (!show_bandwidth("this image, repeated", arrays))
+        return false;
+    if (!CUDA_OK(cudaMemset(d_bytes, 0, SLAB)))
+        return false;
+    return show_bandwidth("all one value", arrays);
 }
 
 int main(int argc, char **argv)
@@ -112,11 +110,22 @@ int main(int argc, char **argv)
 
     const bool timed = !gpu_is_simulated();
     Arrays arrays = {0};
-    const bool ok = CUDA_OK(print_device()) &&
-                    CUDA_OK(cudaMalloc(&arrays.d_bytes, timed ? SLAB : picture_bytes(&picture))) &&
-                    CUDA_OK(cudaMalloc(&arrays.d_bins, HISTOGRAM_BINS * sizeof(unsigned int))) &&
-                    enhance(&picture, &arrays) && picture_to_arguments(&picture, argc, argv) &&
-                    (!timed || show_contention(&arrays));
+    size_t counts[HISTOGRAM_BINS] = {0};
+    bool ok = false;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_bytes, timed ? SLAB : picture_bytes(&picture))))
+        goto done;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays.d_bins, HISTOGRAM_BINS * sizeof(unsigned int))))
+        goto done;
+    if (!count_levels(&picture, &arrays, counts))
+        goto done;
+    print_bars(counts);
+    equalise(&picture, counts);
+    if (!picture_to_arguments(&picture, argc, argv))
+        goto done;
+    ok = timed ? show_contention(&arrays) : true;
+done:
     cudaFree(arrays.d_bytes);
     cudaFree(arrays.d_bins);
     picture_destroy(&picture);

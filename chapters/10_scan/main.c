@@ -2,6 +2,7 @@
 // word its number, and so its place in the index. Run it with a FILE, or with none for a sample.
 #include "cuda_check.h"
 #include "scan.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <errno.h>
@@ -14,18 +15,20 @@ static const char SAMPLE[] = "Each word learns its number from all the words bef
                              "and yet no word waits for its turn.";
 
 typedef struct {
-    void *d_in;
-    void *d_out;
-    void *d_scratch;
-    size_t count;
+    int *d_in;
+    int *d_out;
+    int *d_scratch;
 } Arrays;
 
 static bool arrays_create(Arrays *arrays, size_t count)
 {
-    *arrays = (Arrays){.count = count};
-    return CUDA_OK(cudaMalloc(&arrays->d_in, count * sizeof(int))) &&
-           CUDA_OK(cudaMalloc(&arrays->d_out, count * sizeof(int))) &&
-           CUDA_OK(cudaMalloc(&arrays->d_scratch, SCAN_SCRATCH_COUNT(count) * sizeof(int)));
+    *arrays = (Arrays){0};
+    if (!CUDA_OK(cudaMalloc((void **)&arrays->d_in, count * sizeof(int))))
+        return false;
+    if (!CUDA_OK(cudaMalloc((void **)&arrays->d_out, count * sizeof(int))))
+        return false;
+    return CUDA_OK(
+        cudaMalloc((void **)&arrays->d_scratch, SCAN_SCRATCH_COUNT(count) * sizeof(int)));
 }
 
 static void arrays_destroy(Arrays *arrays)
@@ -35,21 +38,22 @@ static void arrays_destroy(Arrays *arrays)
     cudaFree(arrays->d_scratch);
 }
 
-static cudaError_t scan_arrays(void *context)
-{
-    const Arrays *arrays = context;
-    return exclusive_scan(arrays->d_in, arrays->d_out, arrays->d_scratch, arrays->count);
-}
-
 // Replaces the values by their exclusive scan.
 static bool scan_on_device(int *values, size_t count)
 {
     const size_t bytes = count * sizeof *values;
     Arrays arrays;
-    const bool ok = arrays_create(&arrays, count) &&
-                    CUDA_OK(cudaMemcpy(arrays.d_in, values, bytes, cudaMemcpyHostToDevice)) &&
-                    CUDA_OK(scan_arrays(&arrays)) && CUDA_OK(cudaDeviceSynchronize()) &&
-                    CUDA_OK(cudaMemcpy(values, arrays.d_out, bytes, cudaMemcpyDeviceToHost));
+    bool ok = false;
+    if (!arrays_create(&arrays, count))
+        goto done;
+    if (!CUDA_OK(cudaMemcpy(arrays.d_in, values, bytes, cudaMemcpyHostToDevice)))
+        goto done;
+    if (!CUDA_OK(exclusive_scan(arrays.d_in, arrays.d_out, arrays.d_scratch, count)))
+        goto done;
+    if (!CUDA_OK(cudaDeviceSynchronize()))
+        goto done;
+    ok = CUDA_OK(cudaMemcpy(values, arrays.d_out, bytes, cudaMemcpyDeviceToHost));
+done:
     arrays_destroy(&arrays);
     return ok;
 }
@@ -101,7 +105,9 @@ static bool index_words(const char *text, size_t length)
     }
     for (size_t i = 0; i < length; i++)
         numbers[i] = starts_word(text, i);
-    const bool ok = scan_on_device(numbers, length) && print_index(text, length, numbers);
+    bool ok = scan_on_device(numbers, length);
+    if (ok)
+        ok = print_index(text, length, numbers);
     free(numbers);
     return ok;
 }
@@ -131,9 +137,17 @@ static bool show_bandwidth(void)
     const size_t bytes = TIMED_COUNT * sizeof(int);
     printf("%d elements that are already on the device:\n", TIMED_COUNT);
     Arrays arrays;
-    const bool ok = arrays_create(&arrays, TIMED_COUNT) &&
-                    CUDA_OK(cudaMemset(arrays.d_in, 0, bytes)) &&
-                    CUDA_OK(print_bandwidth("exclusive_scan", scan_arrays, &arrays, 2 * bytes));
+    bool ok = false;
+    if (!arrays_create(&arrays, TIMED_COUNT))
+        goto done;
+    if (!CUDA_OK(cudaMemset(arrays.d_in, 0, bytes)))
+        goto done;
+
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = exclusive_scan(arrays.d_in, arrays.d_out, arrays.d_scratch, TIMED_COUNT);
+    ok = CUDA_OK(stopwatch_print_bandwidth(&watch, "exclusive_scan", 2 * bytes));
+done:
     arrays_destroy(&arrays);
     return ok;
 }
@@ -146,8 +160,12 @@ int main(int argc, char **argv)
     }
     if (argc < 2)
         printf("No file was given, so this is the text:\n  %s\n", SAMPLE);
-    const bool ok = CUDA_OK(print_device()) &&
-                    (argc == 2 ? index_file(argv[1]) : index_words(SAMPLE, strlen(SAMPLE))) &&
-                    (gpu_is_simulated() || show_bandwidth());
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!CUDA_OK(print_device()))
+        return EXIT_FAILURE;
+    const bool indexed = argc == 2 ? index_file(argv[1]) : index_words(SAMPLE, strlen(SAMPLE));
+    if (!indexed)
+        return EXIT_FAILURE;
+    if (gpu_is_simulated())
+        return EXIT_SUCCESS;
+    return show_bandwidth() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

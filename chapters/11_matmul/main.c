@@ -4,16 +4,16 @@
 #include "cuda_check.h"
 #include "matmul.h"
 #include "picture.h"
+#include "stopwatch.h"
 #include "timing.h"
 
 #include <stdlib.h>
 
 enum { THUMBNAIL_SIDE = 128, TIMED_SIDE = 2048 };
 
-// C = A B, on the device.
+// The matrices of C = A B, on the device.
 typedef struct {
-    int m, n, k;
-    void *d_a, *d_b, *d_c;
+    float *d_a, *d_b, *d_c;
 } Product;
 
 static size_t area(int rows, int columns)
@@ -28,10 +28,12 @@ static size_t bytes(int rows, int columns)
 
 static bool product_create(Product *product, int m, int n, int k)
 {
-    *product = (Product){.m = m, .n = n, .k = k};
-    return CUDA_OK(cudaMalloc(&product->d_a, bytes(m, k))) &&
-           CUDA_OK(cudaMalloc(&product->d_b, bytes(k, n))) &&
-           CUDA_OK(cudaMalloc(&product->d_c, bytes(m, n)));
+    *product = (Product){0};
+    if (!CUDA_OK(cudaMalloc((void **)&product->d_a, bytes(m, k))))
+        return false;
+    if (!CUDA_OK(cudaMalloc((void **)&product->d_b, bytes(k, n))))
+        return false;
+    return CUDA_OK(cudaMalloc((void **)&product->d_c, bytes(m, n)));
 }
 
 static void product_destroy(Product *product)
@@ -41,21 +43,23 @@ static void product_destroy(Product *product)
     cudaFree(product->d_c);
 }
 
-static cudaError_t product_run(void *context)
-{
-    const Product *p = context;
-    return matmul(p->d_a, p->d_b, p->d_c, p->m, p->n, p->k);
-}
-
-// The same for matrices on the host, where `c` may be one of the inputs.
+// C = A B for matrices on the host, where `c` may be one of the inputs.
 static bool multiply(const float *a, const float *b, float *c, int m, int n, int k)
 {
     Product product;
-    const bool ok = product_create(&product, m, n, k) &&
-                    CUDA_OK(cudaMemcpy(product.d_a, a, bytes(m, k), cudaMemcpyHostToDevice)) &&
-                    CUDA_OK(cudaMemcpy(product.d_b, b, bytes(k, n), cudaMemcpyHostToDevice)) &&
-                    CUDA_OK(product_run(&product)) && CUDA_OK(cudaDeviceSynchronize()) &&
-                    CUDA_OK(cudaMemcpy(c, product.d_c, bytes(m, n), cudaMemcpyDeviceToHost));
+    bool ok = false;
+    if (!product_create(&product, m, n, k))
+        goto done;
+    if (!CUDA_OK(cudaMemcpy(product.d_a, a, bytes(m, k), cudaMemcpyHostToDevice)))
+        goto done;
+    if (!CUDA_OK(cudaMemcpy(product.d_b, b, bytes(k, n), cudaMemcpyHostToDevice)))
+        goto done;
+    if (!CUDA_OK(matmul(product.d_a, product.d_b, product.d_c, m, n, k)))
+        goto done;
+    if (!CUDA_OK(cudaDeviceSynchronize()))
+        goto done;
+    ok = CUDA_OK(cudaMemcpy(c, product.d_c, bytes(m, n), cudaMemcpyDeviceToHost));
+done:
     product_destroy(&product);
     return ok;
 }
@@ -78,18 +82,23 @@ static bool shrink(const Picture *in, Picture *out)
     float *left = averaging_matrix(out->height, in->height, false);
     float *right = averaging_matrix(out->width, in->width, true);
     float *levels = calloc(picture_area(in), sizeof *levels);
-    bool ok = left && right && levels;
-    if (!ok)
+    bool ok = false;
+    if (!left || !right || !levels) {
         fputs("Out of memory.\n", stderr);
-
-    for (size_t channel = 0; ok && channel < PICTURE_BGR; channel++) {
+        goto done;
+    }
+    for (size_t channel = 0; channel < PICTURE_BGR; channel++) {
         for (size_t i = 0; i < area(in->height, in->width); i++)
             levels[i] = in->pixels[i * PICTURE_BGR + channel];
-        ok = multiply(left, levels, levels, out->height, in->width, in->height) &&
-             multiply(levels, right, levels, out->height, out->width, in->width);
-        for (size_t i = 0; ok && i < area(out->height, out->width); i++)
+        if (!multiply(left, levels, levels, out->height, in->width, in->height))
+            goto done;
+        if (!multiply(levels, right, levels, out->height, out->width, in->width))
+            goto done;
+        for (size_t i = 0; i < area(out->height, out->width); i++)
             out->pixels[i * PICTURE_BGR + channel] = picture_level(levels[i]);
     }
+    ok = true;
+done:
     free(left);
     free(right);
     free(levels);
@@ -108,28 +117,48 @@ static bool create_thumbnail(Picture *thumbnail, const Picture *picture)
 
 static bool show_rate(void)
 {
-    const size_t matrix_bytes = bytes(TIMED_SIDE, TIMED_SIDE);
+    const int side = TIMED_SIDE;
     Product product;
+    bool ok = false;
+    if (!product_create(&product, side, side, side))
+        goto done;
+    if (!CUDA_OK(cudaMemset(product.d_a, 0, bytes(side, side))))
+        goto done;
+    if (!CUDA_OK(cudaMemset(product.d_b, 0, bytes(side, side))))
+        goto done;
+
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = matmul(product.d_a, product.d_b, product.d_c, side, side, side);
     double ms = 0;
-    const bool ok = product_create(&product, TIMED_SIDE, TIMED_SIDE, TIMED_SIDE) &&
-                    CUDA_OK(cudaMemset(product.d_a, 0, matrix_bytes)) &&
-                    CUDA_OK(cudaMemset(product.d_b, 0, matrix_bytes)) &&
-                    CUDA_OK(time_on_gpu(product_run, &product, &ms));
+    if (!CUDA_OK(stopwatch_read(&watch, &ms)))
+        goto done;
+    printf("A product with sides of %d takes %.3f ms: %.2f TFLOP/s.\n", side, ms,
+           2.0 * side * side * side / ms / 1e9);
+    ok = true;
+done:
     product_destroy(&product);
-    if (ok)
-        printf("A product with sides of %d takes %.3f ms: %.2f TFLOP/s.\n", TIMED_SIDE, ms,
-               2.0 * product.m * product.n * product.k / ms / 1e9);
     return ok;
 }
 
 int main(int argc, char **argv)
 {
     Picture picture;
+    if (!picture_from_arguments(&picture, argc, argv))
+        return EXIT_FAILURE;
+
     Picture thumbnail = {0};
-    const bool ok = picture_from_arguments(&picture, argc, argv) && CUDA_OK(print_device()) &&
-                    create_thumbnail(&thumbnail, &picture) && shrink(&picture, &thumbnail) &&
-                    picture_to_arguments(&thumbnail, argc, argv) &&
-                    (gpu_is_simulated() || show_rate());
+    bool ok = false;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!create_thumbnail(&thumbnail, &picture))
+        goto done;
+    if (!shrink(&picture, &thumbnail))
+        goto done;
+    if (!picture_to_arguments(&thumbnail, argc, argv))
+        goto done;
+    ok = gpu_is_simulated() ? true : show_rate();
+done:
     picture_destroy(&picture);
     picture_destroy(&thumbnail);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -3,6 +3,7 @@
 // Run it with IN OUT, or with no arguments for a test card.
 #include "cuda_check.h"
 #include "picture.h"
+#include "stopwatch.h"
 #include "streams.h"
 #include "timing.h"
 
@@ -21,9 +22,11 @@ static bool arrays_create(Arrays *arrays, size_t count)
 {
     const size_t bytes = count * sizeof(float);
     arrays->count = count;
-    return CUDA_OK(cudaMallocHost((void **)&arrays->in, bytes)) &&
-           CUDA_OK(cudaMallocHost((void **)&arrays->out, bytes)) &&
-           CUDA_OK(cudaMalloc((void **)&arrays->d_work, bytes));
+    if (!CUDA_OK(cudaMallocHost((void **)&arrays->in, bytes)))
+        return false;
+    if (!CUDA_OK(cudaMallocHost((void **)&arrays->out, bytes)))
+        return false;
+    return CUDA_OK(cudaMalloc((void **)&arrays->d_work, bytes));
 }
 
 // The polynomial takes 0 to 1 and 1 to 6, so a fifth of its rise keeps black and white in place.
@@ -48,12 +51,24 @@ static bool time_copy(void *to, const void *from, size_t bytes, float *ms)
 {
     cudaEvent_t start = NULL;
     cudaEvent_t stop = NULL;
-    const bool ok = CUDA_OK(cudaEventCreate(&start)) && CUDA_OK(cudaEventCreate(&stop)) &&
-                    CUDA_OK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault)) && // to warm up
-                    CUDA_OK(cudaEventRecord(start, 0)) &&
-                    CUDA_OK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, 0)) &&
-                    CUDA_OK(cudaEventRecord(stop, 0)) && CUDA_OK(cudaEventSynchronize(stop)) &&
-                    CUDA_OK(cudaEventElapsedTime(ms, start, stop));
+    bool ok = false;
+    if (!CUDA_OK(cudaEventCreate(&start)))
+        goto done;
+    if (!CUDA_OK(cudaEventCreate(&stop)))
+        goto done;
+    if (!CUDA_OK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault))) // to warm up
+        goto done;
+
+    if (!CUDA_OK(cudaEventRecord(start, 0)))
+        goto done;
+    if (!CUDA_OK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, 0)))
+        goto done;
+    if (!CUDA_OK(cudaEventRecord(stop, 0)))
+        goto done;
+    if (!CUDA_OK(cudaEventSynchronize(stop)))
+        goto done;
+    ok = CUDA_OK(cudaEventElapsedTime(ms, start, stop));
+done:
     if (start)
         cudaEventDestroy(start);
     if (stop)
@@ -66,20 +81,15 @@ static bool show_round_trip(const char *name, void *host, const Arrays *arrays)
     const size_t bytes = arrays->count * sizeof(float);
     float in_ms = 0;
     float out_ms = 0;
-    if (!time_copy(arrays->d_work, host, bytes, &in_ms) ||
-        !time_copy(host, arrays->d_work, bytes, &out_ms))
+    if (!time_copy(arrays->d_work, host, bytes, &in_ms))
+        return false;
+    if (!time_copy(host, arrays->d_work, bytes, &out_ms))
         return false;
     printf("  %-28s %8.2f ms (%.2f in, %.2f out)\n", name, in_ms + out_ms, in_ms, out_ms);
     return true;
 }
 
-static cudaError_t evaluate_all(void *context)
-{
-    const Arrays *arrays = context;
-    return stream_polynomial(arrays->in, arrays->out, arrays->d_work, arrays->count);
-}
-
-static bool show_overlap(Arrays *arrays)
+static bool show_overlap(const Arrays *arrays)
 {
     float *pageable = calloc(arrays->count, sizeof *pageable);
     if (!pageable) {
@@ -87,14 +97,21 @@ static bool show_overlap(Arrays *arrays)
         return false;
     }
     printf("%zu floats, there and back:\n", arrays->count);
-    double ms = 0;
-    const bool ok = show_round_trip("two copies, pageable", pageable, arrays) &&
-                    show_round_trip("two copies, pinned", arrays->in, arrays) &&
-                    CUDA_OK(time_on_gpu(evaluate_all, arrays, &ms));
-    if (ok)
-        printf("  %-28s %8.2f ms\n", "stream_polynomial", ms);
+    const bool shown = show_round_trip("two copies, pageable", pageable, arrays);
     free(pageable);
-    return ok;
+    if (!shown)
+        return false;
+    if (!show_round_trip("two copies, pinned", arrays->in, arrays))
+        return false;
+
+    Stopwatch watch = {0};
+    while (stopwatch_next(&watch))
+        watch.status = stream_polynomial(arrays->in, arrays->out, arrays->d_work, arrays->count);
+    double ms = 0;
+    if (!CUDA_OK(stopwatch_read(&watch, &ms)))
+        return false;
+    printf("  %-28s %8.2f ms\n", "stream_polynomial", ms);
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -106,10 +123,17 @@ int main(int argc, char **argv)
     const bool timed = !gpu_is_simulated();
     const size_t levels = picture_bytes(&picture);
     Arrays arrays = {0};
-    const bool ok = CUDA_OK(print_device()) &&
-                    arrays_create(&arrays, timed || levels > SLAB ? SLAB : levels) &&
-                    apply_curve(&picture, &arrays) && picture_to_arguments(&picture, argc, argv) &&
-                    (!timed || show_overlap(&arrays));
+    bool ok = false;
+    if (!CUDA_OK(print_device()))
+        goto done;
+    if (!arrays_create(&arrays, timed || levels > SLAB ? SLAB : levels))
+        goto done;
+    if (!apply_curve(&picture, &arrays))
+        goto done;
+    if (!picture_to_arguments(&picture, argc, argv))
+        goto done;
+    ok = timed ? show_overlap(&arrays) : true;
+done:
     cudaFreeHost(arrays.in);
     cudaFreeHost(arrays.out);
     cudaFree(arrays.d_work);

@@ -7,7 +7,7 @@ function(use_common_headers target)
 endfunction()
 
 add_library(common_on_host OBJECT host_runtime.c "${common}/picture.c" "${common}/picture_file.c"
-                                  "${common}/planes.c" "${common}/timing.c")
+                                  "${common}/planes.c" "${common}/stopwatch.c" "${common}/timing.c")
 workbook_harness_target(common_on_host)
 use_common_headers(common_on_host)
 target_link_libraries(common_on_host PUBLIC PkgConfig::MAGICK)
