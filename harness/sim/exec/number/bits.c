@@ -11,7 +11,7 @@ EXEC_INLINE uint64_t shift(PtxOp op, PtxType type, uint64_t value, uint32_t coun
     const uint32_t bits = ptx_type_bits(type);
     const uint64_t sign = op == PTX_OP_SHR ? exec_sign_bit(type) : 0;
     value &= count < bits || sign ? exec_low_bits(bits) : 0;
-    count = MIN(count, bits - 1);
+    count = MIN(count, bits - 1) % 64;
     // Flipping the sign bit before a shift, and taking it off after, extends it.
     return op == PTX_OP_SHR ? ((value ^ sign) >> count) - (sign >> count) : value << count;
 }

@@ -31,20 +31,20 @@ bool exec_order_holds(PtxMode mode, int order)
     }
 }
 
+// Each comparison is "differs", "less" or "greater", or else the opposite of one.
 static void compare_integers(PtxMode mode, PtxType type, const ExecSources *in,
                              ExecVector *restrict out)
 {
-    const uint64_t if_less = exec_order_holds(mode, -1);
-    const uint64_t if_equal = exec_order_holds(mode, 0);
-    const uint64_t if_greater = exec_order_holds(mode, 1);
-    const uint64_t width = exec_low_bits(ptx_type_bits(type));
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const uint64_t a = in->of[0][lane];
-        const uint64_t b = in->of[1][lane];
-        const uint64_t differences = (a ^ b) & width;
-        const uint64_t if_different = exec_select(exec_is_less(a, b, type), if_less, if_greater);
-        out->of[lane] = exec_select((differences | -differences) >> 63, if_different, if_equal);
-    }
+    const uint64_t is_opposite = exec_order_holds(mode, 0);
+    const bool if_less = exec_order_holds(mode, -1) != is_opposite;
+    const bool if_greater = exec_order_holds(mode, 1) != is_opposite;
+    const uint64_t width = if_less ? exec_low_bits(ptx_type_bits(type)) : 0;
+    if (if_less == if_greater)
+        EVERY_LANE(is_opposite ^ (((a ^ b) & width) | -((a ^ b) & width)) >> 63)
+    else if (if_less)
+        EVERY_LANE(is_opposite ^ exec_is_less(a, b, type))
+    else
+        EVERY_LANE(is_opposite ^ exec_is_less(b, a, type))
 }
 
 EXEC_INLINE void compare_floats(PtxMode mode, PtxType type, bool flushes, uint32_t shift,
@@ -106,7 +106,8 @@ void exec_compare(const PtxInstruction *instruction, const ExecSources *in,
 {
     static const ExecVector zeros;
     if (instruction->op == PTX_OP_SLCT) {
-        compare(instruction, PTX_MODE_GE, 0, &(ExecSources){.of = {in->of[2], zeros.of}}, out);
+        compare(instruction, PTX_MODE_GE, 0, &(ExecSources){.of = {in->of[2], zeros.of, zeros.of}},
+                out);
         EVERY_LANE(exec_select(out->of[lane], a, b))
         return;
     }

@@ -21,7 +21,7 @@ static void multiply_add(const PtxInstruction *instruction, const ExecSources *i
     else if (bits == 64)
         EVERY_LANE(a * b + c)
     else if (instruction->mode != PTX_MODE_WIDE || !ptx_type_is_signed(type))
-        EVERY_LANE((a & width) * (b & width) + c)
+        EVERY_LANE((uint64_t)((uint32_t)a & width) * ((uint32_t)b & width) + c)
     else if (bits == 32)
         EVERY_LANE((uint64_t)((int64_t)(int32_t)a * (int32_t)b) + c)
     else

@@ -13,7 +13,7 @@ typedef struct {
 static inline FloatFormat float_format(PtxType type)
 {
     static const FloatFormat formats[] = {{10, 15}, {7, 127}, {23, 127}, {52, 1023}};
-    return formats[type - PTX_TYPE_F16];
+    return formats[(type - PTX_TYPE_F16) % G_N_ELEMENTS(formats)];
 }
 
 static inline uint64_t float_sign_bit(PtxType type)

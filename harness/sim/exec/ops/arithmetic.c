@@ -34,34 +34,25 @@ static inline void compute_into(const ExecRun *run, const ExecSources *in, ExecV
         exec_compute(instruction, in, out);
 }
 
-static void compute(ExecRun *run)
+// For when a result may not go straight into its register.
+static void compute_aside(ExecRun *run, const ExecSources *in)
 {
     const PtxInstruction *const instruction = run->instruction;
-    ExecFrame *const frame = run->frame;
-    const PtxOperand first = instruction->results[0];
-    const ExecSources in = exec_sources(run);
-    bool can_write_in_place = run->lanes == frame->lanes && instruction->result_count == 1;
-    for (size_t i = 0; i < PTX_MAX_SOURCES; i++)
-        can_write_in_place &= first != instruction->sources[i];
-    if (can_write_in_place) {
-        compute_into(run, &in, &frame->registers[first]);
-        frame->undefined[first] &= ~run->lanes;
-        return;
-    }
     // What lands in idle lanes must be the same on every run: the watch for endless loops sees it.
     ExecVector results[PTX_MAX_RESULTS];
     for (size_t i = 1; i < instruction->result_count; i++)
         results[i] = (ExecVector){{0}};
-    compute_into(run, &in, results);
+    compute_into(run, in, results);
     for (size_t i = 0; i < instruction->result_count; i++)
         exec_write_result(run, instruction->results[i], results[i].of);
 }
 
-__attribute__((noinline)) static void compute_with_taints(ExecRun *run, uint32_t undefined)
+__attribute__((noinline)) static void compute_with_taints(ExecRun *run, const ExecSources *in,
+                                                          uint32_t undefined)
 {
     ExecTaint taints[LANES][PTX_MAX_RESULTS];
-    exec_propagate(run, undefined, taints);
-    compute(run);
+    exec_propagate(run, *in, undefined, taints);
+    compute_aside(run, in);
     FOR_EACH_LANE (lane, undefined)
         for (size_t i = 0; i < run->instruction->result_count; i++)
             exec_set_taint(run, run->instruction->results[i], lane, taints[lane][i]);
@@ -69,11 +60,24 @@ __attribute__((noinline)) static void compute_with_taints(ExecRun *run, uint32_t
 
 void exec_arithmetic(ExecRun *run)
 {
+    const PtxInstruction *const instruction = run->instruction;
+    ExecFrame *const frame = run->frame;
+    const PtxOperand result = instruction->results[0];
+    const uint64_t *const zeros = exec_values(frame, PTX_OPERAND_ZERO);
+    ExecSources in = {{zeros, zeros, zeros, zeros, zeros}, run->lanes};
     uint32_t undefined = 0;
-    for (size_t i = 0; i < PTX_MAX_SOURCES; i++)
-        undefined |= run->frame->undefined[run->instruction->sources[i]];
-    if (undefined & run->lanes)
-        compute_with_taints(run, undefined & run->lanes);
-    else
-        compute(run);
+    bool reads_result = false;
+    for (size_t i = 0; i < instruction->source_count; i++) {
+        in.of[i] = exec_source(run, i);
+        undefined |= frame->undefined[instruction->sources[i]];
+        reads_result |= instruction->sources[i] == result;
+    }
+    if (undefined & run->lanes) {
+        compute_with_taints(run, &in, undefined & run->lanes);
+    } else if (reads_result || run->lanes != frame->lanes || instruction->result_count != 1) {
+        compute_aside(run, &in);
+    } else {
+        frame->undefined[result] &= ~run->lanes;
+        compute_into(run, &in, &frame->registers[result]);
+    }
 }

@@ -112,7 +112,8 @@ static ExecTaint gather(ExecRun *run, uint32_t lane, ExecVector *undefined)
     return blamed;
 }
 
-void exec_propagate(ExecRun *run, uint32_t lanes, ExecTaint results[LANES][PTX_MAX_RESULTS])
+void exec_propagate(ExecRun *run, ExecSources in, uint32_t lanes,
+                    ExecTaint results[LANES][PTX_MAX_RESULTS])
 {
     const PtxInstruction *const instruction = run->instruction;
     ExecVector undefined[PTX_MAX_SOURCES] = {0};
@@ -120,7 +121,6 @@ void exec_propagate(ExecRun *run, uint32_t lanes, ExecTaint results[LANES][PTX_M
         results[lane][0] = gather(run, lane, undefined);
 
     ExecVector moved[PTX_MAX_RESULTS] = {0};
-    ExecSources in = exec_sources(run);
     for (size_t i = 0; i < moved_sources(instruction); i++)
         in.of[i] = undefined[i].of;
     if (moved_sources(instruction) > 0)

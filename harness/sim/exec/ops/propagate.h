@@ -4,4 +4,5 @@
 #include "sim/exec/state/run.h"
 
 // The taints of the running instruction's results in these lanes, from its sources as they stand.
-void exec_propagate(ExecRun *run, uint32_t lanes, ExecTaint results[LANES][PTX_MAX_RESULTS]);
+void exec_propagate(ExecRun *run, ExecSources in, uint32_t lanes,
+                    ExecTaint results[LANES][PTX_MAX_RESULTS]);

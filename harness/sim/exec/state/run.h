@@ -72,14 +72,6 @@ static inline const uint64_t *exec_source(const ExecRun *run, size_t index)
     return exec_values(run->frame, run->instruction->sources[index]);
 }
 
-static inline ExecSources exec_sources(const ExecRun *run)
-{
-    ExecSources sources = {.lanes = run->lanes};
-    for (size_t i = 0; i < PTX_MAX_SOURCES; i++)
-        sources.of[i] = exec_source(run, i);
-    return sources;
-}
-
 // Some lanes of the running warp, at the running instruction.
 static inline ExecThreads exec_threads(const ExecRun *run, uint32_t lanes)
 {
