@@ -49,11 +49,11 @@ static char **parse_flags(Flags *flags, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags->out, "The folder for the results", "DIR"},
         {"chapters", 0, 0, G_OPTION_ARG_STRING, &flags->exercises,
-         "Which to grade (default: the course's, or those handed in)", "1,2"},
+         "Which to grade (default: the course's, or the main exercises handed in)", "1,2,4a"},
         {"gradebook", 0, 0, G_OPTION_ARG_FILENAME, &flags->gradebook,
          "Your LMS's export, to be filled in", "CSV"},
         {"column", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->columns,
-         "Its column for the total; or give one for each chapter", "TITLE"},
+         "Its column for the total; or give one for each exercise", "TITLE"},
         {"overwrite", 0, 0, G_OPTION_ARG_NONE, &flags->overwrite,
          "Replace the marks in it that were entered by hand", NULL},
         {"student", 0, 0, G_OPTION_ARG_STRING, &flags->student,

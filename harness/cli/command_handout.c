@@ -7,6 +7,7 @@
 #include "class/handout/release.h"
 #include "class/run/outcome.h"
 #include "course/exercises.h"
+#include "update/layout.h"
 
 #include <stdio.h>
 
@@ -14,20 +15,39 @@ extern const Command handout_command;
 extern const Command gradescope_command;
 extern const Command gradescope_run_command;
 
+// Steps count only where they are named, so a new one changes no assignment's points.
+static GPtrArray *default_exercises(const Context *context)
+{
+    GPtrArray *chosen = g_ptr_array_new();
+    const Exercise *step = NULL;
+    for (guint i = 0; i < context->exercises->len; i++) {
+        Exercise *exercise = context->exercises->pdata[i];
+        if (!exercise->is_step || context->course->lists_exercises)
+            g_ptr_array_add(chosen, exercise);
+        else if (step == NULL)
+            step = exercise;
+    }
+    if (step != NULL)
+        printf("Steps such as %s are added only where --chapters or the course file names them.\n",
+               step->id);
+    return chosen;
+}
+
 // Reads `TARGET [--chapters LIST]`. Returns NULL, having said why, if that is wrong.
 static GPtrArray *parse(const Command *command, const Context *context, int argc, char **argv,
                         char **target)
 {
     g_autofree char *list = NULL;
-    const GOptionEntry entries[] = {{"chapters", 0, 0, G_OPTION_ARG_STRING, &list,
-                                     "Which to include (default: all of the course's)", "1,2"},
-                                    {0}};
+    const GOptionEntry entries[] = {
+        {"chapters", 0, 0, G_OPTION_ARG_STRING, &list,
+         "Which to include (default: the course's, or all main exercises)", "1,2,4a"},
+        {0}};
     g_auto(GStrv) arguments = command_parse(command, entries, argc, argv, 1, 1);
     if (arguments == NULL)
         return NULL;
     *target = g_strdup(arguments[0]);
     if (list == NULL)
-        return g_ptr_array_ref((GPtrArray *)context->exercises);
+        return default_exercises(context);
     g_autoptr(GError) error = NULL;
     GPtrArray *exercises = exercises_select(context->exercises, list, &error);
     if (exercises == NULL)
@@ -44,8 +64,9 @@ static int run_handout(const Context *context, int argc, char **argv)
         return EXIT_USAGE;
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autoptr(GError) error = NULL;
-    g_autofree char *report = handout_release(context->workspace, context->course,
-                                              context->exercises, exercises, absolute, &error);
+    g_autoptr(GHashTable) unedited = layout_unedited(context->workspace);
+    const Handout handout = {context->workspace, context->course, exercises, unedited};
+    g_autofree char *report = handout_release(handout, context->exercises, absolute, &error);
     if (report == NULL)
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     printf("%s: %s\n", folder, report);
@@ -81,7 +102,9 @@ static int run_gradescope(const Context *context, int argc, char **argv)
                           (OutputKind){"a zip that `gradescope` wrote", is_autograder, NULL}))
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
-    if (!gradescope_bundle(context->workspace, context->course, exercises, zip, &error))
+    g_autoptr(GHashTable) unedited = layout_unedited(context->workspace);
+    const Handout handout = {context->workspace, context->course, exercises, unedited};
+    if (!gradescope_bundle(&handout, zip, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     Policy policy = context->policy;
     policy.backend = BACKEND_SIM;

@@ -43,15 +43,15 @@ static int run(const Context *context, int argc, char **argv)
                             "folder",
                             home);
 
-    unsigned added = 0;
+    LayoutCounts counts = {0};
     g_autoptr(GError) error = NULL;
-    if (!layout_add_missing(context->workspace, context->exercises, home, &added, &error))
+    if (!layout_add_missing(context->workspace, context->exercises, home, &counts, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     g_autofree char *quoted = g_shell_quote(home);
-    if (added == 0)
+    if (counts.added_files == 0)
         printf("The workbook there is already complete; nothing was changed.\n");
     else
-        printf("Your workbook is ready, with %u chapters.\n", context->exercises->len);
+        printf("Your workbook is ready, with %u chapters.\n", counts.chapters);
     printf("Next: cd %s && ./workbook\n", quoted);
     return 0;
 }

@@ -29,6 +29,14 @@ static int print_outcomes(const GArray *outcomes)
     return exit_code;
 }
 
+// A folder may lack a whole chapter, or a step that has come since it was laid out.
+static bool is_started(const Exercise *exercise)
+{
+    g_autofree char *file = exercise_student_path(exercise, 0);
+    return g_file_test(exercise->is_step ? file : exercise->student_folder, G_FILE_TEST_EXISTS) &&
+           !exercise_is_untouched(exercise);
+}
+
 static int run_pack(const Context *context, int argc, char **argv)
 {
     g_autofree char *out = NULL;
@@ -40,24 +48,20 @@ static int run_pack(const Context *context, int argc, char **argv)
     if (arguments == NULL || (arguments[0] != NULL && named == NULL))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) exercises = g_ptr_array_new();
-    g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < context->exercises->len; i++) {
         Exercise *exercise = context->exercises->pdata[i];
-        if (named != NULL ? exercise == named
-                          : g_file_test(exercise->student_folder, G_FILE_TEST_IS_DIR) &&
-                                !exercise_is_untouched(exercise)) {
+        if (named != NULL ? exercise == named : is_started(exercise))
             g_ptr_array_add(exercises, exercise);
-            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", exercise->name);
-        }
     }
     if (exercises->len == 0)
-        return command_fail(EXIT_UNFINISHED, "there is nothing to pack: no chapter is started");
+        return command_fail(EXIT_UNFINISHED, "there is nothing to pack: no exercise is started");
     g_autofree char *zip =
         out ? g_strdup(out) : g_build_filename(context->workspace->home, "submission.zip", NULL);
     if (!option_may_write("--out", zip, packed_zip_output(context->exercises)))
         return EXIT_USAGE;
+    g_autofree char *list = exercises_join(exercises);
     const ClassOptions options = {context->workspace, context->course, context->exercises, zip,
-                                  .exercise_list = list->str};
+                                  .exercise_list = list};
     g_autoptr(GError) error = NULL;
     g_auto(Solo) solo = {0};
     // The code is the student's own, so it can do without a sandbox.
@@ -65,7 +69,7 @@ static int run_pack(const Context *context, int argc, char **argv)
         !solo_grade(&solo, options, ISOLATION_NONE, &error))
         return command_fail(EXIT_NO_VERDICT, "%s", error->message);
     const int exit_code = print_outcomes(solo.outcomes);
-    printf("Hand in %s. It holds %s.\n", zip, list->str);
+    printf("Hand in %s. It holds %s.\n", zip, list);
     return exit_code;
 }
 

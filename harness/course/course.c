@@ -286,10 +286,17 @@ double course_exercise_weight(const Course *course, const Exercise *exercise)
 }
 
 // As a person would write it: "8", and not "08".
-static const char *short_name(const GPtrArray *exercises, const Exercise *exercise)
+static const char *short_name(const Exercise *exercise)
 {
-    const char *name = exercises_short_name(exercises, exercise);
-    return name + (name == exercise->id && name[0] == '0' && g_ascii_isdigit(name[1]));
+    const char *id = exercise->id;
+    return exercise->is_displaced ? exercise->name : id + (id[0] == '0' && g_ascii_isdigit(id[1]));
+}
+
+// An id that two share stays the instructor's, even when only ours is among the `exercises`.
+static bool names_one_of(const GPtrArray *exercises, const char *word)
+{
+    const Exercise *found = exercises_find(exercises, word);
+    return found != NULL && (!found->is_displaced || strchr(word, '_') != NULL);
 }
 
 char *course_to_text(const Course *course, const GPtrArray *exercises)
@@ -301,13 +308,12 @@ char *course_to_text(const Course *course, const GPtrArray *exercises)
     }
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < exercises->len; i++)
-        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "",
-                               short_name(exercises, exercises->pdata[i]));
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", short_name(exercises->pdata[i]));
     g_key_file_set_integer(copy, "course", "format", COURSE_FORMAT);
     g_key_file_set_value(copy, "course", "chapters", list->str);
     g_auto(GStrv) weighted = g_key_file_get_keys(copy, CHAPTER_WEIGHTS, NULL, NULL);
     for (size_t i = 0; weighted != NULL && weighted[i] != NULL; i++)
-        if (exercises_find(exercises, weighted[i]) == NULL)
+        if (!names_one_of(exercises, weighted[i]))
             g_key_file_remove_key(copy, CHAPTER_WEIGHTS, weighted[i], NULL);
     return g_key_file_to_data(copy, NULL, NULL);
 }

@@ -14,7 +14,8 @@ typedef struct {
     char *chapter; // the name of the chapter's folder: "08_reduction"
     unsigned number;
     bool is_step;
-    bool is_ours; // one of the workbook's own, and not an instructor's
+    bool is_ours;      // one of the workbook's own, and not an instructor's
+    bool is_displaced; // its id finds another, so only its name finds it
     char *title;
     char *folder;           // the chapter's: in the workspace's `share`, or else in its `home`
     char *grading_folder;   // with its settings, cases.c and stub/: grading/, or grading/NAME/

@@ -89,3 +89,12 @@ GPtrArray *exercises_select(const GPtrArray *exercises, const char *list, GError
             g_ptr_array_add(selected, exercises->pdata[i]);
     return selected;
 }
+
+char *exercises_join(const GPtrArray *exercises)
+{
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < exercises->len; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               ((const Exercise *)exercises->pdata[i])->name);
+    return g_string_free(names, FALSE);
+}

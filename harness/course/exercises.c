@@ -172,6 +172,10 @@ GPtrArray *exercises_load(const Workspace *workspace)
     for (void *exercise; g_hash_table_iter_next(&each, &exercise, NULL);)
         g_ptr_array_add(exercises, exercise);
     g_ptr_array_sort_with_data(exercises, by_place, places);
+    for (guint i = 0; i < exercises->len; i++) {
+        Exercise *exercise = exercises->pdata[i];
+        exercise->is_displaced = exercises_find(exercises, exercise->id) != exercise;
+    }
     return exercises;
 }
 

@@ -22,3 +22,6 @@ const char *exercises_short_name(const GPtrArray *exercises, const Exercise *exe
 // means main exercises; one with a step at either end ("8a-8c") means all that lies between. The
 // array borrows them.
 GPtrArray *exercises_select(const GPtrArray *exercises, const char *list, GError **error);
+
+// Their names, as a list that exercises_select reads. The caller frees it.
+char *exercises_join(const GPtrArray *exercises);

@@ -40,16 +40,16 @@ static char *save(Applying *applying, const char *side, const char *path, const 
     return whole != NULL && version_write(version, whole, error) ? g_steal_pointer(&copy) : NULL;
 }
 
-static const char *words_for(const Step *step)
+static const char *words_for(const Action *action)
 {
-    if (step->kind == STEP_MERGE)
+    if (action->kind == ACTION_MERGE)
         return "has both your changes and the course's. Yours alone is";
-    if (step->kind == STEP_BACK_OUT)
+    if (action->kind == ACTION_BACK_OUT)
         return "is as you had it before the pull. What it held since is kept as";
-    if (step->kind == STEP_KEEP)
+    if (action->kind == ACTION_KEEP)
         return "stays as you have it. The course's newer one is";
-    return step->newer != NULL ? "gives way to the course's newer one. Yours is kept as"
-                               : "has left the course. Yours is kept as";
+    return action->newer != NULL ? "gives way to the course's newer one. Yours is kept as"
+                                 : "has left the course. Yours is kept as";
 }
 
 // These can be hundreds, so after the first few they get one line together.
@@ -66,27 +66,27 @@ static void tell_group(const Applying *applying, const GPtrArray *paths, const c
         fprintf(applying->out, "  and %u more\n", paths->len - MOST_NAMED);
 }
 
-static bool save_displaced(Applying *applying, const GPtrArray *steps, GError **error)
+static bool save_displaced(Applying *applying, const GPtrArray *actions, GError **error)
 {
     g_autoptr(GPtrArray) blind = g_ptr_array_new();
     g_autoptr(GPtrArray) deleted = g_ptr_array_new();
-    for (guint i = 0; i < steps->len; i++) {
-        const Step *step = steps->pdata[i];
-        if (step->kind == STEP_TAKE)
+    for (guint i = 0; i < actions->len; i++) {
+        const Action *action = actions->pdata[i];
+        if (action->kind == ACTION_TAKE)
             continue;
-        if (step->kind == STEP_KEEP && step->newer == NULL) {
-            fprintf(applying->out, "%s has left the course. Yours stays.\n", step->path);
+        if (action->kind == ACTION_KEEP && action->newer == NULL) {
+            fprintf(applying->out, "%s has left the course. Yours stays.\n", action->path);
             continue;
         }
-        g_autofree char *copy = step_changes_file(step)
-                                    ? save(applying, "yours", step->path, step->mine, error)
-                                    : save(applying, "newer", step->path, step->newer, error);
+        g_autofree char *copy = action_changes_file(action)
+                                    ? save(applying, "yours", action->path, action->mine, error)
+                                    : save(applying, "newer", action->path, action->newer, error);
         if (copy == NULL)
             return false;
-        if (step->kind == STEP_REPLACE_BLIND || step->kind == STEP_KEEP_DELETED)
-            g_ptr_array_add(step->kind == STEP_REPLACE_BLIND ? blind : deleted, step->path);
+        if (action->kind == ACTION_REPLACE_BLIND || action->kind == ACTION_KEEP_DELETED)
+            g_ptr_array_add(action->kind == ACTION_REPLACE_BLIND ? blind : deleted, action->path);
         else
-            fprintf(applying->out, "%s %s\n  %s\n", step->path, words_for(step), copy);
+            fprintf(applying->out, "%s %s\n  %s\n", action->path, words_for(action), copy);
     }
     tell_group(applying, deleted, "What you deleted stays deleted. The newer files are in",
                "newer");
@@ -98,19 +98,19 @@ static bool save_displaced(Applying *applying, const GPtrArray *steps, GError **
 static bool save_staged(Applying *applying, const GPtrArray *staged, GError **error)
 {
     for (guint i = 0; staged != NULL && i < staged->len; i++) {
-        const Step *step = staged->pdata[i];
+        const Action *action = staged->pdata[i];
         g_autoptr(Snapshot) disk = snapshot_create();
-        if (step->kind != STEP_REPLACE || step->mine->bytes == NULL)
+        if (action->kind != ACTION_REPLACE || action->mine->bytes == NULL)
             continue;
-        if (!snapshot_read_file(disk, applying->home, step->path, error))
+        if (!snapshot_read_file(disk, applying->home, action->path, error))
             return false;
-        if (versions_match(step->mine, snapshot_find(disk, step->path)))
+        if (versions_match(action->mine, snapshot_find(disk, action->path)))
             continue;
-        g_autofree char *copy = save(applying, "staged", step->path, step->mine, error);
+        g_autofree char *copy = save(applying, "staged", action->path, action->mine, error);
         if (copy == NULL)
             return false;
         fprintf(applying->out, "%s was another in git's index. That one is kept as\n  %s\n",
-                step->path, copy);
+                action->path, copy);
     }
     return true;
 }
@@ -161,41 +161,44 @@ static bool remove_file(const char *home, const char *path, GError **error)
     return true;
 }
 
-static bool write_file(Applying *applying, const Step *step, GError **error)
+static bool write_file(Applying *applying, const Action *action, GError **error)
 {
-    g_autofree char *whole = g_build_filename(applying->home, step->path, NULL);
-    g_autoptr(Version) version = version_copy(step->newer);
+    g_autofree char *whole = g_build_filename(applying->home, action->path, NULL);
+    g_autoptr(Version) version = version_copy(action->newer);
     // A folder that came out of a zip may have lost its executable bits.
-    if (version->object == NULL && version->mode == MODE_PLAIN && step->mine != NULL &&
-        step->mine->mode == MODE_PROGRAM)
+    if (version->object == NULL && version->mode == MODE_PLAIN && action->mine != NULL &&
+        action->mine->mode == MODE_PROGRAM)
         version->mode = MODE_PROGRAM;
-    return (step->mine != NULL || make_room(applying, step->path, error)) &&
+    return (action->mine != NULL || make_room(applying, action->path, error)) &&
            version_write(version, whole, error);
 }
 
 // Removals make room. Additions come next, since a changed course file may name a new chapter.
-static bool change_files(Applying *applying, const GPtrArray *steps, GError **error)
+static bool change_files(Applying *applying, const GPtrArray *actions, GError **error)
 {
     enum { REMOVE, ADD, CHANGE, TURNS };
     for (int turn = REMOVE; turn < TURNS; turn++) {
-        for (guint i = 0; i < steps->len; i++) {
-            const Step *step = steps->pdata[i];
-            const int its_turn = step->newer == NULL ? REMOVE : step->mine == NULL ? ADD : CHANGE;
-            if (its_turn != turn || !step_changes_file(step))
+        for (guint i = 0; i < actions->len; i++) {
+            const Action *action = actions->pdata[i];
+            const int its_turn = action->newer == NULL  ? REMOVE
+                                 : action->mine == NULL ? ADD
+                                                        : CHANGE;
+            if (its_turn != turn || !action_changes_file(action))
                 continue;
-            if (turn == REMOVE ? !remove_file(applying->home, step->path, error)
-                               : !write_file(applying, step, error))
+            if (turn == REMOVE ? !remove_file(applying->home, action->path, error)
+                               : !write_file(applying, action, error))
                 return false;
         }
     }
     return true;
 }
 
-bool apply_steps(const char *home, const GPtrArray *steps, const GPtrArray *staged, FILE *out,
-                 GError **error)
+bool apply_actions(const char *home, const GPtrArray *actions, const GPtrArray *staged, FILE *out,
+                   GError **error)
 {
     Applying applying = {home, NULL, out};
-    bool is_done = save_displaced(&applying, steps, error) && save_staged(&applying, staged, error);
+    bool is_done =
+        save_displaced(&applying, actions, error) && save_staged(&applying, staged, error);
     fflush(out);
     // Half of a course might not build, so Ctrl-C waits for the last file.
     sigset_t endings, before;
@@ -204,7 +207,7 @@ bool apply_steps(const char *home, const GPtrArray *steps, const GPtrArray *stag
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &endings, &before);
-    is_done = is_done && change_files(&applying, steps, error);
+    is_done = is_done && change_files(&applying, actions, error);
     fflush(out);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     g_free(applying.copies);
@@ -218,19 +221,27 @@ bool fail_part_way(GError **error)
     return false;
 }
 
-void print_summary(const GPtrArray *steps, Snapshot *base, const char *source, FILE *out)
+void print_summary(const GPtrArray *actions, Snapshot *base, const char *source, FILE *out)
 {
     unsigned added = 0, changed = 0, removed = 0;
     g_autoptr(GHashTable) known = snapshot_chapters(base);
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) chapters = g_string_new(NULL);
-    for (guint i = 0; i < steps->len; i++) {
-        const Step *step = steps->pdata[i];
-        if (!step_changes_file(step))
+    g_autoptr(GString) steps = g_string_new(NULL);
+    for (guint i = 0; i < actions->len; i++) {
+        const Action *action = actions->pdata[i];
+        if (!action_changes_file(action))
             continue;
-        ++*(step->newer == NULL ? &removed : step->mine == NULL ? &added : &changed);
-        char *chapter = path_chapter(step->path);
-        if (chapter != NULL && g_hash_table_add(known, chapter))
-            g_string_append_printf(chapters, " %s", strchr(chapter, '/') + 1);
+        ++*(action->newer == NULL ? &removed : action->mine == NULL ? &added : &changed);
+        g_autofree char *chapter = path_chapter(action->path);
+        if (chapter == NULL)
+            continue;
+        if (!g_hash_table_contains(known, chapter)) {
+            if (g_hash_table_add(named, g_strdup(chapter)))
+                g_string_append_printf(chapters, " %s", strchr(chapter, '/') + 1);
+        } else if (action->mine == NULL && path_is_students(action->path, base)) {
+            g_string_append_printf(steps, " %s", strchr(action->path, '/') + 1);
+        }
     }
     if (added + changed + removed == 0)
         fprintf(out, "The workbook is up to date with %s.\n", source);
@@ -239,4 +250,6 @@ void print_summary(const GPtrArray *steps, Snapshot *base, const char *source, F
                 changed, removed);
     if (chapters->len > 0)
         fprintf(out, "New chapters:%s\n", chapters->str);
+    if (steps->len > 0)
+        fprintf(out, "New steps:%s\n", steps->str);
 }

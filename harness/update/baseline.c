@@ -61,7 +61,6 @@ void released_add_manifest(GHashTable *released, const Version *manifest)
 
 void baseline_doubt(Snapshot *base, Snapshot *newer, GHashTable *released)
 {
-    g_autoptr(GHashTable) chapters = snapshot_chapters(newer);
     g_autoptr(GPtrArray) paths = snapshot_paths(base, NULL);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
@@ -69,13 +68,12 @@ void baseline_doubt(Snapshot *base, Snapshot *newer, GHashTable *released)
         g_autofree char *key = released_key(path, version->id);
         if (g_hash_table_contains(released, key))
             continue;
-        if (snapshot_find(newer, path) == NULL && !path_is_machinery(path, chapters)) {
+        if (snapshot_find(newer, path) == NULL && !path_is_machinery(path, newer)) {
             g_hash_table_remove(base, path);
             continue;
         }
-        // An exercise began as its stub, whatever it holds now.
-        g_autofree char *stub_path = path_stub(path);
-        const Version *stub = stub_path != NULL ? snapshot_find(base, stub_path) : NULL;
+        // A student's file began as its stub, whatever it holds now.
+        const Version *stub = snapshot_find_stub(base, path);
         if (stub != NULL)
             snapshot_put(base, path, version = version_copy(stub));
         version->is_doubted = stub == NULL;

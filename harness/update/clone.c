@@ -68,17 +68,17 @@ static GPtrArray *plan_in_git(const char *home, const char *commit, Snapshot *ba
 {
     g_autoptr(Snapshot) mine = git_list(home, commit, error);
     g_autoptr(GPtrArray) paths = snapshot_paths(base, newer);
-    return mine != NULL && git_load(home, mine, paths, error) ? plan_steps(base, mine, newer)
+    return mine != NULL && git_load(home, mine, paths, error) ? plan_actions(base, mine, newer)
                                                               : NULL;
 }
 
-static Snapshot *changes_of(const GPtrArray *steps)
+static Snapshot *changes_of(const GPtrArray *actions)
 {
     Snapshot *changes = snapshot_create();
-    for (guint i = 0; i < steps->len; i++) {
-        const Step *step = steps->pdata[i];
-        if (step_changes_file(step))
-            snapshot_put(changes, step->path, step->newer ? version_copy(step->newer) : NULL);
+    for (guint i = 0; i < actions->len; i++) {
+        const Action *action = actions->pdata[i];
+        if (action_changes_file(action))
+            snapshot_put(changes, action->path, action->newer ? version_copy(action->newer) : NULL);
     }
     return changes;
 }
@@ -89,8 +89,8 @@ static char *merge_commit(const char *home, const char *head, const char *commit
 {
     if (git_is_ancestor(home, head, commit))
         return g_strdup(commit);
-    g_autoptr(GPtrArray) steps = plan_in_git(home, head, base, newer, error);
-    g_autoptr(Snapshot) changes = steps != NULL ? changes_of(steps) : NULL;
+    g_autoptr(GPtrArray) actions = plan_in_git(home, head, base, newer, error);
+    g_autoptr(Snapshot) changes = actions != NULL ? changes_of(actions) : NULL;
     g_autofree char *tree = changes != NULL ? git_changed_tree(home, changes, error) : NULL;
     if (tree == NULL)
         return NULL;
@@ -110,18 +110,19 @@ static bool bring_in(const char *home, const char *source, const char *commit, S
     g_autofree char *head = git_text(home, GIT("rev-parse", "HEAD"), error);
     g_autofree char *merged = head ? merge_commit(home, head, commit, base, newer, error) : NULL;
     g_autoptr(GPtrArray) staged = merged ? plan_in_git(home, NULL, base, newer, error) : NULL;
-    g_autoptr(GPtrArray) steps = staged ? plan_folder(home, base, newer, error) : NULL;
-    if (steps == NULL)
+    g_autoptr(GPtrArray) actions = staged ? plan_folder(home, base, newer, error) : NULL;
+    if (actions == NULL)
         return false;
     g_autoptr(Snapshot) changes = changes_of(staged);
-    if (!apply_steps(home, steps, staged, out, error) || !git_change_index(home, changes, error) ||
+    if (!apply_actions(home, actions, staged, out, error) ||
+        !git_change_index(home, changes, error) ||
         !git_succeeds(home, GIT("update-ref", "-m", "workbook update", "HEAD", merged, head),
                       error))
         return fail_part_way(error);
     // Neither is needed for the update to hold.
     git_succeeds(home, GIT("update-ref", LAST_UPDATE, commit), NULL);
     git_succeeds(home, GIT("update-index", "-q", "--refresh"), NULL);
-    print_summary(steps, base, source, out);
+    print_summary(actions, base, source, out);
     return true;
 }
 
@@ -133,8 +134,8 @@ bool clone_update(const char *home, const char *source, FILE *out, GError **erro
     if (newer == NULL || !pull_back_out(home, commit, newer, out, error))
         return false;
     if (git_is_ancestor(home, commit, "HEAD")) {
-        g_autoptr(GPtrArray) no_steps = g_ptr_array_new();
-        print_summary(no_steps, newer, source, out);
+        g_autoptr(GPtrArray) no_actions = g_ptr_array_new();
+        print_summary(no_actions, newer, source, out);
         return true;
     }
     g_autofree char *start = find_start(home, commit, earlier, error);

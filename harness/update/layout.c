@@ -2,6 +2,7 @@
 #include "update/layout.h"
 
 #include "base/store.h"
+#include "course/exercises.h"
 #include "update/baseline.h"
 #include "update/paths.h"
 
@@ -18,21 +19,47 @@ static void put_text(Snapshot *files, const char *path, VersionMode mode, const 
 }
 
 // In a checkout, the files of the same names hold someone's work.
-static bool put_stubs(Snapshot *files, const Exercise *chapter, const GRegex *left_out,
+static bool put_stubs(Snapshot *files, const Exercise *exercise, const GRegex *left_out,
                       GError **error)
 {
-    const char *const folder = "grading/stub";
+    const char *const folder = "stub";
     g_autoptr(Snapshot) stubs = snapshot_create();
-    if (!snapshot_read_tree(stubs, chapter->folder, folder, left_out, error))
+    if (!snapshot_read_tree(stubs, exercise->grading_folder, folder, left_out, error))
         return false;
     g_autoptr(GPtrArray) names = snapshot_paths(stubs, NULL);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path =
-            g_strconcat("chapters/", chapter->name, name + strlen(folder), NULL);
+            g_strconcat("chapters/", exercise->chapter, name + strlen(folder), NULL);
         Version *version = version_copy(snapshot_find(stubs, name));
-        version->is_exercise = true;
+        version->is_students = true;
         snapshot_put(files, path, version);
+    }
+    return true;
+}
+
+// A chapter comes whole, with all of its steps. What the home adds is the instructor's own, and
+// stays there.
+static bool put_chapters(Snapshot *files, const Workspace *workspace, const GPtrArray *exercises,
+                         const GRegex *left_out, GError **error)
+{
+    g_autofree char *shared = g_build_filename(workspace->share, "chapters/", NULL);
+    g_autoptr(GHashTable) chapters = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        g_autofree char *folder = g_build_filename("chapters", exercise->chapter, NULL);
+        if (g_str_has_prefix(exercise->folder, shared) &&
+            g_hash_table_add(chapters, exercise->chapter) &&
+            !snapshot_read_tree(files, workspace->share, folder, left_out, error))
+            return false;
+    }
+    g_autoptr(GPtrArray) all = exercises_load(workspace);
+    for (guint i = 0; i < all->len; i++) {
+        const Exercise *exercise = all->pdata[i];
+        if (g_hash_table_contains(chapters, exercise->chapter) &&
+            g_str_has_prefix(exercise->grading_folder, shared) &&
+            !put_stubs(files, exercise, left_out, error))
+            return false;
     }
     return true;
 }
@@ -68,22 +95,16 @@ static bool put_compile_commands(Snapshot *files, const Workspace *workspace, co
     return true;
 }
 
-Snapshot *layout_files(const Workspace *workspace, const GPtrArray *chapters, const char *home,
+Snapshot *layout_files(const Workspace *workspace, const GPtrArray *exercises, const char *home,
                        GError **error)
 {
     // What only the grader reads, and what a build or an editor left.
     g_autoptr(GRegex) left_out =
         g_regex_new("/(grading|build|book|\\.[^/]*|[^/]*~)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(Snapshot) files = snapshot_create();
-    for (guint i = 0; i < chapters->len; i++) {
-        const Exercise *chapter = chapters->pdata[i];
-        g_autofree char *folder = g_build_filename("chapters", chapter->name, NULL);
-        if (!snapshot_read_tree(files, workspace->share, folder, left_out, error) ||
-            !put_stubs(files, chapter, left_out, error))
-            return NULL;
-    }
     put_launcher(files, workspace);
-    if (!snapshot_read_tree(files, workspace->share, "common", left_out, error) ||
+    if (!put_chapters(files, workspace, exercises, left_out, error) ||
+        !snapshot_read_tree(files, workspace->share, "common", left_out, error) ||
         !snapshot_read_tree(files, workspace->share, "docs", left_out, error) ||
         !put_compile_commands(files, workspace, home, error))
         return NULL;
@@ -121,18 +142,35 @@ Snapshot *layout_baseline(const Workspace *workspace, const char *home, GError *
     return g_steal_pointer(&base);
 }
 
+GHashTable *layout_unedited(const Workspace *workspace)
+{
+    GHashTable *unedited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Snapshot) given = layout_baseline(workspace, workspace->home, NULL);
+    g_autoptr(Snapshot) disk = snapshot_create();
+    g_autoptr(GPtrArray) paths = given != NULL ? snapshot_paths(given, NULL) : g_ptr_array_new();
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (snapshot_read_file(disk, workspace->home, path, NULL) &&
+            versions_match(snapshot_find(disk, path), snapshot_find(given, path)))
+            g_hash_table_add(unedited, g_strdup(path));
+    }
+    return unedited;
+}
+
 static gboolean is_doubted(G_GNUC_UNUSED void *path, void *version, G_GNUC_UNUSED void *context)
 {
     return ((const Version *)version)->is_doubted;
 }
 
-bool layout_add_missing(const Workspace *workspace, const GPtrArray *chapters, const char *home,
-                        unsigned *added, GError **error)
+bool layout_add_missing(const Workspace *workspace, const GPtrArray *exercises, const char *home,
+                        LayoutCounts *counts, GError **error)
 {
-    g_autoptr(Snapshot) files = layout_files(workspace, chapters, home, error);
+    g_autoptr(Snapshot) files = layout_files(workspace, exercises, home, error);
     g_autoptr(Snapshot) given = files != NULL ? layout_baseline(workspace, home, error) : NULL;
     if (given == NULL)
         return false;
+    g_autoptr(GHashTable) chapters = snapshot_chapters(files);
+    counts->chapters = g_hash_table_size(chapters);
     g_autoptr(GPtrArray) paths = snapshot_paths(files, NULL);
     for (guint i = 0; i < paths->len; i++) {
         const Version *version = snapshot_find(files, paths->pdata[i]);
@@ -143,9 +181,10 @@ bool layout_add_missing(const Workspace *workspace, const GPtrArray *chapters, c
         if (!version_write(version, whole, error))
             return false;
         snapshot_put(given, paths->pdata[i], version_copy(version));
-        ++*added;
+        counts->added_files++;
     }
     g_hash_table_foreach_remove(given, is_doubted, NULL);
     // A checkout's receipt is of another course.
-    return *added == 0 || folder_is_checkout(home) || receipt_save(home, NULL, given, error);
+    return counts->added_files == 0 || folder_is_checkout(home) ||
+           receipt_save(home, NULL, given, error);
 }

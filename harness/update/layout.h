@@ -4,13 +4,21 @@
 #include "course/exercise.h"
 #include "update/snapshot.h"
 
-// The files that such a folder gets from this workbook.
-Snapshot *layout_files(const Workspace *workspace, const GPtrArray *chapters, const char *home,
+// The files that such a folder gets from this workbook, for the chapters of `exercises`.
+Snapshot *layout_files(const Workspace *workspace, const GPtrArray *exercises, const char *home,
                        GError **error);
 
 // The files that it was given before.
 Snapshot *layout_baseline(const Workspace *workspace, const char *home, GError **error);
 
-// Writes those that are missing, and counts them. It replaces nothing.
-bool layout_add_missing(const Workspace *workspace, const GPtrArray *chapters, const char *home,
-                        unsigned *added, GError **error);
+// The set of the paths of those that the workspace's home still has as they were given.
+GHashTable *layout_unedited(const Workspace *workspace);
+
+typedef struct {
+    unsigned chapters;
+    unsigned added_files;
+} LayoutCounts;
+
+// Writes the files that are missing. It replaces nothing.
+bool layout_add_missing(const Workspace *workspace, const GPtrArray *exercises, const char *home,
+                        LayoutCounts *counts, GError **error);

@@ -29,22 +29,39 @@ GHashTable *snapshot_chapters(Snapshot *snapshot)
     return chapters;
 }
 
-char *path_stub(const char *path)
+// A path under `start` that ends with `end`, or NULL.
+static const char *find_path(Snapshot *snapshot, const char *start, const char *end)
 {
-    g_autofree char *chapter = path_chapter(path);
-    return chapter ? g_strconcat(chapter, "/grading/stub", path + strlen(chapter), NULL) : NULL;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, snapshot);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
+        if (g_str_has_prefix(path, start) && g_str_has_suffix(path, end))
+            return path;
+    return NULL;
 }
 
-bool path_is_exercise(const char *path, Snapshot *course)
+const Version *snapshot_find_stub(Snapshot *course, const char *path)
+{
+    g_autofree char *chapter = path_chapter(path);
+    if (chapter == NULL || strstr(path, "/grading/") != NULL)
+        return NULL;
+    g_autofree char *grading = g_strconcat(chapter, "/grading", NULL);
+    g_autofree char *end = g_strconcat("/stub", path + strlen(chapter), NULL);
+    g_autofree char *of_main = g_strconcat(grading, end, NULL);
+    const char *stub =
+        snapshot_find(course, of_main) != NULL ? of_main : find_path(course, grading, end);
+    return stub != NULL ? snapshot_find(course, stub) : NULL;
+}
+
+bool path_is_students(const char *path, Snapshot *course)
 {
     // A contract has a copy among the stubs too, but the cases need the course's version of it.
-    if (matches("^chapters/.._([^/]+)/\\1\\.h$", path))
+    if (matches("^chapters/[^/_]+_([^/]+)/\\1\\.h$", path))
         return false;
-    g_autofree char *stub = path_stub(path);
     const Version *version = snapshot_find(course, path);
-    return stub != NULL && strstr(path, "/grading/") == NULL &&
-           (g_str_has_suffix(path, ".cu") || snapshot_find(course, stub) != NULL ||
-            (version != NULL && version->is_exercise));
+    return g_str_has_prefix(path, "chapters/") && strstr(path, "/grading/") == NULL &&
+           (g_str_has_suffix(path, ".cu") || snapshot_find_stub(course, path) != NULL ||
+            (version != NULL && version->is_students));
 }
 
 bool path_is_prose(const char *path)
@@ -52,13 +69,15 @@ bool path_is_prose(const char *path)
     return matches("(\\.md|(?<!CMakeLists)\\.txt)$", path);
 }
 
-bool path_is_machinery(const char *path, GHashTable *chapters)
+bool path_is_machinery(const char *path, Snapshot *course)
 {
-    g_autofree char *chapter = path_chapter(path);
-    if (chapter == NULL)
+    g_autoptr(GRegex) regex =
+        g_regex_new("^chapters/[^/]+/grading/(\\d+[a-z]_[^/]+/)?", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, path, 0, &match))
         return g_str_has_prefix(path, "harness/");
-    return g_hash_table_contains(chapters, chapter) &&
-           g_str_has_prefix(path + strlen(chapter), "/grading/");
+    g_autofree char *grading_folder = g_match_info_fetch(match, 0);
+    return find_path(course, grading_folder, "") != NULL;
 }
 
 bool path_is_the_courses(const char *path)

@@ -9,17 +9,18 @@ char *path_chapter(const char *path);
 // The set of those, for all of a snapshot's paths.
 GHashTable *snapshot_chapters(Snapshot *snapshot);
 
-// Where a student file's stub would be, or NULL outside a chapter. The caller frees it.
-char *path_stub(const char *path);
+// The stub of a file in a chapter's folder, be it the main exercise's or a step's; else NULL.
+const Version *snapshot_find_stub(Snapshot *course, const char *path);
 
 // A file that the student is asked to write.
-bool path_is_exercise(const char *path, Snapshot *course);
+bool path_is_students(const char *path, Snapshot *course);
 
 // A file that is only read by people, so that any version of it leaves the workbook working.
 bool path_is_prose(const char *path);
 
-// A file that the build would pick up if it were left behind. `chapters` are the course's.
-bool path_is_machinery(const char *path, GHashTable *chapters);
+// A file that the build or the grader would pick up if it were left behind: one in harness/, or in
+// the grading folder of an exercise that the course has. Any other exercise is an instructor's own.
+bool path_is_machinery(const char *path, Snapshot *course);
 
 // False for what no course may write: outside the folder, or among git's or the student's records.
 bool path_is_the_courses(const char *path);

@@ -4,31 +4,31 @@
 #include "update/git.h"
 #include "update/paths.h"
 
-static void step_destroy(void *pointer)
+static void action_destroy(void *pointer)
 {
-    Step *step = pointer;
-    g_free(step->path);
-    version_destroy(step->mine);
-    version_destroy(step->newer);
-    g_free(step);
+    Action *action = pointer;
+    g_free(action->path);
+    version_destroy(action->mine);
+    version_destroy(action->newer);
+    g_free(action);
 }
 
-GPtrArray *steps_create(void)
+GPtrArray *actions_create(void)
 {
-    return g_ptr_array_new_with_free_func(step_destroy);
+    return g_ptr_array_new_with_free_func(action_destroy);
 }
 
-bool step_changes_file(const Step *step)
+bool action_changes_file(const Action *action)
 {
-    return step->kind != STEP_KEEP && step->kind != STEP_KEEP_DELETED;
+    return action->kind != ACTION_KEEP && action->kind != ACTION_KEEP_DELETED;
 }
 
-Step *step_create(const char *path, StepKind kind, const Version *mine, const Version *newer)
+Action *action_create(const char *path, ActionKind kind, const Version *mine, const Version *newer)
 {
-    Step *step = g_new(Step, 1);
-    *step = (Step){g_strdup(path), kind, mine != NULL ? version_copy(mine) : NULL,
-                   newer != NULL ? version_copy(newer) : NULL};
-    return step;
+    Action *action = g_new(Action, 1);
+    *action = (Action){g_strdup(path), kind, mine != NULL ? version_copy(mine) : NULL,
+                       newer != NULL ? version_copy(newer) : NULL};
+    return action;
 }
 
 static bool has_text(const Version *version)
@@ -46,27 +46,28 @@ static Version *merge(const Version *base, const Version *mine, const Version *n
 }
 
 // For a file that the course has changed. NULL if there is nothing to do or to tell.
-static Step *decide(const char *path, bool is_exercise, const Version *base, const Version *mine,
-                    const Version *newer)
+static Action *decide(const char *path, bool is_students, const Version *base, const Version *mine,
+                      const Version *newer)
 {
     const bool is_as_it_was = versions_match(mine, base);
     if (is_as_it_was && (base == NULL || !base->is_doubted))
-        return step_create(path, STEP_TAKE, mine, newer);
+        return action_create(path, ACTION_TAKE, mine, newer);
     if (versions_match(mine, newer) || versions_match(base, newer))
         return NULL;
     if (mine == NULL)
-        return step_create(path, STEP_KEEP_DELETED, NULL, newer);
-    if (is_exercise || (path_is_prose(path) && (base == NULL || newer == NULL)))
-        return step_create(path, STEP_KEEP, mine, newer);
+        return action_create(path, ACTION_KEEP_DELETED, NULL, newer);
+    if (is_students || (path_is_prose(path) && (base == NULL || newer == NULL)))
+        return action_create(path, ACTION_KEEP, mine, newer);
     g_autoptr(Version) merged = merge(base, mine, newer);
     if (merged != NULL)
-        return versions_match(merged, mine) ? NULL : step_create(path, STEP_MERGE, mine, merged);
-    return step_create(path, is_as_it_was ? STEP_REPLACE_BLIND : STEP_REPLACE, mine, newer);
+        return versions_match(merged, mine) ? NULL
+                                            : action_create(path, ACTION_MERGE, mine, merged);
+    return action_create(path, is_as_it_was ? ACTION_REPLACE_BLIND : ACTION_REPLACE, mine, newer);
 }
 
-GPtrArray *plan_steps(Snapshot *base, Snapshot *mine, Snapshot *newer)
+GPtrArray *plan_actions(Snapshot *base, Snapshot *mine, Snapshot *newer)
 {
-    GPtrArray *steps = steps_create();
+    GPtrArray *actions = actions_create();
     g_autoptr(GHashTable) old_chapters = snapshot_chapters(base);
     g_autoptr(GHashTable) my_chapters = snapshot_chapters(mine);
     g_autoptr(GPtrArray) paths = snapshot_paths(base, newer);
@@ -80,22 +81,21 @@ GPtrArray *plan_steps(Snapshot *base, Snapshot *mine, Snapshot *newer)
         g_autofree char *chapter = path_chapter(path);
         const bool is_gone = chapter != NULL && g_hash_table_contains(old_chapters, chapter) &&
                              !g_hash_table_contains(my_chapters, chapter);
-        Step *step =
+        Action *action =
             is_gone && after != NULL
-                ? step_create(path, STEP_KEEP_DELETED, NULL, after)
-                : decide(path, path_is_exercise(path, base) || path_is_exercise(path, newer),
+                ? action_create(path, ACTION_KEEP_DELETED, NULL, after)
+                : decide(path, path_is_students(path, base) || path_is_students(path, newer),
                          before, snapshot_find(mine, path), after);
-        if (step != NULL)
-            g_ptr_array_add(steps, step);
+        if (action != NULL)
+            g_ptr_array_add(actions, action);
     }
-    return steps;
+    return actions;
 }
 
 static void follow_stub(const char *path, Snapshot *base, Snapshot *mine, Snapshot *newer)
 {
-    g_autofree char *stub = path_stub(path);
-    const Version *old_stub = stub != NULL ? snapshot_find(base, stub) : NULL;
-    const Version *new_stub = stub != NULL ? snapshot_find(newer, stub) : NULL;
+    const Version *old_stub = snapshot_find_stub(base, path);
+    const Version *new_stub = snapshot_find_stub(newer, path);
     if (old_stub == NULL || new_stub == NULL)
         return;
     if (versions_match(snapshot_find(base, path), snapshot_find(newer, path))) {
@@ -127,5 +127,5 @@ GPtrArray *plan_folder(const char *home, Snapshot *base, Snapshot *newer, GError
             return NULL;
         follow_stub(path, before, mine, after);
     }
-    return plan_steps(before, mine, after);
+    return plan_actions(before, mine, after);
 }

@@ -4,32 +4,32 @@
 #include "update/snapshot.h"
 
 typedef enum {
-    STEP_TAKE,          // the student had not changed it: the newer comes, or the file goes
-    STEP_MERGE,         // both changes fit in one file
-    STEP_REPLACE,       // the newer comes, or the file goes, and the student's is saved
-    STEP_REPLACE_BLIND, // the same, where nothing tells whether the student had changed it
-    STEP_KEEP,          // the student's stays, and the newer is saved
-    STEP_KEEP_DELETED,  // the same, for a file that the student deleted
-    STEP_BACK_OUT,      // the student's comes back after a `git pull`, and git's is saved
-} StepKind;
+    ACTION_TAKE,          // the student had not changed it: the newer comes, or the file goes
+    ACTION_MERGE,         // both changes fit in one file
+    ACTION_REPLACE,       // the newer comes, or the file goes, and the student's is saved
+    ACTION_REPLACE_BLIND, // the same, where nothing tells whether the student had changed it
+    ACTION_KEEP,          // the student's stays, and the newer is saved
+    ACTION_KEEP_DELETED,  // the same, for a file that the student deleted
+    ACTION_BACK_OUT,      // the student's comes back after a `git pull`, and git's is saved
+} ActionKind;
 
 typedef struct {
     char *path;
-    StepKind kind;
+    ActionKind kind;
     Version *mine;  // each is NULL for no file
     Version *newer; // or the merged one
-} Step;
+} Action;
 
-// The step has copies of what it is given, and belongs to the array that it is added to.
-Step *step_create(const char *path, StepKind kind, const Version *mine, const Version *newer);
-GPtrArray *steps_create(void);
+// The action has copies of what it is given, and belongs to the array that it is added to.
+Action *action_create(const char *path, ActionKind kind, const Version *mine, const Version *newer);
+GPtrArray *actions_create(void);
 
-// The steps, by path, that take `mine` from the course `base` to the course `newer`. The bytes of
+// The actions, by path, that take `mine` from the course `base` to the course `newer`. The bytes of
 // what differs between those two must have been read, in `mine` and `newer`.
-GPtrArray *plan_steps(Snapshot *base, Snapshot *mine, Snapshot *newer);
+GPtrArray *plan_actions(Snapshot *base, Snapshot *mine, Snapshot *newer);
 
-// The same for the student's folder. There an exercise that is still its stub follows the stub,
-// which is how a handout mends one.
+// The same for the student's folder. There a student's file that is still its stub follows the
+// stub, which is how a handout mends one.
 GPtrArray *plan_folder(const char *home, Snapshot *base, Snapshot *newer, GError **error);
 
-bool step_changes_file(const Step *step);
+bool action_changes_file(const Action *action);

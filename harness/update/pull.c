@@ -82,7 +82,8 @@ typedef struct {
 } Sides;
 
 // NULL where the file stays.
-static Step *plan_file(const Pull *pull, const Sides *sides, const char *path, const Version *disk)
+static Action *plan_file(const Pull *pull, const Sides *sides, const char *path,
+                         const Version *disk)
 {
     const Version *staged = snapshot_find(sides->index, path);
     const Version *wanted = snapshot_find(sides->edited, path);
@@ -90,30 +91,30 @@ static Step *plan_file(const Pull *pull, const Sides *sides, const char *path, c
         if (!has_markers(disk) || !g_strv_contains(sides->conflicts, path))
             return NULL;
         const bool is_the_courses =
-            snapshot_find(sides->course, path) != NULL && !path_is_exercise(path, sides->course);
-        return is_the_courses ? step_create(path, STEP_REPLACE, disk, wanted)
-                              : step_create(path, STEP_BACK_OUT, disk, staged);
+            snapshot_find(sides->course, path) != NULL && !path_is_students(path, sides->course);
+        return is_the_courses ? action_create(path, ACTION_REPLACE, disk, wanted)
+                              : action_create(path, ACTION_BACK_OUT, disk, staged);
     }
     if (versions_match(disk, wanted))
         return NULL;
     if (has_markers(disk))
-        return step_create(path, STEP_BACK_OUT, disk, wanted);
+        return action_create(path, ACTION_BACK_OUT, disk, wanted);
     if (!versions_match(disk, staged))
         return NULL;
     if (disk == NULL || versions_match(disk, snapshot_find(sides->theirs, path)) ||
         versions_match(disk, snapshot_find(sides->mine, path)))
-        return step_create(path, STEP_TAKE, disk, wanted);
+        return action_create(path, ACTION_TAKE, disk, wanted);
     // A plain merge began with their latest work. The others may have stopped at an earlier one.
     return pull->branch != NULL || pull->autostash != NULL
-               ? step_create(path, STEP_BACK_OUT, disk, wanted)
+               ? action_create(path, ACTION_BACK_OUT, disk, wanted)
                : NULL;
 }
 
 static bool restore_files(const char *home, const Pull *pull, const Sides *sides, FILE *out,
                           GError **error)
 {
-    g_autoptr(GPtrArray) steps = steps_create();
-    g_autoptr(GPtrArray) unstaged = steps_create();
+    g_autoptr(GPtrArray) actions = actions_create();
+    g_autoptr(GPtrArray) unstaged = actions_create();
     g_autoptr(Snapshot) disk = snapshot_create();
     g_autoptr(GPtrArray) paths = snapshot_paths(sides->edited, sides->index);
     for (guint i = 0; i < paths->len; i++) {
@@ -123,15 +124,15 @@ static bool restore_files(const char *home, const Pull *pull, const Sides *sides
             continue;
         if (!snapshot_read_file(disk, home, path, error))
             return false;
-        Step *step = plan_file(pull, sides, path, snapshot_find(disk, path));
-        if (step != NULL)
-            g_ptr_array_add(steps, step);
+        Action *action = plan_file(pull, sides, path, snapshot_find(disk, path));
+        if (action != NULL)
+            g_ptr_array_add(actions, action);
         if (staged != NULL && !g_strv_contains(sides->conflicts, path) &&
             !versions_match(staged, snapshot_find(sides->mine, path)) &&
             !versions_match(staged, snapshot_find(sides->theirs, path)))
-            g_ptr_array_add(unstaged, step_create(path, STEP_REPLACE, staged, NULL));
+            g_ptr_array_add(unstaged, action_create(path, ACTION_REPLACE, staged, NULL));
     }
-    return apply_steps(home, steps, unstaged, out, error);
+    return apply_actions(home, actions, unstaged, out, error);
 }
 
 static Snapshot *read_side(const char *home, const char *commit, GError **error)

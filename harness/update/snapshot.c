@@ -67,7 +67,7 @@ Version *version_copy(const Version *version)
     Version *copy = version_named(version->mode, version->id, version->object);
     copy->bytes = version->bytes != NULL ? g_bytes_ref(version->bytes) : NULL;
     copy->is_doubted = version->is_doubted;
-    copy->is_exercise = version->is_exercise;
+    copy->is_students = version->is_students;
     return copy;
 }
 

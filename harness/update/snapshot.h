@@ -22,7 +22,7 @@ typedef struct {
     GBytes *bytes; // a link's are its target; NULL where only the id is known
     // In the version that the student started from: this one may already hold work of theirs.
     bool is_doubted;
-    bool is_exercise; // for a course that has no stubs to tell by
+    bool is_students; // for a course that has no stubs to tell by
 } Version;
 
 // Each takes `bytes`.

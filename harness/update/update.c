@@ -22,13 +22,13 @@
 static bool update_files(const char *home, Snapshot *base, Snapshot *newer, const char *source,
                          const char *remembered, FILE *out, GError **error)
 {
-    g_autoptr(GPtrArray) steps = plan_folder(home, base, newer, error);
-    if (steps == NULL)
+    g_autoptr(GPtrArray) actions = plan_folder(home, base, newer, error);
+    if (actions == NULL)
         return false;
-    if (!apply_steps(home, steps, NULL, out, error) ||
+    if (!apply_actions(home, actions, NULL, out, error) ||
         !receipt_save(home, remembered, newer, error))
         return fail_part_way(error);
-    print_summary(steps, base, source, out);
+    print_summary(actions, base, source, out);
     return true;
 }
 
@@ -38,14 +38,30 @@ static gboolean is_in_other_chapter(void *path, G_GNUC_UNUSED void *version, voi
     return chapter != NULL && !g_hash_table_contains(chapters, chapter);
 }
 
-static bool update_laid_out(const Workspace *workspace, const GPtrArray *chapters, FILE *out,
+// A chapter of the instructor's own may have the name of one that is new in the workbook.
+static void leave_own_chapters(const char *home, Snapshot *base, Snapshot *newer)
+{
+    g_autoptr(GHashTable) given = snapshot_chapters(base);
+    g_autoptr(GPtrArray) paths = snapshot_paths(newer, NULL);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *chapter = path_chapter(paths->pdata[i]);
+        if (chapter == NULL || g_hash_table_contains(given, chapter))
+            continue;
+        g_autofree char *grading = g_build_filename(home, chapter, "grading", NULL);
+        if (settings_mark_folder(grading))
+            g_hash_table_remove(newer, paths->pdata[i]);
+    }
+}
+
+static bool update_laid_out(const Workspace *workspace, const GPtrArray *exercises, FILE *out,
                             GError **error)
 {
     const char *home = workspace->home;
-    g_autoptr(Snapshot) newer = layout_files(workspace, chapters, home, error);
+    g_autoptr(Snapshot) newer = layout_files(workspace, exercises, home, error);
     g_autoptr(Snapshot) base = newer != NULL ? layout_baseline(workspace, home, error) : NULL;
     if (base == NULL)
         return false;
+    leave_own_chapters(home, base, newer);
     // A chapter that a course file leaves out has not left the workbook.
     g_autoptr(GHashTable) names = snapshot_chapters(newer);
     g_hash_table_foreach_remove(base, is_in_other_chapter, names);
@@ -127,7 +143,7 @@ static bool update_checkout(const char *home, bool is_clone, const char *address
     return (named == NULL && receipt.files == NULL) || receipt_save(home, named, NULL, error);
 }
 
-static bool update_locked(const Workspace *workspace, const GPtrArray *chapters,
+static bool update_locked(const Workspace *workspace, const GPtrArray *exercises,
                           const char *address, FILE *out, GError **error)
 {
     const char *home = workspace->home;
@@ -136,14 +152,14 @@ static bool update_locked(const Workspace *workspace, const GPtrArray *chapters,
         return clone_inspect(home, &is_clone, error) &&
                update_checkout(home, is_clone, address, out, error);
     if (address == NULL)
-        return update_laid_out(workspace, chapters, out, error);
+        return update_laid_out(workspace, exercises, out, error);
     g_set_error(error, WORKBOOK_ERROR, 0,
                 "`workbook init` made this folder, so it follows the installed workbook. Upgrade "
                 "that, and run `workbook update` with no address.");
     return false;
 }
 
-bool update_run(const Workspace *workspace, const GPtrArray *chapters, const char *address,
+bool update_run(const Workspace *workspace, const GPtrArray *exercises, const char *address,
                 FILE *out, GError **error)
 {
     g_autofree char *installed = g_build_filename(workspace->lib, "../../share/workbook", NULL);
@@ -160,7 +176,7 @@ bool update_run(const Workspace *workspace, const GPtrArray *chapters, const cha
     const bool is_busy = flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     if (is_busy)
         g_set_error(error, WORKBOOK_ERROR, 0, "another update is running in this folder");
-    const bool is_done = !is_busy && update_locked(workspace, chapters, address, out, error);
+    const bool is_done = !is_busy && update_locked(workspace, exercises, address, out, error);
     close(lock);
     return is_done;
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 // `address` is a remote's name, a URL or a path; NULL means the one that was used before, or the
-// usual one. `chapters` (of Chapter) are those that a folder made by `init` should have. It tells
+// usual one. A folder that `init` made gets the chapters of `exercises`. It tells
 // on `out` what came and what was kept.
-bool update_run(const Workspace *workspace, const GPtrArray *chapters, const char *address,
+bool update_run(const Workspace *workspace, const GPtrArray *exercises, const char *address,
                 FILE *out, GError **error);

@@ -8,4 +8,5 @@ endforeach()
 if(NOT WORKBOOK_SIMULATOR)
     return()
 endif()
-workbook_script_tests(class downloads regrades doubts headers running slurm handing_out)
+workbook_script_tests(class downloads regrades doubts headers running slurm handing_out steps
+                      own_exercises)

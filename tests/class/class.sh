@@ -45,6 +45,13 @@ mark() {
     jq -r '.chapters[0].mark' "marks/feedback/$1.json"
 }
 
+# grades.csv on one line, without the names and the notes.
+marks_table() {
+    local last
+    last=$(head -n 1 marks/grades.csv | tr -cd , | wc -c)
+    cut -d, -f"1,3-$last" marks/grades.csv | xargs
+}
+
 # canvas_export CELL...: an export with one column, out of 20, for the students 1001, 1002 and on.
 canvas_export() {
     local cell id=1001
@@ -70,6 +77,38 @@ use_a_copy() {
     sed -i "s|^share *=.*|share=$work/copy|" copy/lib/workbook/workbook.ini
     workbook=$work/copy/bin/workbook
 }
+
+# copy_the_step ROOT NAME FILE: a step of an instructor's own in chapter 8, made from 08a.
+copy_the_step() {
+    local folder=$1/chapters/08_reduction
+    mkdir -p "$folder/grading" "$1/solutions/$2"
+    cp -r "$source_folder/chapters/08_reduction/grading/08a_warp_sum" "$folder/grading/$2"
+    mv "$folder/grading/$2"/stub/{warp_sum.cu,"$3"}
+    cp "$folder/grading/$2/stub/$3" "$folder/"
+    cp "$source_folder/solutions/08a_warp_sum/textbook.cu" "$1/solutions/$2/"
+}
+
+# in_handout FOLDER ARGUMENT...: this build's program, over that handout's files alone.
+in_handout() {
+    if [[ ! -d $work/program ]]; then
+        mkdir -p "$work/program/lib"
+        cp -r "$build/bin" "$work/program/"
+        cp -r "$build/lib/workbook" "$work/program/lib/"
+    fi
+    sed -i "s|^share *=.*|share=$work/$1|" "$work/program/lib/workbook/workbook.ini"
+    WORKBOOK_HOME=$work/$1 "$work/program/bin/workbook" "${@:2}"
+}
+
+# listed_in FOLDER: the exercises that a student of that handout sees.
+listed_in() {
+    in_handout "$1" list | grep -oE '\b[0-9]+[a-z]?_[a-z_]+' | awk '!seen[$0]++' | xargs
+}
+
+# run_workflow FOLDER: what GitHub runs in that handout.
+run_workflow() (
+    cd "$1" || exit
+    eval "$(sed "1,/run: |/d; s|\./workbook|in_handout $1|" .github/workflows/grade.yml)"
+)
 
 run_test() {
     needs zip unzip jq git bwrap

@@ -26,7 +26,7 @@ test_chapter_nobody_handed_in() {
     class in --gradebook export.csv
     expect "it and the total are empty" "$(row 1002 | cut -d, -f3-5)" 85,,
     expect "with nothing to import" "$(cells)" "||"
-    expect_text "it is listed" out "1002, 02_grayscale: nobody handed in this chapter"
+    expect_text "it is listed" out "1002, 02_grayscale: nobody handed in this exercise"
     expect "nothing in a checkout is a stray" "$(grep -c 'might hold' out)" 0
 
     hand_in "$samples/../02_grayscale/wrong_syntax.cu" late/1001/grayscale.cu

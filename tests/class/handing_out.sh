@@ -34,17 +34,13 @@ test_handout() {
     expect "so does the chapter" "$(cd student/chapters && echo *)" "$chapter 04_transpose_coalesced"
     expect "what was removed goes" "$(find student/docs -name 'writing-*')" ""
 
-    # The same program over the handout's files, which have only the recorded counts.
-    sed -i "s|^share=.*|share=$work/student|" copy/lib/workbook/workbook.ini
-    export WORKBOOK_HOME=$work/student
-    expect "a slow file is slow there too" "$(exit_code_of "$workbook" grade 4 --json --file \
+    expect "a slow file is slow there too" "$(exit_code_of in_handout student grade 4 --json --file \
         "$samples/../04_transpose_coalesced/slow_unpadded_tile.cu") $(field verdict)" "1 slow"
-    expect "pack passes" "$(exit_code_of "$workbook" pack)" 0
+    expect "pack passes" "$(exit_code_of in_handout student pack)" 0
     expect "and zips only what was started" "$(unzip -Z1 student/submission.zip)" "$own"
-    sed "1,/run: |/d; s|\./workbook|$workbook|" student/.github/workflows/grade.yml >steps
-    expect "the workflow lets an unstarted chapter by" "$(exit_code_of env -C student bash -e ../steps)" 0
+    expect "the workflow lets an unstarted chapter by" "$(exit_code_of run_workflow student)" 0
     echo 'not CUDA' >"student/$own"
-    expect "but not a failure" "$(exit_code_of env -C student bash -e ../steps)" 1
+    expect "but not a failure" "$(exit_code_of run_workflow student)" 1
     expect "a folder of other things is refused" "$(exit_code_of "$workbook" handout home)" 3
 }
 

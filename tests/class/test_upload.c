@@ -284,10 +284,35 @@ static void a_folder_has_a_student_in_each_subfolder(void **state)
                         " was not handed in\nvia|via||unclear|via was refused: it is a link\n");
 }
 
+#define STEP "extern \"C\" cudaError_t saxpy(float a) {} // like vector_double()\n"
+
+static void a_steps_file_is_never_the_main_answer(void **state)
+{
+    const char *const none = "one|one||none|no file: " FILE_NAME " was not handed in\n";
+    expect(*state, (Item[]){{"a/one/saxpy.cu", STEP, 0}, {0}}, none);
+    expect(*state, (Item[]){{"a/one/attempt.cu", STEP, 0}, {0}}, none);
+    expect(*state, (Item[]){{"a/one/solutions/01a_saxpy/textbook.cu", KERNEL, 0}, {0}}, none);
+    expect(*state,
+           (Item[]){{"a/one/saxpy.cu", STEP, 0},
+                    {"a/one/grading/01b_other/stub/" FILE_NAME, KERNEL, 0},
+                    {0}},
+           none);
+}
+
+static void a_steps_name_hides_no_main_answer(void **state)
+{
+    expect(*state, (Item[]){{"one/saxpy.cu", KERNEL, 0}, {0}},
+           "one|one||other|saxpy.cu was graded as " FILE_NAME "\n");
+    expect(*state, (Item[]){{"a/one/saxpy.pdf", OTHER, 0}, {0}},
+           "one|one||unclear|saxpy.pdf might hold the answer, but cannot be graded\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_lms_names_its_students),
+        FIXTURE_TEST(a_steps_file_is_never_the_main_answer),
+        FIXTURE_TEST(a_steps_name_hides_no_main_answer),
         FIXTURE_TEST(untidy_names_and_encodings_are_the_same_file),
         FIXTURE_TEST(a_checkout_in_a_zip_in_a_zip_gives_its_own_file),
         FIXTURE_TEST(doubt_is_told_and_no_one_is_dropped),

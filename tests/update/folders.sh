@@ -60,6 +60,50 @@ test_unpacked_from_a_folder() {
     updates
 }
 
+# put_step NAME FILE TEXT: in chapter 1 of the course.
+put_step() {
+    put "course/chapters/01_one/$2" "$3"
+    put "course/chapters/01_one/grading/$1/stub/$2" "$3"
+}
+
+test_steps_and_the_new_form() {
+    local kind folder=chapters/01_one
+    first_release
+    put_step 01a_begun begun.cu 'stub'
+    put_step 01a_begun begun.cuh 'stub'
+    put_step 01b_untouched untouched.cu 'stub'
+    put course/$folder/grading/chapter.ini old
+    put course/$folder/grading/call.c old
+    commit course Steps
+    git clone -q course clone
+    unpack course plain
+    rm course/$folder/grading/{chapter.ini,call.c}
+    put course/$folder/grading/exercise.ini new
+    put_step 01a_begun begun.cu 'better stub'
+    put_step 01a_begun begun.cuh 'better stub'
+    put course/$folder/grading/01b_untouched/stub/untouched.cu 'better stub'
+    put_step 01c_new new.cu 'stub'
+    commit course "The new form"
+
+    for kind in clone plain; do
+        echo "As $kind:"
+        rm -rf home
+        mv $kind home
+        echo 'my answer' | tee home/$folder/begun.{cu,cuh}
+        put home/$folder/grading/01d_own/cases.c 'my step'
+        put home/chapters/100_own/grading/call.c 'my chapter'
+        updates "file://$work/course"
+        holds home/$folder/begun.cu 'my answer'
+        holds home/$folder/begun.cuh 'my answer'
+        holds home/$folder/untouched.cu 'better stub'
+        holds home/$folder/new.cu 'stub'
+        expect_text "what came" said "New steps: 01_one/new.cu"
+        expect "nothing stale" "$(cd home/$folder/grading && echo *.*)" exercise.ini
+        holds home/$folder/grading/01d_own/cases.c 'my step'
+        holds home/chapters/100_own/grading/call.c 'my chapter'
+    done
+}
+
 # A workbook in `installed`, whose files a test may change.
 install_a_copy() {
     mkdir -p installed/{lib,share/workbook}
@@ -117,6 +161,24 @@ test_installed() {
     updates
     expect "a course file removes no chapter" "$(cd home/chapters && echo 0*)" \
         "00_first_launch 01_vector_double 02_grayscale"
+}
+
+test_installed_gains_a_step() {
+    install_a_copy
+    mv "$share"/$chapter/{saxpy.cu,grading/01a_saxpy} .
+    "$workbook" init home
+    put home/$own 'my answer'
+    mv 01a_saxpy "$share"/$chapter/grading/
+    put "$share"/$chapter/saxpy.cu "someone's answer"
+    put home/course.ini '[course]' 'format = 1' 'chapters = 0-1'
+    updates
+    holds home/$own 'my answer'
+    expect "its stub comes" "$(cmp saxpy.cu home/$chapter/saxpy.cu)" ""
+    put home/$chapter/saxpy.cu 'my step'
+    sed -i '1i // A mended stub.' "$share"/$chapter/grading/01a_saxpy/stub/saxpy.cu
+    updates
+    "$workbook" init home
+    holds home/$chapter/saxpy.cu 'my step'
 }
 
 test_init_again_keeps_the_receipt() {

@@ -3,7 +3,6 @@
 
 #include "base/store.h"
 #include "base/walk.h"
-#include "class/handout/handout.h"
 #include "class/jobs/container.h"
 #include "class/run/solo.h"
 #include "report/text.h"
@@ -19,7 +18,7 @@
 #define DEFAULT_TIMEOUT "600"
 
 // Seconds: Gradescope's longest timeout, and what a usual exercise takes there at half a core.
-enum { LONGEST_TIMEOUT = 40 * 60, USUAL_CHAPTER = 25 };
+enum { LONGEST_TIMEOUT = 40 * 60, USUAL_EXERCISE = 25 };
 
 static bool parse_timeout(const char *text, uint32_t *seconds, GError **error)
 {
@@ -33,9 +32,9 @@ static bool parse_timeout(const char *text, uint32_t *seconds, GError **error)
     return is_valid;
 }
 
-bool gradescope_bundle(const Workspace *workspace, const Course *course, const GPtrArray *exercises,
-                       const char *zip_path, GError **error)
+bool gradescope_bundle(const Handout *handout, const char *zip_path, GError **error)
 {
+    const Workspace *workspace = handout->workspace;
     const char *asked = g_getenv(TIMEOUT_VARIABLE);
     const char *timeout = asked != NULL && *asked != '\0' ? asked : DEFAULT_TIMEOUT;
     uint32_t seconds = 0;
@@ -46,9 +45,9 @@ bool gradescope_bundle(const Workspace *workspace, const Course *course, const G
     g_autofree char *workbook = g_build_filename(root, "workbook", NULL);
     g_autofree char *version = g_build_filename(root, "cuda-version", NULL);
     g_autofree char *timeout_path = g_build_filename(root, TIMEOUT_FILE, NULL);
+    g_autoptr(GHashTable) stubs = handout_stage(handout, workbook, error);
     const bool made =
-        handout_stage(workspace, course, exercises, workbook, error) &&
-        handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
+        stubs != NULL && handout_template(workspace, "setup.sh", root, "setup.sh", error) &&
         handout_template(workspace, "run_autograder", root, "run_autograder", error) &&
         store_bytes(version, workspace->toolchain.cuda_version, -1, error) &&
         store_bytes(timeout_path, timeout, -1, error) && zip_folder(root, zip_path, error);
@@ -128,7 +127,7 @@ static bool save_results(const Autograder *autograder, GError **error)
     g_autoptr(json_t) results =
         json_pack("{sf sI ss ss sO s{sb sI ss ss}}", "score", score, "execution_time",
                   (json_int_t)seconds_spent(autograder), "output",
-                  is_whole ? "" : "A chapter could not be judged, so this score is not final.",
+                  is_whole ? "" : "An exercise could not be judged, so this score is not final.",
                   "output_format", "text", "tests", autograder->tests, "extra_data", "needs_review",
                   !is_whole, "seed", (json_int_t)autograder->seed, "workbook", workspace->version,
                   "cuda", workspace->toolchain.cuda_version);
@@ -196,7 +195,7 @@ static json_t *grade_exercise(const Autograder *autograder, const Exercise *exer
 static gint64 seconds_for_exercise(gint64 seconds_left, guint exercises_left)
 {
     return MAX(seconds_left / exercises_left,
-               seconds_left - (gint64)(exercises_left - 1) * USUAL_CHAPTER);
+               seconds_left - (gint64)(exercises_left - 1) * USUAL_EXERCISE);
 }
 
 bool gradescope_run(const Workspace *workspace, const Course *course, const GPtrArray *exercises,

@@ -5,7 +5,6 @@
 #include "base/source.h"
 #include "base/store.h"
 #include "base/walk.h"
-#include "course/exercises.h"
 #include "course/includes.h"
 
 // A header from outside the workbook goes beside the exercise's files, where its name finds it.
@@ -14,7 +13,7 @@ static char *path_in_zip(const Workspace *workspace, const Exercise *exercise, c
     g_autofree char *home = g_strconcat(workspace->home, "/", NULL);
     return source->is_header && g_str_has_prefix(source->path, home)
                ? g_strdup(source->path + strlen(home))
-               : g_build_filename("chapters", exercise->name, source->name, NULL);
+               : g_build_filename("chapters", exercise->chapter, source->name, NULL);
 }
 
 static bool stage_exercise(const Workspace *workspace, const Exercise *exercise, const char *folder,
@@ -24,7 +23,7 @@ static bool stage_exercise(const Workspace *workspace, const Exercise *exercise,
     for (size_t i = 0; exercise->files[i] != NULL; i++) {
         g_autofree char *from = exercise_student_path(exercise, i);
         g_autofree char *to =
-            g_build_filename(folder, "chapters", exercise->name, exercise->files[i], NULL);
+            g_build_filename(folder, "chapters", exercise->chapter, exercise->files[i], NULL);
         if (!store_copy(from, to, error))
             return false;
     }
@@ -67,11 +66,15 @@ typedef struct {
 
 static bool is_exercise_file(const GPtrArray *exercises, const char *path)
 {
-    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-    const Exercise *exercise = g_strv_length(parts) == 3 && g_str_equal(parts[0], "chapters")
-                                   ? exercises_find(exercises, parts[1])
-                                   : NULL;
-    return exercise != NULL && g_strv_contains((const char *const *)exercise->files, parts[2]);
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        for (char **file = exercise->files; *file != NULL; file++) {
+            g_autofree char *own = g_build_filename("chapters", exercise->chapter, *file, NULL);
+            if (g_str_equal(path, own))
+                return true;
+        }
+    }
+    return false;
 }
 
 static WalkStep examine(const Entry *entry, void *context)

@@ -5,7 +5,6 @@
 #include "base/scratch.h"
 #include "base/store.h"
 #include "base/tool.h"
-#include "class/handout/handout.h"
 #include "class/handout/survey.h"
 #include "course/exercises.h"
 
@@ -142,43 +141,41 @@ static char *commit(const char *folder, const char *names, GError **error)
               "run this again: their copies then know where the course is.");
 }
 
-static char *install_and_commit(const char *staged, const char *folder, const GPtrArray *exercises,
-                                json_t *manifest, GError **error)
+static char *stage_and_commit(const Handout *handout, const char *staged, const char *folder,
+                              json_t *manifest, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < exercises->len; i++)
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                               ((const Exercise *)exercises->pdata[i])->name);
+    g_autoptr(GHashTable) stubs = handout_stage(handout, staged, error);
+    if (stubs == NULL)
+        return NULL;
+    g_autofree char *names = exercises_join(handout->exercises);
     g_autoptr(json_t) files = json_object();
-    Release release = {folder, exercises, manifest, files};
+    Release release = {folder, stubs, manifest, files};
     const char *const init[] = {"git", "-c", "init.defaultBranch=main", "init", "--quiet", NULL};
     // The manifest goes first, so that a release that is cut short can be run again.
     g_autofree char *manifest_path = g_build_filename(folder, HANDOUT_MANIFEST, NULL);
     if (!survey_release(&release, staged, error) || !store_json(manifest_path, manifest, error) ||
         !git(folder, init, error) || !install(&release, staged, error) ||
-        !stage_changes(&release, error) || !write_manifest(&release, names->str, error))
+        !stage_changes(&release, error) || !write_manifest(&release, names, error))
         return NULL;
-    return commit(folder, names->str, error);
+    return commit(folder, names, error);
 }
 
-char *handout_release(const Workspace *workspace, const Course *course, const GPtrArray *all,
-                      const GPtrArray *exercises, const char *folder, GError **error)
+char *handout_release(Handout handout, const GPtrArray *all, const char *folder, GError **error)
 {
     g_autoptr(json_t) manifest = read_manifest(folder, error);
     if (manifest == NULL)
         return NULL;
-    g_autoptr(GString) list = g_string_new(store_text(manifest, "chapters"));
-    for (guint i = 0; i < exercises->len; i++)
-        g_string_append_printf(list, ",%s", ((const Exercise *)exercises->pdata[i])->name);
-    g_autoptr(GPtrArray) released = exercises_select(all, list->str, error);
+    g_autofree char *names = exercises_join(handout.exercises);
+    g_autofree char *list = g_strjoin(",", names, store_text(manifest, "chapters"), NULL);
+    g_autoptr(GPtrArray) released = exercises_select(all, list, error);
     if (released == NULL) {
-        g_prefix_error(error, "a chapter that was released must stay in the course, but ");
+        g_prefix_error(error, "an exercise that was released must stay in the course, but ");
         return NULL;
     }
+    handout.exercises = released;
     Scratch *scratch = scratch_create(error);
-    char *report = NULL;
-    if (scratch != NULL && handout_stage(workspace, course, released, scratch->path, error))
-        report = install_and_commit(scratch->path, folder, released, manifest, error);
+    char *report =
+        scratch != NULL ? stage_and_commit(&handout, scratch->path, folder, manifest, error) : NULL;
     scratch_destroy(scratch);
     return report;
 }

@@ -4,7 +4,7 @@
 #include "base/store.h"
 #include "base/tool.h"
 #include "base/walk.h"
-#include "course/exercise.h"
+#include "base/workspace.h"
 
 #include <string.h>
 
@@ -14,18 +14,10 @@ typedef struct {
 } Survey;
 
 // Once released these never change, so that `git pull` cannot conflict with anyone's edits. A
-// mended stub arrives in grading/stub/, where `workbook reset` finds it.
+// mended stub arrives among the stubs, where `workbook reset` finds it.
 static bool is_written_once(const Release *release, const char *path)
 {
-    for (guint i = 0; i < release->exercises->len; i++) {
-        const Exercise *exercise = release->exercises->pdata[i];
-        for (char **file = exercise->files; *file != NULL; file++) {
-            g_autofree char *own = g_build_filename("chapters", exercise->name, *file, NULL);
-            if (g_str_equal(path, own))
-                return true;
-        }
-    }
-    return g_str_equal(path, "README.md");
+    return g_hash_table_contains(release->stubs, path) || g_str_equal(path, "README.md");
 }
 
 static bool is_the_same(const char *one, const char *other)
@@ -73,9 +65,8 @@ static bool is_replaceable(const Release *release, const char *path)
 static bool is_fit_to_release(const Release *release, const char *path)
 {
     g_autofree char *whole = g_build_filename(release->folder, path, NULL);
-    g_autofree char *exercise = g_path_get_dirname(whole);
-    g_autofree char *name = g_path_get_basename(whole);
-    g_autofree char *stub = g_build_filename(exercise, "grading/stub", name, NULL);
+    g_autofree char *stub =
+        g_build_filename(release->folder, g_hash_table_lookup(release->stubs, path), NULL);
     return g_str_equal(path, "README.md") || is_the_same(whole, stub);
 }
 

@@ -7,9 +7,9 @@
 
 typedef struct {
     const char *folder;
-    const GPtrArray *exercises;
-    json_t *manifest; // the last release's
-    json_t *files;    // the paths that this one writes: true for those that a later one may change
+    GHashTable *stubs; // as handout_stage returns them
+    json_t *manifest;  // the last release's
+    json_t *files;     // the paths that this one writes: true for those that a later one may change
 } Release;
 
 // Fills in `files` from the folder `staged`. Fails if anyone's work would be replaced or removed.

@@ -44,7 +44,7 @@ static bool is_no_build_product(const Candidate *candidate, G_GNUC_UNUSED const 
     return !path_is_build_product(candidate->path);
 }
 
-// In a checkout, the file in the exercise's folder is the one that the student's own runs graded.
+// In a checkout, the file in the chapter's folder is the one that the student's own runs graded.
 static bool is_not_beside(const Candidate *candidate, const char *checkout_file)
 {
     const size_t root_length = (size_t)(g_strrstr(checkout_file, "chapters/") - checkout_file);
@@ -70,7 +70,8 @@ static void prefer_last_sent(GPtrArray *rivals)
             g_ptr_array_remove_index(rivals, i);
 }
 
-static void narrow(GPtrArray *rivals, const char *stub_hash, const char *preferred)
+static void narrow(GPtrArray *rivals, const Exercise *exercise, const char *stub_hash,
+                   const char *preferred)
 {
     prefer(rivals, is_at, preferred);
     prefer(rivals, is_no_build_product, NULL);
@@ -85,7 +86,7 @@ static void narrow(GPtrArray *rivals, const char *stub_hash, const char *preferr
     prefer_last_sent(rivals);
     for (guint i = 0; i < rivals->len; i++) {
         const Candidate *rival = rivals->pdata[i];
-        g_autofree char *own = g_strdup_printf("chapters/%s/%s", rival->exercise, rival->file);
+        g_autofree char *own = g_strdup_printf("chapters/%s/%s", exercise->chapter, rival->file);
         if (g_str_has_suffix(rival->path, own)) {
             prefer(rivals, is_not_beside, rival->path);
             break;
@@ -144,7 +145,7 @@ static const Candidate *choose_file(Choice *choice, const Student *student,
     g_autofree char *stub_path = exercise_stub_path(exercise, index);
     g_autofree char *stub_hash = source_hash(stub_path);
     g_autoptr(GPtrArray) rivals = g_ptr_array_copy(all, NULL, NULL);
-    narrow(rivals, stub_hash, preferred);
+    narrow(rivals, exercise, stub_hash, preferred);
     const Candidate *chosen = settle(choice, rivals);
     if (chosen == NULL)
         return NULL;
@@ -192,7 +193,7 @@ static void doubt_strays(Choice *choice, const Student *student, const Exercise 
 {
     enum { MOST_SHOWN = 3 };
     g_autoptr(GString) paths = g_string_new(NULL);
-    size_t count = 0;
+    g_autoptr(GHashTable) doubted = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < student->strays->len; i++) {
         const Candidate *stray = student->strays->pdata[i];
         const bool is_for_it = g_str_equal(stray->exercise, exercise->name);
@@ -202,9 +203,10 @@ static void doubt_strays(Choice *choice, const Student *student, const Exercise 
         if (!(may_be && is_lacking) && !is_later)
             continue;
         choice->has_doubtful_file |= is_for_it;
-        if (count++ < MOST_SHOWN)
+        if (g_hash_table_add(doubted, stray->path) && g_hash_table_size(doubted) <= MOST_SHOWN)
             g_string_append_printf(paths, "%s%s", paths->len > 0 ? ", " : "", stray->path);
     }
+    const guint count = g_hash_table_size(doubted);
     if (count == 0)
         return;
     g_string_append_printf(paths, "%s might hold the answer, but cannot be graded",

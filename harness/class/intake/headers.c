@@ -253,7 +253,10 @@ static bool is_outdated(const Candidate *header, const GPtrArray *renewed)
 {
     for (guint i = 0; i < renewed->len; i++) {
         const Exercise *exercise = renewed->pdata[i];
-        g_autofree char *contract = g_build_filename(exercise->folder, header->file, NULL);
+        g_autofree char *contract =
+            exercise->is_step
+                ? g_build_filename(exercise->grading_folder, "stub", header->file, NULL)
+                : g_build_filename(exercise->folder, header->file, NULL);
         if (g_file_test(contract, G_FILE_TEST_EXISTS))
             return true;
     }

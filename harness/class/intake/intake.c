@@ -140,7 +140,7 @@ static bool is_within_limits(const Place *place, const char *path, const Entry *
     else if (usage->unpacked_bytes > INTAKE_MAX_UNPACKED_BYTES)
         limit = g_strdup_printf("%d MB unpacked", INTAKE_MAX_UNPACKED_BYTES >> 20);
     else if (place->student->candidates->len > INTAKE_MAX_CANDIDATES)
-        limit = g_strdup_printf("%d chapter files and refused entries", INTAKE_MAX_CANDIDATES);
+        limit = g_strdup_printf("%d exercise files and refused entries", INTAKE_MAX_CANDIDATES);
     else
         return true;
     usage->is_spent = true;

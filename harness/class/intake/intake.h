@@ -7,7 +7,7 @@
 // For each student.
 enum {
     INTAKE_MAX_ENTRIES = 20000,
-    INTAKE_MAX_CANDIDATES = 200,
+    INTAKE_MAX_CANDIDATES = 1000, // each attempt may bring a file for every exercise
     INTAKE_MAX_NESTING = 3,
     INTAKE_MAX_ARCHIVE_BYTES = 256 << 20,
     INTAKE_MAX_UNPACKED_BYTES = 1 << 30,

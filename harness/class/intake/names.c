@@ -61,12 +61,19 @@ static bool has_any_part(const char *path, const char *const *parts)
     return false;
 }
 
+static bool is_among_stubs(const char *path)
+{
+    return strstr(path, "/stub/") != NULL &&
+           g_regex_match_simple("(^|/)grading/([^/]+/)?stub/", path, 0, 0);
+}
+
 bool path_is_litter(const char *path)
 {
-    return has_any_part(path, (const char *[]){"/__MACOSX/", "/._", "/.DS_Store", "/.git/",
-                                               "/.workbook/", "/.history/", "/.vs/", "/.cache/",
-                                               "/.Trash", "/CMakeFiles/", "/grading/stub/",
-                                               "/.ipynb_checkpoints/", NULL});
+    return is_among_stubs(path) ||
+           has_any_part(path,
+                        (const char *[]){"/__MACOSX/", "/._", "/.DS_Store", "/.git/", "/.workbook/",
+                                         "/.history/", "/.vs/", "/.cache/", "/.Trash",
+                                         "/CMakeFiles/", "/.ipynb_checkpoints/", NULL});
 }
 
 bool path_is_build_product(const char *path)
@@ -79,5 +86,5 @@ bool path_is_the_workbooks(const char *path)
     return has_any_part(path,
                         (const char *[]){"/tests/", "/harness/", "/docs/", "/grading/", "/.ci/",
                                          "/.devcontainer/", "/.github/", "/.vscode/", NULL}) ||
-           g_regex_match_simple("(^|/)solutions/\\d+_[^/]+/", path, 0, 0);
+           g_regex_match_simple("(^|/)solutions/\\d+[a-z]?_[^/]+/", path, 0, 0);
 }

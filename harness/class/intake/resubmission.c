@@ -110,7 +110,7 @@ GPtrArray *resubmission_accept(const Shelf *shelf, Student *student, const Stude
         accept_doubts(student, again->strays, "");
         accept_doubts(student, again->candidates, "");
         student_add_note(student,
-                         "nothing was regraded: the upload has no work for these chapters");
+                         "nothing was regraded: the upload has no work for these exercises");
         return accepted;
     }
     if (again->lateness != NULL) {

@@ -111,13 +111,13 @@ void candidates_add(GPtrArray *candidates, Candidate candidate)
 
 void student_add_stray(Student *student, Candidate stray)
 {
-    enum { MOST_FOR_A_CHAPTER = 10 };
+    enum { MOST_FOR_AN_EXERCISE = 10 };
     guint count = 0;
     for (guint i = 0; i < student->strays->len; i++) {
         const Candidate *other = student->strays->pdata[i];
         if (!g_str_equal(other->exercise, stray.exercise != NULL ? stray.exercise : ""))
             continue;
-        if (++count == MOST_FOR_A_CHAPTER ||
+        if (++count == MOST_FOR_AN_EXERCISE ||
             (g_str_equal(other->path, stray.path) && g_str_equal(other->attempt, stray.attempt)))
             return;
     }

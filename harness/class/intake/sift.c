@@ -4,7 +4,7 @@
 #include "base/source.h"
 #include "base/store.h"
 #include "class/intake/names.h"
-#include "course/exercises.h"
+#include "class/intake/signs.h"
 #include "course/includes.h"
 
 #include <string.h>
@@ -13,8 +13,8 @@
 typedef struct {
     const Sifting *sifting;
     const Entry *entry;
-    char *name;           // the plain one
-    const Exercise *home; // the exercise in whose folder it lies: it is for no other
+    char *name;         // the plain one
+    const char *folder; // the name of the one it lies in, if that is a chapter's or a step's
     char *text;
     char *hash;
     char *hash_as_sent;
@@ -79,61 +79,66 @@ static void add_candidate(File *file, const Exercise *exercise, size_t index, bo
     file->is_wanted = true;
 }
 
-// Whether the file is called what the exercise's is: in whole, or up to the first dot.
+static bool is_folder_of(const char *name, const Exercise *exercise)
+{
+    return g_ascii_strcasecmp(name, exercise->chapter) == 0 ||
+           g_ascii_strcasecmp(name, exercise->name) == 0;
+}
+
+// NULL if the folder's name is no chapter's and no step's.
+static const Exercise *exercise_in_folder(const GPtrArray *exercises, const char *name)
+{
+    for (guint i = 0; i < exercises->len; i++)
+        if (is_folder_of(name, exercises->pdata[i]))
+            return exercises->pdata[i];
+    return NULL;
+}
+
+// Whether the file is called what the exercise's is: in whole, or up to the first dot. One in a
+// chapter's folder is for no other chapter.
 static bool is_called(const File *file, const Exercise *exercise, size_t index, bool in_whole)
 {
-    g_autofree char *wanted = g_strdelimit(g_utf8_strdown(exercise->files[index], -1), "-", '_');
-    const size_t stem = strcspn(wanted, ".");
-    if (file->home != NULL && file->home != exercise)
+    if (file->folder != NULL && !is_folder_of(file->folder, exercise))
         return false;
+    const char *name = exercise->files[index];
+    // The "_copy" of strided_copy.cu is gone from a plain name, as if it marked a copy.
+    g_autofree char *wanted = strstr(file->sifting->origin.path, name) != NULL
+                                  ? plain_name(name)
+                                  : g_strdelimit(g_utf8_strdown(name, -1), "-", '_');
+    const size_t stem = strcspn(wanted, ".");
     return in_whole ? g_str_equal(file->name, wanted)
                     : strcspn(file->name, ".") == stem && strncmp(file->name, wanted, stem) == 0;
 }
 
+// Returns whether that accounts for the file. A step's name alone does not: saxpy.cu is also what a
+// student might call their answer to the main exercise.
 static bool take_by_name(File *file, bool in_whole)
 {
     const GPtrArray *exercises = file->sifting->exercises;
-    bool found = false;
+    bool is_settled = false;
     for (guint i = 0; i < exercises->len; i++) {
         const Exercise *exercise = exercises->pdata[i];
         for (size_t index = 0; exercise->files[index] != NULL; index++) {
-            if (is_called(file, exercise, index, in_whole)) {
-                add_candidate(file, exercise, index, in_whole);
-                found = true;
-            }
+            if (!is_called(file, exercise, index, in_whole))
+                continue;
+            add_candidate(file, exercise, index, in_whole);
+            is_settled |= !exercise->is_step || index > 0 ||
+                          (file->text != NULL && text_answers_step(file->text, exercise));
         }
     }
-    return found;
-}
-
-// The exercises whose contract the text includes or, if there is none, whose function it names.
-static GPtrArray *exercises_in_text(const File *file)
-{
-    const GPtrArray *exercises = file->sifting->exercises;
-    const char *const endings[] = {".h", "("};
-    GPtrArray *found = g_ptr_array_new();
-    for (size_t pass = 0; pass < G_N_ELEMENTS(endings) && found->len == 0; pass++) {
-        for (guint i = 0; i < exercises->len; i++) {
-            Exercise *exercise = exercises->pdata[i];
-            g_autofree char *sign =
-                g_strconcat(strchr(exercise->name, '_') + 1, endings[pass], NULL);
-            if (strstr(file->text, sign) != NULL)
-                g_ptr_array_add(found, exercise);
-        }
-    }
-    return found;
+    return is_settled;
 }
 
 static bool take_by_contents(File *file)
 {
-    g_autoptr(GPtrArray) exercises = exercises_in_text(file);
+    g_autoptr(GPtrArray) exercises = exercises_in_text(file->sifting->exercises, file->text);
     for (guint i = 0; i < exercises->len; i++)
         add_candidate(file, exercises->pdata[i], 0, false);
     return exercises->len > 0;
 }
 
-// A checkout brings each exercise's driver and recipes, and exercises that the course leaves out.
-static bool comes_with_a_exercise(const File *file)
+// A checkout brings each chapter's driver and recipes, and chapters that the course leaves out.
+static bool comes_with_a_chapter(const File *file)
 {
     const GPtrArray *exercises = file->sifting->exercises;
     g_autoptr(GRegex) regex = g_regex_new("(?:^|/)chapters/(\\d+_[^/]+)/(.*)", 0, 0, NULL);
@@ -142,32 +147,45 @@ static bool comes_with_a_exercise(const File *file)
         return g_str_equal(file->name, "main.c");
     g_autofree char *folder = g_match_info_fetch(match, 1);
     g_autofree char *rest = g_match_info_fetch(match, 2);
-    const Exercise *exercise = exercises_find(exercises, folder);
+    const Exercise *exercise = exercise_in_folder(exercises, folder);
     g_autofree char *ours = exercise ? g_build_filename(exercise->folder, rest, NULL) : NULL;
     return ours == NULL || g_file_test(ours, G_FILE_TEST_EXISTS);
 }
 
+// With no exercise, it might hold any one's answer.
 static void add_stray(const File *file, const Exercise *exercise)
 {
-    if (file->entry->size == 0 || comes_with_a_exercise(file) ||
+    if (file->entry->size == 0 || comes_with_a_chapter(file) ||
         path_is_build_product(file->sifting->origin.path))
         return;
-    const GPtrArray *exercises = file->sifting->exercises;
-    for (guint i = 0; exercise == NULL && i < exercises->len; i++) {
-        const Exercise *other = exercises->pdata[i];
-        for (size_t index = 0; other->files[index] != NULL; index++)
-            exercise = is_called(file, other, index, false) ? other : exercise;
-    }
     Candidate stray = file->sifting->origin;
     stray.exercise = exercise != NULL ? exercise->name : NULL;
     student_add_stray(file->sifting->student, stray);
+}
+
+// For the exercises that its folder or else its name points to.
+static void take_stray(const File *file)
+{
+    const GPtrArray *exercises = file->sifting->exercises;
+    bool is_settled = file->folder != NULL;
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        bool is_meant = file->folder != NULL && is_folder_of(file->folder, exercise);
+        for (size_t index = 0; exercise->files[index] != NULL; index++)
+            is_meant |= is_called(file, exercise, index, false);
+        if (is_meant)
+            add_stray(file, exercise);
+        is_settled |= is_meant && !exercise->is_step;
+    }
+    if (!is_settled)
+        add_stray(file, NULL);
 }
 
 static void take_header(File *file)
 {
     if (!has_kernel(file))
         return;
-    g_autoptr(GPtrArray) exercises = exercises_in_text(file);
+    g_autoptr(GPtrArray) exercises = exercises_in_text(file->sifting->exercises, file->text);
     for (guint i = 0; i < exercises->len; i++)
         add_stray(file, exercises->pdata[i]);
 }
@@ -180,23 +198,23 @@ static void take_unnamed(File *file, NameKind kind)
         if (file->text == NULL)
             add_candidate(file, NULL, 0, false);
         else if (!take_by_contents(file))
-            add_stray(file, file->home);
+            take_stray(file);
         break;
     case NAME_CODE: // a driver includes the contract too, but has no kernel
         if (!take_by_name(file, false) && !(has_kernel(file) && take_by_contents(file)))
-            add_stray(file, file->home);
+            take_stray(file);
         break;
     case NAME_BARE:
         if (has_kernel(file) && take_by_name(file, false))
             break;
         if (file->text != NULL)
-            add_stray(file, file->home);
+            take_stray(file);
         break;
     case NAME_HEADER:
         take_header(file);
         break;
     case NAME_OTHER:
-        add_stray(file, file->home);
+        take_stray(file);
         break;
     case NAME_FURNITURE:
         break;
@@ -210,7 +228,7 @@ static void add_header(File *file, NameKind kind)
     if (kind == NAME_HEADER
             ? g_regex_match_simple("(^|/)(harness|grading)/", path, 0, 0)
             : path_is_the_workbooks(path) || path_is_build_product(path) || *file->name == '.' ||
-                  (!file->is_wanted && comes_with_a_exercise(file)))
+                  (!file->is_wanted && comes_with_a_chapter(file)))
         return;
     read_file(file);
     if (file->text == NULL && kind != NAME_HEADER)
@@ -238,8 +256,8 @@ bool sift_file(const Sifting *sifting, const Entry *entry, GError **error)
     g_autofree char *folder_name = g_path_get_basename(folder);
     g_autofree char *name = plain_name(path);
     File file = {sifting, entry, name,
-                 .home = strchr(folder_name, '_') ? exercises_find(sifting->exercises, folder_name)
-                                                  : NULL};
+                 .folder =
+                     exercise_in_folder(sifting->exercises, folder_name) ? folder_name : NULL};
     const bool is_in_common = g_regex_match_simple("(^|/)common/", path, 0, 0);
     if (!take_by_name(&file, true) && !path_is_the_workbooks(path) && !is_in_common)
         take_unnamed(&file, name_kind(name));

@@ -5,6 +5,7 @@
 #include "base/store.h"
 #include "class/intake/intake.h"
 #include "class/intake/names.h"
+#include "course/exercises.h"
 
 #include <string.h>
 
@@ -69,6 +70,9 @@ static WalkStep survey(const Entry *entry, void *context)
     reading->has_lms_names |= lms_parse(reading->names, inner, &owner);
     reading->holds_work |= g_regex_match_simple(
         "^(chapters/|\\d\\d_[a-z_]+/|[^/]+\\.(cu[^/]*|c|cpp)$)", inner, G_REGEX_CASELESS, 0);
+    g_autofree char *name = g_strndup(inner, strcspn(inner, "/"));
+    reading->holds_work |=
+        strchr(name, '_') != NULL && exercises_find(reading->upload->exercises, name) != NULL;
     return WALK_ON;
 }
 

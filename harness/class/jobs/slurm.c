@@ -13,10 +13,17 @@
 
 enum { DEFAULT_ARRAY_SIZE = 1001, TRIES = 2, LONGEST_NAP_SECONDS = 10 };
 
-// Slurm runs a copy of this. What it needs comes as arguments, so no path needs quoting.
-static const char SCRIPT[] = "#!/bin/sh\n"
-                             "exec \"$1\" --course \"$2/course.ini\" class-task \"$2\" "
-                             "\"$SLURM_ARRAY_TASK_ID\"\n";
+// Slurm runs a copy of this, with the program and the plan's folder as its arguments. The home has
+// the instructor's own exercises.
+static char *task_script(const Workspace *workspace)
+{
+    g_autofree char *home = g_shell_quote(workspace->home);
+    return g_strdup_printf(
+        "#!/bin/sh\n"
+        "export WORKBOOK_HOME=%s\n"
+        "exec \"$1\" --course \"$2/course.ini\" class-task \"$2\" \"$SLURM_ARRAY_TASK_ID\"\n",
+        home);
+}
 
 static bool is_graded(const char *folder)
 {
@@ -61,9 +68,10 @@ static bool write_plan(const JobRules *rules, const GPtrArray *jobs, guint tasks
     g_autofree char *plan_path = g_build_filename(request->folder, "plan.json", NULL);
     g_autofree char *course_path = g_build_filename(request->folder, COURSE_FILE, NULL);
     g_autofree char *script_path = g_build_filename(request->folder, "task.sh", NULL);
+    g_autofree char *script = task_script(rules->workspace);
     return store_json(plan_path, plan, error) &&
            store_bytes(course_path, request->course_text, -1, error) &&
-           store_bytes(script_path, SCRIPT, -1, error);
+           store_bytes(script_path, script, -1, error);
 }
 
 // The first line that `pattern` matches, or NULL. Slurm's commands print other lines too: a

@@ -172,7 +172,7 @@ static void list_surprises(const Publishing *publishing, const Student *student,
     }
     if (has_nothing)
         g_ptr_array_add(warnings, g_strdup_printf("%s: has 0, for the upload holds no file of "
-                                                  "theirs for these chapters",
+                                                  "theirs for these exercises",
                                                   student->id));
 }
 

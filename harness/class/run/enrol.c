@@ -39,6 +39,19 @@ static json_t *texts_of_first_release(const Classroom *classroom, const char *te
     return store_json(path, json, error) ? g_steal_pointer(&json) : NULL;
 }
 
+// A step that the course leaves out is still in the students' checkouts, and its file must not pass
+// for the answer to something else.
+static GPtrArray *exercises_to_know(const GPtrArray *course, const GPtrArray *all)
+{
+    GPtrArray *known = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        Exercise *exercise = all->pdata[i];
+        if (exercise->is_step || exercises_find(course, exercise->name) != NULL)
+            g_ptr_array_add(known, exercise);
+    }
+    return known;
+}
+
 // Sets `earlier_texts` in a folder that release 1.0 wrote.
 static GPtrArray *read_upload(Classroom *classroom, json_t **earlier_texts, GError **error)
 {
@@ -49,8 +62,10 @@ static GPtrArray *read_upload(Classroom *classroom, json_t **earlier_texts, GErr
         if (*earlier_texts == NULL)
             return NULL;
     }
-    const Upload upload = {classroom->upload, options->exercises, texts,
-                           classroom->out,    options->sole_id,   classroom->warnings};
+    g_autoptr(GPtrArray) all = exercises_load(options->workspace);
+    g_autoptr(GPtrArray) known = exercises_to_know(options->exercises, all);
+    const Upload upload = {classroom->upload,  known, texts, classroom->out, options->sole_id,
+                           classroom->warnings};
     GPtrArray *roster = upload_read(&upload, error);
     if (roster != NULL && options->due != NULL)
         mark_latecomers(classroom, roster);
@@ -107,6 +122,38 @@ static bool anyone_handed_in(const GPtrArray *roster, const Exercise *exercise,
     return false;
 }
 
+// The main exercises, or else the steps, that anyone handed in. A whole checkout brings the stub of
+// every exercise, so stubs count only if there is no more.
+static GPtrArray *find_handed_in(const Classroom *classroom, bool are_steps, bool stubs_may_count)
+{
+    const GPtrArray *all = classroom->options.exercises;
+    GPtrArray *found = g_ptr_array_new();
+    for (int anything_counts = 0; anything_counts <= stubs_may_count && found->len == 0;
+         anything_counts++) {
+        for (guint i = 0; i < all->len; i++) {
+            Exercise *exercise = all->pdata[i];
+            if (exercise->is_step == are_steps &&
+                anyone_handed_in(classroom->roster, exercise, anything_counts))
+                g_ptr_array_add(found, exercise);
+        }
+    }
+    return found;
+}
+
+static void warn_of_steps(const Classroom *classroom)
+{
+    g_autoptr(GPtrArray) steps = find_handed_in(classroom, true, false);
+    g_autofree char *names = exercises_join(steps);
+    if (steps->len > 0)
+        g_ptr_array_add(
+            classroom->warnings,
+            g_strdup_printf("Steps count only where --chapters or the course file names "
+                            "them. These were handed in, and not graded: %s.",
+                            names));
+}
+
+// A step that some did for practice must not give the others a 0. So with no list, steps count only
+// in an upload that has nothing else.
 static GPtrArray *choose_exercises(const Classroom *classroom, GError **error)
 {
     const ClassOptions *options = &classroom->options;
@@ -114,21 +161,20 @@ static GPtrArray *choose_exercises(const Classroom *classroom, GError **error)
         return exercises_select(options->exercises, options->exercise_list, error);
     if (options->course->lists_exercises)
         return g_ptr_array_ref((GPtrArray *)options->exercises);
-    // A whole checkout brings the stub of every exercise, so stubs count only if there is no more.
-    g_autoptr(GPtrArray) exercises = g_ptr_array_new();
-    for (int anything_counts = 0; anything_counts <= 1 && exercises->len == 0; anything_counts++)
-        for (guint i = 0; i < options->exercises->len; i++)
-            if (anyone_handed_in(classroom->roster, options->exercises->pdata[i], anything_counts))
-                g_ptr_array_add(exercises, options->exercises->pdata[i]);
+    g_autoptr(GPtrArray) exercises = find_handed_in(classroom, false, true);
+    if (exercises->len > 0)
+        warn_of_steps(classroom);
+    else
+        g_ptr_array_extend_and_steal(exercises, find_handed_in(classroom, true, true));
     if (exercises->len > 1)
         g_ptr_array_add(classroom->warnings,
-                        g_strdup_printf("The totals count all %u chapters that anyone handed in. "
+                        g_strdup_printf("The totals count all %u exercises that anyone handed in. "
                                         "If fewer were due, name them with --chapters.",
                                         exercises->len));
     if (exercises->len > 0)
         return g_steal_pointer(&exercises);
     g_set_error(error, WORKBOOK_ERROR, 0,
-                "the upload has no chapter's file: name one with --chapters");
+                "the upload has no exercise's file: name one with --chapters");
     return NULL;
 }
 

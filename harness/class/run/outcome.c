@@ -46,7 +46,7 @@ Outcome outcome_plan(const Classroom *classroom, const Student *student, guint i
         choice_make(student, outcome.exercise, outcome.override ? outcome.override->file : NULL);
     if (outcome.choice.state != CHOICE_UNCLEAR && !outcome.choice.is_started &&
         record_nobody_handed_in(classroom, outcome.exercise))
-        choice_doubt(&outcome.choice, "nobody handed in this chapter");
+        choice_doubt(&outcome.choice, "nobody handed in this exercise");
     outcome.grader = record_grader(classroom, student, outcome.exercise);
     if (outcome.choice.state != CHOICE_MADE)
         return outcome;

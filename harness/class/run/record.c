@@ -131,7 +131,7 @@ bool record_columns(Classroom *classroom, GError **error)
         if (classroom->regraded == NULL || last == NULL || json_equal(last, exercises))
             continue;
         g_set_error(error, WORKBOOK_ERROR, 0,
-                    "this would put other chapters' marks in \"%s\", for everyone: give each "
+                    "this would put other exercises' marks in \"%s\", for everyone: give each "
                     "--column that the class was graded with, or run without --student",
                     title);
         return false;

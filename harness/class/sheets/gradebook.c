@@ -31,25 +31,42 @@ static bool has_title(const char *header, const char *title)
     return cells_find((char *[]){(char *)header, NULL}, pattern) == 0;
 }
 
+// By its topic or its title; a step also by its id, as in "Step 8a".
 static bool names_exercise(const char *header, const Exercise *exercise)
 {
     g_autofree char *topic = g_strdelimit(g_strdup(strchr(exercise->name, '_') + 1), "_", '.');
     g_autofree char *title = g_regex_escape_string(exercise->title, -1);
-    g_autofree char *pattern = g_strdup_printf("%s|%s", topic, title);
-    return g_regex_match_simple(pattern, header, G_REGEX_CASELESS, 0);
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    g_string_printf(pattern, "%s|%s", topic, title);
+    if (exercise->is_step)
+        g_string_append_printf(pattern, "|\\b0*%u%c\\b", exercise->number,
+                               exercise->id[strlen(exercise->id) - 1]);
+    return g_regex_match_simple(pattern->str, header, G_REGEX_CASELESS, 0);
+}
+
+// "Reduction: warp sum" names a chapter as well, but is its step's.
+static bool is_column_of(const char *header, const Exercise *exercise, const GPtrArray *exercises)
+{
+    for (guint i = 0; !exercise->is_step && i < exercises->len; i++) {
+        const Exercise *step = exercises->pdata[i];
+        if (step->is_step && names_exercise(header, step))
+            return false;
+    }
+    return names_exercise(header, exercise);
 }
 
 // The one column with that title; or the one assignment that names the exercise; or, given neither,
 // the one assignment.
-static int only_column(const Export *export, const char *title, const Exercise *exercise)
+static int only_column(const Export *export, const char *title, const Exercise *exercise,
+                       const GPtrArray *exercises)
 {
     char *const *header = table_row(export->table, 0);
     int found = NO_COLUMN;
     for (int column = 0; header[column] != NULL; column++) {
-        const bool fits = title != NULL
-                              ? has_title(header[column], title) && column != export->key
-                              : export_is_assignment(export, column) &&
-                                    (!exercise || names_exercise(header[column], exercise));
+        const bool fits =
+            title != NULL ? has_title(header[column], title) && column != export->key
+                          : export_is_assignment(export, column) &&
+                                (!exercise || is_column_of(header[column], exercise, exercises));
         if (fits && found != NO_COLUMN)
             return NO_COLUMN;
         found = fits ? column : found;
@@ -118,20 +135,21 @@ static bool find_targets(Gradebook *gradebook, const GPtrArray *exercises, char 
     const guint named = titles != NULL ? g_strv_length((char **)titles) : 0;
     if (named > 1 && named != exercises->len) {
         g_set_error(error, WORKBOOK_ERROR, 0,
-                    "give --column once, for the total, or once for each of the %u chapters",
+                    "give --column once, for the total, or once for each of the %u exercises",
                     exercises->len);
         return false;
     }
     for (guint i = 0; i < named; i++)
-        if (!add_target(gradebook, only_column(export, titles[i], NULL), titles[i], error))
+        if (!add_target(gradebook, only_column(export, titles[i], NULL, NULL), titles[i], error))
             return false;
     if (named > 0)
         return true;
-    const int sole = only_column(export, NULL, NULL);
+    const int sole = only_column(export, NULL, NULL, NULL);
     if (sole != NO_COLUMN)
         return add_target(gradebook, sole, NULL, error);
     for (guint i = 0; i < exercises->len; i++)
-        if (!add_target(gradebook, only_column(export, NULL, exercises->pdata[i]), NULL, error))
+        if (!add_target(gradebook, only_column(export, NULL, exercises->pdata[i], exercises), NULL,
+                        error))
             return false;
     return true;
 }

@@ -69,7 +69,7 @@ static char *read_override(const Table *table, size_t row, const GPtrArray *exer
         return g_strdup("it gives no reason");
     const Override *earlier = find(overrides, id, override.exercise);
     if (earlier != NULL)
-        return g_strdup_printf("line %zu is for the same student and chapter", earlier->line);
+        return g_strdup_printf("line %zu is for the same student and exercise", earlier->line);
     override.id = g_strdup(id);
     override.file = *file != '\0' ? g_strdup(file) : NULL;
     override.reason = g_strdup(reason);
@@ -125,7 +125,7 @@ static char *check_override(const GPtrArray *overrides, Override *override, cons
         return g_strdup_printf("no student has the id \"%s\"", override->id);
     const Override *other = find(overrides, student->id, override->exercise);
     if (other != NULL && other != override)
-        return g_strdup_printf("line %zu is for the same student and chapter", other->line);
+        return g_strdup_printf("line %zu is for the same student and exercise", other->line);
     g_free(override->id);
     override->id = g_strdup(student->id);
     if (override->file != NULL && !has_file(student, override))

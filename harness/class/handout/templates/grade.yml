@@ -1,4 +1,4 @@
-# Grades every chapter on the simulator. One that is not started does not fail the run.
+# Grades every exercise on the simulator. One that is not started does not fail the run.
 name: Grade
 
 on: [push, workflow_dispatch]
@@ -18,10 +18,10 @@ jobs:
         run: |
           ./workbook --version
           status=0
-          for chapter in chapters/*/; do
-            ./workbook grade "$chapter" --backend sim && continue
-            (($? != 2)) || continue # a folder that is no chapter, such as a backup
-            grep -Eq '"verdict": *"todo"' ".workbook/progress/$(basename "$chapter").json" ||
-              status=1
+          exercises=$(./workbook exercise-names)
+          for exercise in $exercises; do
+            ./workbook grade "$exercise" --backend sim && continue
+            (($? != 2)) || continue # the course file leaves it out
+            grep -Eq '"verdict": *"todo"' ".workbook/progress/$exercise.json" || status=1
           done
           exit "$status"
