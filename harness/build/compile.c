@@ -304,15 +304,6 @@ static bool may_need_newer_architecture(const char *output)
                                 output, 0, 0);
 }
 
-bool architecture_runs(const char *own, const char *least)
-{
-    char *suffix = NULL;
-    const uint64_t needed = g_ascii_strtoull(least, &suffix, 10);
-    const uint64_t present = g_ascii_strtoull(own, NULL, 10);
-    // What an "a" adds, later cards do not have.
-    return *suffix == 'a' ? present == needed : present >= needed;
-}
-
 static bool write_header(const Build *build, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(build->scratch->path, name, NULL);

@@ -1,15 +1,8 @@
 // The command lines and the tool runs behind a build.
 #pragma once
 
-#include "build/build.h"
-
-typedef enum {
-    COMPILE_DONE,
-    COMPILE_REFUSED,     // the sources are at fault; the output says how
-    COMPILE_OUT_OF_TIME, // a tool ran past its limit
-    COMPILE_PAST_CAP,    // it took too much memory or disk
-    COMPILE_BROKEN,      // a tool could not do its work, whatever the sources
-} CompileStatus;
+#include "build/blame.h"
+#include "build/spec.h"
 
 typedef struct {
     CompileStatus status;

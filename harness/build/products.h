@@ -2,7 +2,7 @@
 // nothing of the grader's, so they outlast a change to it, and only the link is done again.
 #pragma once
 
-#include "build/build.h"
+#include "build/spec.h"
 
 // The key for the products of `commands` (of GStrv), or NULL if they are not to be kept. The caller
 // frees it.

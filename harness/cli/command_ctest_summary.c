@@ -2,6 +2,7 @@
 #include "cli/standing.h"
 
 #include "course/progress.h"
+#include "report/text.h"
 #include "report/wording.h"
 
 #include <glib/gstdio.h>

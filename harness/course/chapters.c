@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/source.h"
-#include "course/settings.h"
+#include "course/settings_load.h"
 
 #include <gio/gio.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/source.h"
 #include "course/chapters.h"
+#include "course/settings_load.h"
 
 #include <string.h>
 

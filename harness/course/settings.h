@@ -21,11 +21,6 @@ typedef struct {
     const char *hints_fault; // the one of those that kept the hints from being read, or NULL
 } Settings;
 
-// True if the folder has what only an exercise's grading folder has.
-bool settings_mark_folder(const char *grading_folder);
-
-// Never fails: what cannot be read is among the faults.
-Settings *settings_load(const Workspace *workspace, const char *grading_folder);
 void settings_destroy(Settings *settings);
 
 // The caller frees what these return. For a missing key they give NULL, no items and 0.

@@ -1,38 +1,9 @@
 // A result as a web page that needs no script and fetches nothing.
-#include "report/html_parts.h"
+#include "report/html.h"
 
 #include "report/wording.h"
 
 #include <string.h>
-
-void html_append_text(GString *page, const char *text)
-{
-    g_autofree char *printable = printable_text(text);
-    g_autofree char *escaped = g_markup_escape_text(printable, -1);
-    g_string_append(page, escaped);
-}
-
-void html_append_prose(GString *page, const char *text)
-{
-    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
-    for (size_t i = 0; pieces[i]; i++) {
-        const bool is_quoted = i % 2 == 1;
-        if (is_quoted)
-            g_string_append(page, pieces[i + 1] ? "<code>" : "`");
-        html_append_text(page, pieces[i]);
-        if (is_quoted && pieces[i + 1])
-            g_string_append(page, "</code>");
-    }
-}
-
-void html_append_between(GString *page, const char *opening, const char *text, const char *closing)
-{
-    if (!text || !*text)
-        return;
-    g_string_append(page, opening);
-    html_append_prose(page, text);
-    g_string_append(page, closing);
-}
 
 static void append_verbatim(GString *page, const char *heading, const char *text)
 {
@@ -62,11 +33,6 @@ void html_begin_page(GString *page, const char *title)
 void html_end_page(GString *page)
 {
     g_string_append(page, "</body>\n</html>\n");
-}
-
-const char *html_finding_tone(const Finding *finding)
-{
-    return finding_is_error(finding) ? "bad" : "warn";
 }
 
 static void append_site(GString *page, const Result *result, const Site *site)

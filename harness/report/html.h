@@ -1,7 +1,7 @@
 // A result as one self-contained web page.
 #pragma once
 
-#include "report/result.h"
+#include "report/html_parts.h"
 
 // The caller frees the page.
 char *result_to_html(const Result *result);
@@ -10,6 +10,3 @@ char *result_to_html(const Result *result);
 void html_begin_page(GString *page, const char *title);
 void html_append_result(GString *page, const Result *result);
 void html_end_page(GString *page);
-
-// Appends anyone's text so that it stays text, inside an element or a quoted attribute.
-void html_append_text(GString *page, const char *text);

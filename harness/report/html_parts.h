@@ -1,9 +1,12 @@
-// The pieces of a result's web page, for the html*.c files alone.
+// The pieces of a result's web page.
 #pragma once
 
-#include "report/html.h"
+#include "report/result.h"
 
 extern const char *const html_style_rules[]; // NULL ends the list
+
+// Appends anyone's text so that it stays text, inside an element or a quoted attribute.
+void html_append_text(GString *page, const char *text);
 
 // Appends `text` as html_append_text does, with what it `quotes` set as code.
 void html_append_prose(GString *page, const char *text);

@@ -1,17 +1,7 @@
 // A result as text for a terminal.
 #pragma once
 
-#include "report/result.h"
-
-#include <stdio.h>
-
-typedef struct {
-    bool colour;
-    uint32_t columns;
-} TextStyle;
-
-// Follows NO_COLOR, and the terminal behind `stream` if there is one.
-TextStyle text_style_for(FILE *stream);
+#include "report/writer.h"
 
 // The caller frees what these return.
 char *result_to_text(const Result *result, TextStyle style);

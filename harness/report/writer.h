@@ -1,7 +1,17 @@
 // Lays text out for a terminal. Whatever goes through a Writer is safe to print, whoever wrote it.
 #pragma once
 
-#include "report/text.h"
+#include "report/result.h"
+
+#include <stdio.h>
+
+typedef struct {
+    bool colour;
+    uint32_t columns;
+} TextStyle;
+
+// Follows NO_COLOR, and the terminal behind `stream` if there is one.
+TextStyle text_style_for(FILE *stream);
 
 typedef enum { INK_PLAIN, INK_BOLD, INK_DIM, INK_RED, INK_GREEN, INK_YELLOW, INK_BLUE } Ink;
 

@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "base/store.h"
 #include "base/walk.h"
+#include "course/settings_load.h"
 #include "update/apply.h"
 #include "update/baseline.h"
 #include "update/clone.h"

@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "base/store.h"
 #include "course/exercises.h"
+#include "course/settings_load.h"
 #include "grade/grade.h"
 
 #include <string.h>
