@@ -7,11 +7,14 @@ function trimmed(line) {
 }
 
 # Fills `lines`, and returns how many there are. A student's file is read from its stub.
-function read_source(path, lines,    stub, count, line) {
+function read_source(path, lines,    stub, search, count, line) {
     stub = path
-    sub(/[^\/]*$/, "grading/stub/&", stub)
-    if (system("test -f " quoted(stub)) == 0)
+    sub(/[^\/]*$/, "", stub)
+    search = "ls " quoted(stub) "grading/stub/" quoted(substr(path, length(stub) + 1)) " " \
+        quoted(stub) "grading/*/stub/" quoted(substr(path, length(stub) + 1)) " 2>/dev/null"
+    if ((search | getline stub) > 0)
         path = stub
+    close(search)
     while ((getline line < path) > 0)
         lines[++count] = line
     close(path)

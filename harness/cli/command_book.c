@@ -28,6 +28,15 @@ static int run(const Context *context, int argc, char **argv)
 
     g_autofree char *folder =
         out ? g_canonicalize_filename(out, NULL) : workspace_state_path(context->workspace, "book");
+    g_autoptr(GString) chapters = g_string_new(NULL);
+    for (guint i = 0; i < context->exercises->len; i++) {
+        const Exercise *exercise = context->exercises->pdata[i];
+        const Exercise *last = i > 0 ? context->exercises->pdata[i - 1] : NULL;
+        if (last == NULL || !g_str_equal(last->chapter, exercise->chapter))
+            g_string_append_printf(chapters, "%s ", exercise->chapter);
+    }
+    g_setenv("BOOK_CHAPTERS", chapters->str, TRUE);
+    g_setenv("BOOK_HOME", context->workspace->home, TRUE);
     const char *const options[] = {folder, strict ? "--strict" : NULL, NULL};
     const int exit_code = script_run(context->workspace, "docs/book/build", options);
     if (exit_code != 0)

@@ -28,6 +28,7 @@ test_has_every_lesson_in_order() {
         ! grep -q "starting point: ${name#*_}.h" "chapter_$name.html" || fail "$name has it twice"
         previous=chapter_$name
     done
+    grep -q "Step 08a: warp_sum.cu" chapter_08_reduction.html || fail "a step lacks its stub"
     [[ -f troubleshooting.html && -f architecture.html && -f writing-a-chapter.html ]] ||
         fail "a page is missing"
     grep -qF 'section("glossary.html#glossary-bank-conflict"' search-index.js ||
@@ -39,15 +40,15 @@ test_has_every_lesson_in_order() {
 # The student has finished every chapter. A lesson may share a line with a solution, but three
 # lines of code in a row, that the stub and the driver do not have, give it away.
 test_shows_no_solution() {
-    local solution chapter
+    local solution name
     copy_sources
     for solution in copy/solutions/*/textbook.cu; do
-        chapter=$(basename "$(dirname "$solution")")
-        cp "$solution" "copy/chapters/$chapter/${chapter#*_}.cu"
+        name=$(basename "$(dirname "$solution")")
+        cp "$solution" copy/chapters/*/"${name#*_}.cu"
     done
     exits 0 copy/docs/book/build book --strict
     squeezed book/*.html >shown
-    cat copy/chapters/*/{grading/stub/*,*.h,*.c} copy/common/*.h | tr -d ' ' >given
+    cat copy/chapters/*/{grading/stub/*,*.h,*.c} copy/chapters/*/grading/*/stub/* copy/common/*.h | tr -d ' ' >given
     leaks() {
         cat copy/solutions/*/t*.cu | tr -d ' ' | awk '
             FILENAME == "given" { given[$0]; next }
