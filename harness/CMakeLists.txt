@@ -27,6 +27,7 @@ workbook_layer(build workbook_course)
 workbook_layer(grade workbook_build $<TARGET_NAME_IF_EXISTS:workbook_sim> PkgConfig::CMOCKA
                ${CMAKE_DL_LIBS})
 workbook_layer(class workbook_grade)
+workbook_layer(author workbook_grade)
 workbook_layer(update workbook_class)
 
 # An exercise's cases are loaded at run time, and call back into the grader.
@@ -42,7 +43,7 @@ set_target_properties(gpu_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(workbook ${cli_sources})
 workbook_harness_target(workbook)
-target_link_libraries(workbook PRIVATE workbook_update)
+target_link_libraries(workbook PRIVATE workbook_author workbook_update)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_BIN_DIR}")
 workbook_record_faults(workbook_common "${WORKBOOK_LIB_DIR}") # only `run` needs it
 add_dependencies(workbook workbook_child gpu_probe workbook_common harness_hash)

@@ -4,11 +4,12 @@
 # options are those of --help.
 
 _workbook_commands='grade watch list hint solution reset run sim bench pack update
-    class handout gradescope doctor book init selftest'
+    class handout gradescope new check doctor book init selftest'
 
 _workbook_options() {
     case $1 in
     grade) echo --file --solution --backend --seed --json --html ;;
+    list) echo --all --json ;;
     watch) echo --backend ;;
     hint) echo --review ;;
     solution) echo --yes ;;
@@ -26,9 +27,9 @@ _workbook_options() {
     echo --help
 }
 
-# The chapters of the workbook that the command would use: $WORKBOOK_HOME, or the nearest one from
+# The exercises of the workbook that the command would use: $WORKBOOK_HOME, or the nearest one from
 # here upwards, or the one beside the launcher, whose path is $1.
-_workbook_chapters() {
+_workbook_exercises() {
     local home=${WORKBOOK_HOME:-$PWD} folder
     while [[ $home == */* && ! -d $home/chapters ]]; do
         home=${home%/*}
@@ -36,7 +37,10 @@ _workbook_chapters() {
     [[ -d $home/chapters ]] || home=${1%/*}
     for folder in "$home"/chapters/[0-9]*/; do
         folder=${folder%/}
-        [[ -d $folder ]] && printf '%s\n' "${folder##*/}"
+        [[ -d $folder ]] || continue
+        printf '%s\n' "${folder##*/}"
+        # A step's file names it, in its second line.
+        sed -sn '2s/^.. Check: .* grade \([0-9]*[a-z]\) .*/\1/p' "$folder"/*.cu 2>/dev/null
     done
 }
 
@@ -60,11 +64,11 @@ _workbook() {
     :*:-*) choices='--help --version --course' ;;
     :*) choices=$_workbook_commands ;;
     *:*:-*) choices=$(_workbook_options "$command") ;;
-    grade:* | watch:* | hint:* | solution:* | reset:* | run:* | bench:* | pack:*)
-        choices=$(_workbook_chapters "$1")
+    grade:* | watch:* | hint:* | solution:* | reset:* | run:* | bench:* | pack:* | check:*)
+        choices=$(_workbook_exercises "$1")
         [[ $word == [1-9] ]] && [[ $choices != *$'\n'$word* ]] && word=0$word
         ;;
-    list:* | doctor:* | book:* | selftest:*) return ;;
+    list:* | new:* | doctor:* | book:* | selftest:*) return ;;
     esac
 
     if [[ -z $choices ]]; then

@@ -112,6 +112,16 @@ void workspace_destroy(Workspace *workspace)
     g_free(workspace);
 }
 
+bool workspace_is_homeless(const Workspace *workspace)
+{
+    g_autofree char *installed = g_build_filename(workspace->lib, "../../share/workbook", NULL);
+    g_autofree char *chapters = g_build_filename(workspace->home, "chapters", NULL);
+    GStatBuf home, share;
+    return !g_file_test(chapters, G_FILE_TEST_IS_DIR) ||
+           (g_stat(workspace->home, &home) == 0 && g_stat(installed, &share) == 0 &&
+            home.st_dev == share.st_dev && home.st_ino == share.st_ino);
+}
+
 char *workspace_state_path(const Workspace *workspace, const char *name)
 {
     g_autofree char *folder = g_build_filename(workspace->home, ".workbook", NULL);

@@ -37,5 +37,8 @@ Workspace *workspace_open(const char *program, GError **error);
 void workspace_destroy(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_destroy)
 
+// True if `home` is an installation, or has no chapters: a place for nobody's own files.
+bool workspace_is_homeless(const Workspace *workspace);
+
 // Returns HOME/.workbook/`name`, after making .workbook if it is missing. The caller frees it.
 char *workspace_state_path(const Workspace *workspace, const char *name);

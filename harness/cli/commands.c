@@ -21,6 +21,9 @@ extern const Command handout_command;
 extern const Command gradescope_command;
 extern const Command gradescope_run_command;
 
+// For authors.
+extern const Command new_command;
+
 // For the machine and the book.
 extern const Command doctor_command;
 extern const Command book_command;
@@ -48,6 +51,9 @@ const Command *const commands[] = {
     &handout_command,
     &gradescope_command,
     &gradescope_run_command,
+
+    // For authors.
+    &new_command,
 
     // For the machine and the book.
     &doctor_command,

@@ -77,10 +77,11 @@ test_odd_temporary_folders() {
 test_a_damaged_cache() {
     cp "$textbook" "$mine"
     expect "at first" "$(graded)" pass
-    sed -i 's/"verdict": "pass"/"verdict": "fail"/' .workbook/cache/entry-*
+    grep -q '"verdict":"pass"' .workbook/cache/entry-*
+    sed -i 's/"verdict":"pass"/"verdict":"fail"/' .workbook/cache/entry-*
     expect "a changed result" "$(graded)" pass
-    find .workbook/cache -size +100k -exec \
-        dd if=/dev/zero of={} bs=1024 seek=8 count=40 conv=notrunc status=none \;
+    find .workbook/cache -size +20k -exec \
+        dd if=/dev/zero of={} bs=1024 seek=2 count=16 conv=notrunc status=none \;
     expect "a changed program" "$(exit_code_of "$program" grade 1 --seed 5)" 0
     truncate -s 10 .workbook/cache/entry-*
     expect "entries cut short" "$(graded)" pass
@@ -91,7 +92,7 @@ test_a_damaged_build() {
     mkdir "$work/build"
     cp -r "${program%/*}" "${program%/*}/../lib" "$work/build"
     program=$work/build/bin/workbook
-    for library in "$chapter/libcall.a" libworkbook_child.a libworkbook_standin.a; do
+    for library in libworkbook_child.a libworkbook_standin.a; do
         local path=$work/build/lib/workbook/$library
         echo "// $library" >>"$mine"
         cp "$path" "$work/whole"

@@ -8,8 +8,9 @@ source "$root/tests/support/testing.sh"
 export TMPDIR=$work
 export WORKBOOK_HOME="$work/my wörkbook" CUDA_VISIBLE_DEVICES='' COLUMNS=80
 
-for stubs in "$root"/chapters/*/grading/stub; do
-    folder=$WORKBOOK_HOME/chapters/$(basename "${stubs%/grading/stub}")
+for stubs in "$root"/chapters/*/grading/{,*/}stub; do
+    [[ -d $stubs ]] || continue
+    folder=$WORKBOOK_HOME/chapters/$(basename "${stubs%/grading/*}")
     mkdir -p "$folder"
     cp "$stubs"/* "$folder"
 done

@@ -14,13 +14,21 @@ says 'chapters/00_first_launch/first_launch.cu:[0-9]+:'
 cp "$root/solutions/00_first_launch/textbook.cu" chapters/00_first_launch/first_launch.cu
 workbook 0
 says '00_first_launch: pass, 85 of 85'
+says 'Next: There and back'
+
+echo "A step comes before its chapter's main exercise."
+workbook 1
+says '> 01a_saxpy not started 01_vector_double not started.* 01a_saxpy: todo'
+cp "$root/solutions/01a_saxpy/textbook.cu" chapters/01_vector_double/saxpy.cu
+workbook 0
+says '01a_saxpy: pass, 85 of 85'
 
 echo "A wrong attempt gets its line, a reason and a question."
 cp "$samples/wrong_no_bounds_check.cu" "$mine"
 workbook 1
 says "error\[out-of-bounds\].* $mine:[0-9]+:.* why: .* next: .*\?"
 workbook 0 list
-says '00_first_launch pass 85 of 85 > 01_vector_double fail 0 of 85 out-of-bounds'
+says '00_first_launch pass 85 of 85 01a_saxpy pass 85 of 85 > 01_vector_double fail 0 of 85 out-of-bounds'
 workbook 0 ctest-summary
 says "02_grayscale not started.*error\[out-of-bounds\].* $mine:[0-9]+:"
 
@@ -47,7 +55,7 @@ says 'yours textbook tuned.* sectors per load 4.0 4.0 [0-9]'
 
 echo "The next chapter follows."
 workbook 1
-says '> 02_grayscale not started.* 2 of [0-9]+ chapters passed.* 02_grayscale: todo'
+says '> 02_grayscale not started.* 3 of [0-9]+ exercises passed.* 02_grayscale: todo'
 
 echo "A reset goes back, and loses nothing."
 workbook 0 reset 1

@@ -1,0 +1,1 @@
+workbook_script_tests(course course)
