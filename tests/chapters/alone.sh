@@ -15,7 +15,7 @@ for chapter in "$root"/chapters/[0-9]*; do
     rm -rf "$project"
     mkdir "$project"
     find "$chapter" -maxdepth 1 -type f -exec cp {} "$project" ';'
-    cp "$chapter"/grading/stub/* "$project"
+    start_afresh "$chapter" "$project"
 
     quietly "$cmake" -S "$project" -B "$scratch/build" -DWORKBOOK_WERROR=ON
     grep -q 'GPU architecture: [0-9a-z]' "$scratch/log" || fail "$chapter printed no architecture"

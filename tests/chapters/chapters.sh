@@ -21,6 +21,11 @@ quietly() {
     "$@" >"$scratch/log" 2>&1 || fail "$*"$'\n'"$(cat "$scratch/log")"
 }
 
+# start_afresh CHAPTER_FOLDER COPY: puts the stubs of the chapter and of its steps in the copy.
+start_afresh() {
+    find "$1/grading" -type f -regex '.*/stub/[^/]*' -exec cp -t "$2" {} +
+}
+
 # student_files CHAPTER_FOLDER: one name a line.
 student_files() {
     basename -a "$1"/grading/stub/*.cu

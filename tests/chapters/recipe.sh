@@ -9,9 +9,8 @@ chapter=$scratch/chapters/06_linking
 mkdir -p "$chapter/build"
 cp -r "$root/common" "$scratch"
 cp -r "$original"/{recipes,main.c,*.h,*.cuh} "$chapter"
-while read -r file; do
-    cp "$(textbook_for "$original" "$file")" "$chapter/$file"
-done < <(student_files "$original")
+cp "$root/solutions/06_linking/textbook.cu" "$chapter/linking.cu"
+cp "$root/solutions/06_linking/textbook_horner.cu" "$chapter/horner.cu"
 cd "$chapter/build"
 
 export NVCC=${CUDACXX:-nvcc}

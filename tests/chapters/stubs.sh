@@ -9,17 +9,14 @@ source "$(dirname "$0")/chapters.sh"
 cd "$root"
 git ls-files --error-unmatch CMakeLists.txt >/dev/null 2>&1 || skip "this is not a git checkout"
 
-released_headers() {
-    git ls-files "$1/grading/stub/*.h" "$1/grading/stub/*.cuh" | sed 's|.*/||'
-}
-
-for chapter in chapters/[0-9]*; do
-    while read -r file; do
-        stub=$chapter/grading/stub/$file
-        commit=$(git log -1 --format=%H -- "$stub")
-        # CI checks the commit that it was given, whichever of the two files that changed.
-        [[ -n $commit && -z ${CI-} ]] || commit=HEAD
-        git diff --exit-code "$commit:./$stub" "$commit:./$chapter/$file" ||
-            fail "$chapter/$file is not its stub in $commit"
-    done < <(student_files "$chapter" && released_headers "$chapter")
+# A step's stubs lie one folder deeper than its chapter's, and its files beside the chapter's.
+mapfile -t stubs < <(git ls-files 'chapters/[0-9]*/stub/*')
+((${#stubs[@]} > 0)) || fail "git knows of no stub"
+for stub in "${stubs[@]}"; do
+    file=${stub%%/grading/*}/${stub##*/}
+    commit=$(git log -1 --format=%H -- "$stub")
+    # CI checks the commit that it was given, whichever of the two files that changed.
+    [[ -n $commit && -z ${CI-} ]] || commit=HEAD
+    git diff --exit-code "$commit:./$stub" "$commit:./$file" ||
+        fail "$file is not its stub in $commit"
 done
