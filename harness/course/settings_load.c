@@ -102,8 +102,10 @@ static void inherit(Settings *settings, const Workspace *workspace)
 
 Settings *settings_load(const Workspace *workspace, const char *grading_folder)
 {
+    // With hints.ini alone, it is chapter.ini that is missing.
     const bool is_of_1_0 =
-        !has_file(grading_folder, "exercise.ini") && has_file(grading_folder, "chapter.ini");
+        !has_file(grading_folder, "exercise.ini") &&
+        (has_file(grading_folder, "chapter.ini") || has_file(grading_folder, "hints.ini"));
     Settings *settings = g_new(Settings, 1);
     *settings = (Settings){
         .keys = g_key_file_new(),
