@@ -18,6 +18,7 @@ _workbook_options() {
     bench) echo --ladder --json --plot ;;
     book) echo --out --strict ;;
     pack) echo --out ;;
+    check) echo --backend --seeds --only --jobs --print ;;
     class)
         echo --out --chapters --gradebook --column --student --due --backend --seed --jobs
         echo --overwrite --slurm --sbatch --no-sandbox
@@ -59,6 +60,7 @@ _workbook() {
     *:--solution:*) choices='textbook tuned' ;;
     *:--backend:*) choices='sim gpu' ;;
     *:--seed:* | *:--budget:* | *:--memory:* | *:--jobs:* | *:--chapters:*) return ;;
+    *:--seeds:* | *:--only:* | *:--print:*) return ;;
     *:--file:* | *:--html:* | *:--out:* | *:--gradebook:* | *:--course:* | *:--plot:* | \
         sim:--json:* | bench:--json:*) ;;
     :*:-*) choices='--help --version --course' ;;

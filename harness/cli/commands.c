@@ -23,6 +23,7 @@ extern const Command gradescope_run_command;
 
 // For authors.
 extern const Command new_command;
+extern const Command check_command;
 
 // For the machine and the book.
 extern const Command doctor_command;
@@ -54,6 +55,7 @@ const Command *const commands[] = {
 
     // For authors.
     &new_command,
+    &check_command,
 
     // For the machine and the book.
     &doctor_command,

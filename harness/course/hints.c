@@ -68,12 +68,14 @@ static char *first_unseen(const HintBook *book, const char *topic)
     return NULL;
 }
 
-// The closest fit comes first: the finding's pattern, then its kind, then the general sequence.
+// The closest fit comes first: the finding's pattern, its rule, its kind, and then the general ones.
 static char *next_hint(const HintBook *book)
 {
     char *hint = NULL;
     if (book->finding && book->finding->pattern)
         hint = first_unseen(book, book->finding->pattern);
+    if (book->finding && book->finding->rule && !hint)
+        hint = first_unseen(book, book->finding->rule);
     if (book->finding && !hint)
         hint = first_unseen(book, finding_kind_name(book->finding->kind));
     return hint ? hint : first_unseen(book, NULL);

@@ -79,7 +79,7 @@ static void run_stages(Grading *grading)
 
 static void add_advice(const Exercise *exercise, Finding *finding)
 {
-    const char *keys[] = {finding->pattern, finding_kind_name(finding->kind)};
+    const char *keys[] = {finding->pattern, finding->rule, finding_kind_name(finding->kind)};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (finding->lesson == NULL && keys[i] != NULL)
             finding->lesson = settings_text(exercise->settings, "lesson", keys[i]);

@@ -2,6 +2,8 @@
 // fix: finding it is the exercise.
 #include "report/advice.h"
 
+#include "report/build_errors.h"
+
 typedef struct {
     FindingKind kind;
     const char *pattern; // NULL for the kind's usual case, which also serves for what is left NULL
@@ -299,4 +301,16 @@ void finding_add_advice(Finding *finding)
 {
     fill_from(finding, finding->pattern);
     fill_from(finding, NULL);
+}
+
+void advice_list_patterns(GStrvBuilder *patterns)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(advice); i++)
+        if (advice[i].pattern != NULL)
+            g_strv_builder_add(patterns, advice[i].pattern);
+    for (const BuildError *known = build_errors; known->pattern != NULL; known++)
+        g_strv_builder_add(patterns, known->pattern);
+    // These bring their own advice, or take their kind's.
+    g_strv_builder_add_many(patterns, "conflict-markers", "disk-cap", "idle-lanes", "memory-cap",
+                            "no-launch", "same-value", NULL);
 }

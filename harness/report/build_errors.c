@@ -36,7 +36,9 @@ const BuildError build_errors[] = {
      "chapter's own and those in common/, but no other file of yours.",
      "Is the name spelled as the file's is? If the header is your own, could its contents live in "
      "this file?"},
-    {"chevrons", "expected a \"(?:>>>|\\(|\\))\"|integral or unscoped enum|expected an expression",
+    {"chevrons",
+     "expected a \"(?:>>>|\\(|\\))\"|integral or unscoped enum|expected an expression|"
+     "no operator \">>\" matches",
      "^(?!.*<<<[^<>][^;]*,[^;]*[^>]>>>\\s*\\().*(?:<<<|>>>|<<.*,.*>\\s*\\()",
      "the compiler cannot read this as a kernel launch",
      "A launch has a fixed shape: three chevrons on each side of its sizes, and then the "

@@ -18,7 +18,7 @@ export WORKBOOK_HOME=$work WORKBOOK_CACHE=$work/cache
 mkdir all few
 for ((i = 0; i < students; i++)); do
     file=student_$((1000 + i))_$((5000 + i))_vector_double.cu
-    { cat "$root/tests/submissions/$chapter/ok_textbook.cu" && echo "int student_$i;"; } >"all/$file"
+    { cat "$root/solutions/$chapter/textbook.cu" && echo "int student_$i;"; } >"all/$file"
     ((i >= few)) || cp "all/$file" few/
 done
 

@@ -10,12 +10,11 @@ test_name=$1
 build=$2
 workbook=$build/bin/workbook
 chapter=01_vector_double
-samples=$source_folder/tests/submissions/$chapter
-right=$samples/ok_textbook.cu
-leaky=$samples/wrong_leak.cu
 export WORKBOOK_HOME=$work/home WORKBOOK_CACHE=$build/test-cache
 mkdir "$WORKBOOK_HOME"
 cd "$work" || exit
+right=$(sample "$workbook" 1 ok_textbook)
+leaky=$(sample "$workbook" 1 wrong_leak)
 
 # hand_in FILE PATH
 hand_in() {

@@ -29,7 +29,7 @@ test_chapter_nobody_handed_in() {
     expect_text "it is listed" out "1002, 02_grayscale: nobody handed in this exercise"
     expect "nothing in a checkout is a stray" "$(grep -c 'might hold' out)" 0
 
-    hand_in "$samples/../02_grayscale/wrong_syntax.cu" late/1001/grayscale.cu
+    hand_in "$(sample "$workbook" 2 wrong_syntax)" late/1001/grayscale.cu
     class late --student 1001 --gradebook export.csv
     expect "one student's regrade gives no one else 0" "$(cells)" "10.00||"
 }

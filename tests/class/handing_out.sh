@@ -35,7 +35,7 @@ test_handout() {
     expect "what was removed goes" "$(find student/docs -name 'writing-*')" ""
 
     expect "a slow file is slow there too" "$(exit_code_of in_handout student grade 4 --json --file \
-        "$samples/../04_transpose_coalesced/slow_unpadded_tile.cu") $(field verdict)" "1 slow"
+        "$(sample "$workbook" 4 slow_unpadded_tile)") $(field verdict)" "1 slow"
     expect "pack passes" "$(exit_code_of in_handout student pack)" 0
     expect "and zips only what was started" "$(unzip -Z1 student/submission.zip)" "$own"
     expect "the workflow lets an unstarted chapter by" "$(exit_code_of run_workflow student)" 0
@@ -91,7 +91,7 @@ test_handout_loses_nothing() {
 test_gradescope() {
     expect "a bundle" "$(exit_code_of "$workbook" gradescope bundle.zip --chapters 1,2)" 0
     expect_text "says what it is out of" out "points to 170"
-    expect "has no solution" "$(unzip -Z1 bundle.zip | grep -E 'solutions/|submissions/|\.ptx$')" ""
+    expect "has no solution" "$(unzip -Z1 bundle.zip | grep -E 'solutions/|/samples(/|\.txt)|\.ptx$')" ""
     mkdir -p autograder/results
     unzip -q bundle.zip -d autograder/source
     cp autograder/source/run_autograder autograder/

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/class.sh"
 
 second=$source_folder/solutions/02_grayscale/textbook.cu
-broken=$samples/../02_grayscale/wrong_syntax.cu # it scores 0, and quickly
+broken=$(sample "$workbook" 2 wrong_syntax) # it scores 0, and quickly
 
 # Both have chapter 2 right. Only 1001 has chapter 1 right.
 hand_in_two_chapters() {
@@ -74,8 +74,8 @@ test_resubmission_stays() {
 
 test_regrade_keeps_the_rules() {
     use_a_copy
-    hand_in "$samples/slow_chunk_per_thread.cu" in/1001/vector_double.cu
-    hand_in "$samples/slow_chunk_per_thread.cu" in/1002/vector_double.cu
+    hand_in "$(sample "$workbook" 1 slow_chunk_per_thread)" in/1001/vector_double.cu
+    hand_in "$(sample "$workbook" 1 slow_chunk_per_thread)" in/1002/vector_double.cu
     printf '[course]\nformat = 1\n[weights]\ncorrectness = 50\n' >lab.ini
     class in --course lab.ini --seed 1
     cp marks/feedback/1001.json before.json

@@ -6,7 +6,7 @@ source "$(dirname "$0")/class.sh"
 test_reruns() {
     use_a_copy
     hand_in "$right" in/one/vector_double.cu
-    hand_in "$samples/slow_chunk_per_thread.cu" in/two/vector_double.cu
+    hand_in "$(sample "$workbook" 1 slow_chunk_per_thread)" in/two/vector_double.cu
     "$workbook" class in --out marks --jobs 1 >/dev/null 2>&1 &
     local first=$!
     until compgen -G 'marks/work/jobs/*/result.json' >/dev/null || ! kill -0 "$first"; do
@@ -32,7 +32,7 @@ test_reruns() {
     expect_text "and what moved is listed" out "two, $chapter: from 60 to 85"
     expect "the override survives" "$(mark one)" 70
 
-    hand_in "$samples/../02_grayscale/wrong_syntax.cu" late/two/vector_double.cu
+    hand_in "$(sample "$workbook" 2 wrong_syntax)" late/two/vector_double.cu
     class late --student two
     expect "one student alone, and the other stays" "$(mark one) $(mark two)" "70 0"
 }

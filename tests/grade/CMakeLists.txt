@@ -4,30 +4,6 @@ endforeach()
 
 set(cache "WORKBOOK_CACHE=${PROJECT_BINARY_DIR}/test-cache")
 
-add_executable(check_submissions check_submissions.c)
-workbook_harness_target(check_submissions)
-target_link_libraries(check_submissions PRIVATE workbook_grade)
-target_compile_definitions(check_submissions PRIVATE WORKBOOK_PROGRAM="${WORKBOOK_BIN_DIR}/workbook")
-add_dependencies(check_submissions workbook)
-
-file(GLOB chapter_folders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/??_*")
-foreach(folder IN LISTS chapter_folders)
-    get_filename_component(name "${folder}" NAME)
-    set(samples "${PROJECT_SOURCE_DIR}/tests/submissions/${name}")
-    add_test(NAME submissions_${name} COMMAND check_submissions --solutions "${samples}")
-    add_test(NAME gpu_submissions_${name} COMMAND check_submissions --solutions --gpu "${samples}")
-    set_tests_properties(submissions_${name} gpu_submissions_${name} PROPERTIES
-                         SKIP_RETURN_CODE 77 ENVIRONMENT "${cache}")
-    set_tests_properties(gpu_submissions_${name} PROPERTIES RESOURCE_LOCK gpu)
-endforeach()
-
-file(GLOB unearned_folders CONFIGURE_DEPENDS unearned/*)
-foreach(folder IN LISTS unearned_folders)
-    get_filename_component(name "${folder}" NAME)
-    add_test(NAME unearned_${name} COMMAND check_submissions "${folder}")
-    set_tests_properties(unearned_${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${cache}")
-endforeach()
-
 if(WORKBOOK_SIMULATOR)
     add_test(NAME grade_command COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh"
                                         "${WORKBOOK_BIN_DIR}/workbook" "${PROJECT_SOURCE_DIR}")

@@ -3,7 +3,6 @@
 # shellcheck source=tests/loop/student.sh
 source "$(dirname "$0")/student.sh"
 
-samples=$root/tests/submissions/01_vector_double
 mine=chapters/01_vector_double/vector_double.cu
 
 echo "The start says where to write."
@@ -24,7 +23,7 @@ workbook 0
 says '01a_saxpy: pass, 85 of 85'
 
 echo "A wrong attempt gets its line, a reason and a question."
-cp "$samples/wrong_no_bounds_check.cu" "$mine"
+cp "$(sample "$program" 1 wrong_no_bounds_check)" "$mine"
 workbook 1
 says "error\[out-of-bounds\].* $mine:[0-9]+:.* why: .* next: .*\?"
 workbook 0 list
@@ -45,7 +44,7 @@ workbook 0 solution <<<y
 says 'textbook.cu.*__global__.*tuned.cu.*__global__'
 
 echo "The fix passes, and then there is no question."
-cp "$samples/ok_textbook.cu" "$mine"
+cp "$(sample "$program" 1 ok_textbook)" "$mine"
 workbook 0 list
 says '> 01_vector_double edited'
 workbook 0 grade
@@ -60,6 +59,6 @@ says '> 02_grayscale not started.* 3 of [0-9]+ exercises passed.* 02_grayscale: 
 echo "A reset goes back, and loses nothing."
 workbook 0 reset 1
 cmp "$mine" "$root/chapters/01_vector_double/grading/stub/vector_double.cu"
-cmp .workbook/saved/01_vector_double/1/vector_double.cu "$samples/ok_textbook.cu"
+cmp .workbook/saved/01_vector_double/1/vector_double.cu "$(sample "$program" 1 ok_textbook)"
 workbook 0 list
 says '> 01_vector_double not started'

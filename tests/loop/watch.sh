@@ -3,7 +3,6 @@
 # shellcheck source=tests/loop/student.sh
 source "$(dirname "$0")/student.sh"
 
-samples=$root/tests/submissions/01_vector_double
 mine=chapters/01_vector_double/vector_double.cu
 log=$work/log
 
@@ -66,7 +65,7 @@ cudaError_t vector_double(const int *, int *, size_t) { return hang(); }
 cudaError_t vector_double_host(const int *, int *, size_t) { return hang(); }
 EOF
 eventually test -s "$work/pid"
-cp "$samples/ok_textbook.cu" "$mine"
+cp "$(sample "$program" 1 ok_textbook)" "$mine"
 reports 'Cancelled.* 01_vector_double: pass.* On to 02_grayscale.* 02_grayscale: todo'
 does_not_say 'timeout'
 eventually has_ended "$(<"$work/pid")"

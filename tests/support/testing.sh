@@ -51,6 +51,13 @@ field() {
     sed -n "/^ *\"$1\": /{s/^[^:]*: \"\{0,1\}//; s/\"\{0,1\},\{0,1\}$//; p; q}" "$work/out"
 }
 
+# sample WORKBOOK EXERCISE NAME: writes that sample's code to a file, and prints the file's path.
+sample() {
+    mkdir -p "$work/samples/$2"
+    WORKBOOK_HOME=$work/samples "$1" check "$2" --print "$3" >"$work/samples/$2/$3.cu" &&
+        echo "$work/samples/$2/$3.cu"
+}
+
 finish() {
     exit $((failures > 0))
 }

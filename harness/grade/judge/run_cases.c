@@ -73,8 +73,7 @@ void cases_run(Judge *judge, CaseList cases)
     for (size_t i = 0; i < cases.count; i++)
         unexplained -= runs[i].has_failed;
     if (unexplained != 0) {
-        evidence_set_fault(judge->evidence, "one of the exercise's own cases broke; set "
-                                            "WORKBOOK_SHOW_CMOCKA=1 to see which");
+        evidence_set_fault(judge->evidence, "%s", CASES_BROKE);
         judge->has_stopped = true;
     }
 }
