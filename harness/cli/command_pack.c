@@ -29,12 +29,10 @@ static int print_outcomes(const GArray *outcomes)
     return exit_code;
 }
 
-// A folder may lack a whole chapter, or a step that has come since it was laid out.
 static bool is_started(const Exercise *exercise)
 {
-    g_autofree char *file = exercise_student_path(exercise, 0);
-    return g_file_test(exercise->is_step ? file : exercise->student_folder, G_FILE_TEST_EXISTS) &&
-           !exercise_is_untouched(exercise);
+    return g_file_test(exercise->student_folder, G_FILE_TEST_IS_DIR) &&
+           !exercise_is_absent_step(exercise) && !exercise_is_untouched(exercise);
 }
 
 static int run_pack(const Context *context, int argc, char **argv)

@@ -75,6 +75,12 @@ GPtrArray *exercise_released_headers(const Exercise *exercise)
     return headers;
 }
 
+bool exercise_is_absent_step(const Exercise *exercise)
+{
+    g_autofree char *path = exercise_student_path(exercise, 0);
+    return exercise->is_step && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 bool exercise_is_untouched(const Exercise *exercise)
 {
     for (size_t i = 0; exercise->files[i] != NULL; i++) {

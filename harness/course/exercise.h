@@ -42,6 +42,9 @@ GPtrArray *exercise_rung_paths(const Exercise *exercise);
 // its chapter's folder, though in a checkout those are the student's to edit.
 GPtrArray *exercise_released_headers(const Exercise *exercise);
 
+// True for a step whose file the student does not have, as in a folder from before that step.
+bool exercise_is_absent_step(const Exercise *exercise);
+
 // True while every one of the student's files is the stub.
 bool exercise_is_untouched(const Exercise *exercise);
 

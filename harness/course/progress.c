@@ -54,7 +54,7 @@ bool progress_is_due(const Workspace *workspace, const GPtrArray *exercises, gui
             exercise_is_untouched(exercise))
             return false;
     }
-    return !progress_has_passed(workspace, exercise);
+    return !exercise_is_absent_step(exercise) && !progress_has_passed(workspace, exercise);
 }
 
 const Exercise *progress_first_unfinished(const Workspace *workspace, const GPtrArray *exercises)
