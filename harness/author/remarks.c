@@ -28,7 +28,7 @@ void remark(GString *remarks, RemarkKind kind, const char *format, ...)
 void remark_fault(GString *remarks, const char *fault)
 {
     g_autoptr(GRegex) parts =
-        g_regex_new("\\A(.*?)(?::(\\d+))?(?::\\d+)?(?:: | (?=is missing))(.*)",
+        g_regex_new("\\A(.*?)(?::(?: line )?(\\d+))?(?::\\d+)?(?:: | (?=is missing))(.*)",
                     G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) found = g_regex_split(parts, fault, 0);
     if (g_strv_length(found) < 4)

@@ -81,7 +81,8 @@ static int run(const Context *context, int argc, char **argv)
                             .backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU,
                             .seeds = 1,
                             .only = only};
-    if (words[0] != NULL && (request.exercise = command_exercise(&whole, words[0])) == NULL)
+    request.exercise = words[0] != NULL ? command_exercise(&whole, words[0]) : NULL;
+    if (words[0] != NULL && request.exercise == NULL)
         return EXIT_USAGE;
     if (!choose_backend(backend, &request.backend) ||
         !choose_number("--seeds", seeds, 1, MOST_SEEDS, &request.seeds))

@@ -68,7 +68,7 @@ static char *first_unseen(const HintBook *book, const char *topic)
     return NULL;
 }
 
-// The closest fit comes first: the finding's pattern, its rule, its kind, and then the general ones.
+// The closest fit comes first: the finding's pattern, its rule, its kind, then the general ones.
 static char *next_hint(const HintBook *book)
 {
     char *hint = NULL;

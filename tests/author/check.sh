@@ -115,6 +115,10 @@ END
     says $chapter/README.md:13: 'there is no also-gone.png'
     says '  not checked: textbook' 'until the data is in order'
     says '1 ok' '12 problems, 3 not checked'
+
+    printf '%s\n' '<<<<<<< mine' '=======' '>>>>>>> theirs' >>$step/exercise.ini
+    check 1 8z
+    says $step/exercise.ini:19: 'conflict markers'
 }
 
 test_files_and_folders() {
@@ -143,6 +147,9 @@ test_broken_cases() {
     sed 's/return 2;/__builtin_trap();/' sound.c >$step/cases.c
     check 1 8z
     says $step/cases.c:1: crashed
+    sed 's/+= in\[i\];/+= in[i], __builtin_trap();/' sound.c >$step/cases.c
+    check 1 8z
+    says $step/cases.c:1: 'own cases broke'
     rm $step/cases.c
     check 1 8z
     says $step/cases.c:1: missing
