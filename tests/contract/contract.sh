@@ -43,6 +43,15 @@ test_a_changed_signature() {
     expect "on the student's line" "$(field file):$(field line)" mine.cu:9
 }
 
+test_a_broken_header() {
+    echo 'int from_the_header(int count);' >$grading/stub/mine.h
+    sed -i '1a #include "mine.h"' $textbook $grading/stub/mine.cu
+    grades "that the student breaks is their mistake" '1a #define count 3' "fail compile-error"
+    echo 'this is no C;' >>$grading/stub/mine.h
+    grades "and otherwise is not" '' "error "
+    expect_text "but is named" "$work/out" "mine.h(2)"
+}
+
 test_slips_in_the_cases() {
     local slip
     cp $grading/cases.c "$work/whole"
