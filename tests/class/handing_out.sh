@@ -18,6 +18,7 @@ test_handout() {
     expect "with all in it" "$(git -C repo status --porcelain --ignored)" ""
     expect "one chapter" "$(ls repo/chapters)" "$chapter"
     expect "no answers" "$(grep -rl '// the answer' repo; ls -d repo/{solutions,tests} 2>/dev/null)" ""
+    expect "the whole grader" "$(diff -r -x '.*' {copy,repo}/harness)" ""
     expect_text "a workflow" repo/.github/workflows/grade.yml "./workbook grade"
     expect "an unchanged release" "$(exit_code_of "$workbook" handout repo --chapters 1)" 0
     expect "adds no commit" "$(git -C repo rev-list --count HEAD)" 1
@@ -91,7 +92,7 @@ test_handout_loses_nothing() {
 test_gradescope() {
     expect "a bundle" "$(exit_code_of "$workbook" gradescope bundle.zip --chapters 1,2)" 0
     expect_text "says what it is out of" out "points to 170"
-    expect "has no solution" "$(unzip -Z1 bundle.zip | grep -E 'solutions/|/samples(/|\.txt)|\.ptx$')" ""
+    expect "has no solution" "$(unzip -Z1 bundle.zip | grep -E 'solutions/|/samples(/|\.txt$)|\.ptx$')" ""
     mkdir -p autograder/results
     unzip -q bundle.zip -d autograder/source
     cp autograder/source/run_autograder autograder/

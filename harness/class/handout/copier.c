@@ -11,7 +11,8 @@ struct Copier {
 
 static WalkStep add_hash(const Entry *entry, void *hashes)
 {
-    if (g_str_has_suffix(entry->path, "/samples/")) // one may be the stub itself
+    // A sample may be the stub itself, and a new exercise's list of them is a template's copy.
+    if (strstr(entry->path, "/samples") != NULL)
         return WALK_SKIP_FOLDER;
     char *hash =
         entry->kind == ENTRY_FILE && entry->size > 0 ? source_hash(entry->disk_path) : NULL;
@@ -24,7 +25,7 @@ Copier *copier_create(const Workspace *workspace)
 {
     Copier *copier = g_new(Copier, 1);
     copier->leftovers =
-        g_regex_new("(^|/)([.#]|(cmake-)?build[^/]*/|CMakeFiles/)|"
+        g_regex_new("(^|/)([.#]|(cmake-)?build[^/]*/$|CMakeFiles/)|"
                     "(~|\\.(ptx|ii|gpu|cudafe1\\..*|fatbin\\.c|s|bak|orig|rej|patch|diff))$",
                     0, 0, NULL);
     copier->solutions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -53,10 +54,16 @@ typedef struct {
     GError *error;
 } Copying;
 
+static bool is_leftover(const Copier *copier, const Entry *entry)
+{
+    return g_regex_match(copier->leftovers, entry->path, 0, NULL) &&
+           !g_str_has_suffix(entry->disk_path, "/harness/build"); // which is source code
+}
+
 static WalkStep copy_entry(const Entry *entry, void *context)
 {
     Copying *copying = context;
-    if (g_regex_match(copying->copier->leftovers, entry->path, 0, NULL) ||
+    if (is_leftover(copying->copier, entry) ||
         (copying->wants != NULL && !copying->wants(entry, copying->context)))
         return WALK_SKIP_FOLDER;
     if (entry->kind != ENTRY_FILE)
