@@ -78,6 +78,18 @@ test_own_exercises_are_handed_out() {
     expect_text "by name" err "notes.txt is a copy of a solution"
 }
 
+test_what_new_writes_is_handed_out() {
+    "$workbook" init home
+    "$workbook" new 20_fresh
+    "$workbook" new 8/fresher
+    expect "a release" "$(exit_code_of "$workbook" handout repo --chapters 20,8b)" 0
+    expect "lists both" "$(listed_in repo)" "08b_fresher 20_fresh"
+    expect_text "with the step's section" repo/chapters/08_reduction/README.md "Step 8b"
+    hand_in home/solutions/20_fresh/textbook.cu in/one/attempt.cu
+    class in
+    expect "a renamed answer is found" "$(marks_table)" "id,20_fresh,total one,85,85"
+}
+
 test_an_edited_lesson_is_handed_out() {
     use_a_copy
     "$workbook" init home
