@@ -188,7 +188,10 @@ Finding *finding_for_missing_kernel(const Workload *workload, const Profile *pro
         (is_large && profile->flow.kernel_bytes_written * 2 < output_bytes))
         return missing_kernel(workload, "from-host",
                               "It launched a kernel, but the host made most of the output.");
-    if (profile->flow.input_bytes_read * 2 < device_input_bytes)
+    // A kernel may rightly skip what a mask or a search rules out. Unless the host had the input,
+    // only a kernel can have made a right output from it.
+    const bool host_had_input = profile->total.of[SIM_COUNT_COPY_BYTES] * 2 >= device_input_bytes;
+    if (host_had_input && profile->flow.input_bytes_read * 2 < device_input_bytes)
         return missing_kernel(workload, "input-unread",
                               "It launched a kernel, but no kernel read most of the input.");
     return NULL;
