@@ -85,9 +85,26 @@ test_what_new_writes_is_handed_out() {
     expect "a release" "$(exit_code_of "$workbook" handout repo --chapters 20,8b)" 0
     expect "lists both" "$(listed_in repo)" "08b_fresher 20_fresh"
     expect_text "with the step's section" repo/chapters/08_reduction/README.md "Step 8b"
-    hand_in home/solutions/20_fresh/textbook.cu in/one/attempt.cu
+    sed '1s/$/ A rung./' home/solutions/20_fresh/textbook.cu >home/solutions/20_fresh/rung_1_same.cu
+    hand_in home/solutions/20_fresh/rung_1_same.cu in/one/attempt.cu
     class in
+    expect "a copy of a rung is noted" "$(cat ./*/grades.csv | grep -c 'exact copy of a rung')" 1
     expect "a renamed answer is found" "$(marks_table)" "id,20_fresh,total one,85,85"
+}
+
+test_notes_stay_out_of_a_handout() {
+    local mine=chapters/30_mine file
+    "$workbook" init home
+    "$workbook" new 30_mine
+    for file in marks.csv answer.cuh grading/notes.txt figure.svg inner.svg; do
+        echo "$file" >"$WORKBOOK_HOME/$mine/$file"
+    done
+    echo inner.svg >>"$WORKBOOK_HOME/$mine/figure.svg"
+    echo '![A figure](figure.svg)' >>"$WORKBOOK_HOME/$mine/README.md"
+    expect "a handout" "$(exit_code_of "$workbook" handout "$work/given" --chapters 30)" 0
+    expect "has what is named" "$(cd "$work/given/$mine" && echo *.* grading/*.*)" \
+        "CMakeLists.txt README.md figure.svg inner.svg main.c mine.cu grading/cases.c grading/exercise.ini grading/textbook_counts.json"
+    expect "and tells of the rest" "$(grep -c '^Left out' "$work/err")" 3
 }
 
 test_an_edited_lesson_is_handed_out() {

@@ -46,6 +46,7 @@ test_shows_no_solution() {
         name=$(basename "$(dirname "$solution")")
         cp "$solution" copy/chapters/*/"${name#*_}.cu"
     done
+    cp copy/solutions/08_reduction/textbook.cu copy/chapters/08_reduction/grading/stub/reduction.cu.orig
     exits 0 copy/docs/book/build book --strict
     squeezed book/*.html >shown
     cat copy/chapters/*/{grading/stub/*,*.h,*.c} copy/chapters/*/grading/*/stub/* copy/common/*.h | tr -d ' ' >given

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/source.h"
 #include "base/store.h"
+#include "class/handout/strays.h"
 #include "course/exercises.h"
 #include "course/settings_load.h"
 #include "grade/grade.h"
@@ -189,5 +190,5 @@ bool chapter_stage(const Staging *staging, const Exercise *main_exercise, GError
             !stage_exercise(&chapter, exercise, error))
             return false;
     }
-    return true;
+    return strays_remove(target, error);
 }

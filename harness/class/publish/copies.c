@@ -51,6 +51,12 @@ static void add_file(Copies *copies, const Classroom *classroom, guint exercise_
                                         [SOLUTION_TUNED] = "the tuned solution",
                                         [SOLUTION_PEER] = "the library solution"};
     const Exercise *exercise = classroom->exercises->pdata[exercise_index];
+    g_autoptr(GPtrArray) rungs = exercise_rung_paths(exercise);
+    for (guint i = 0; index == 0 && i < rungs->len; i++) {
+        g_autofree char *hash = source_hash(rungs->pdata[i]);
+        if (hash != NULL)
+            group_for(copies, exercise, index, hash)->solution = "a rung of the solutions' ladder";
+    }
     for (SolutionKind kind = SOLUTION_PEER; kind > SOLUTION_NONE; kind--) {
         g_autofree char *path = exercise_solution_path(exercise, kind, index);
         g_autofree char *hash = source_hash(path);
