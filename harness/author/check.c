@@ -188,6 +188,13 @@ static bool add_exercise(Plan *plan, const Exercise *exercise, GError **error)
     if (remarks->len == 0)
         remark(remarks, REMARK_HOLDS, "the settings, the files and the lesson");
 
+    if (!exercise->is_ours && !exercise_is_untouched(exercise))
+        remark(remarks, REMARK_NOTE,
+               "the student's file is not the stub. If you changed the stub, `reset %s` copies it",
+               exercise->id);
+    if (!solutions_are_withheld(exercise) && data->samples->len == 0)
+        remark(remarks, REMARK_NOTE, "there are no samples, so no mistake was tried");
+
     if (solutions_are_withheld(exercise))
         remark(remarks, REMARK_UNCHECKED, "the solutions and samples, which a handout lacks");
     else

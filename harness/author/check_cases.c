@@ -2,8 +2,10 @@
 // that is misspelt is never chosen, and nothing else would show it.
 #include "author/check_parts.h"
 
+#include "base/source.h"
 #include "base/spelling.h"
 #include "grade/contract/cases.h"
+#include "grade/contract/compile.h"
 #include "report/advice.h"
 
 #include <string.h>
@@ -73,6 +75,33 @@ static void check_topics(const Settings *settings, const Cases *cases, GString *
     }
 }
 
+// A driver that declares the contract itself would pass wrong arguments unseen.
+static void check_driver(const Workspace *workspace, const Exercise *exercise, const Cases *cases,
+                         GString *remarks)
+{
+    g_autofree char *path = g_build_filename(exercise->folder, "main.c", NULL);
+    g_autofree char *hash = source_hash(path);
+    if (hash == NULL) {
+        remark(remarks, REMARK_UNCHECKED, "the driver, since there is no main.c");
+        return;
+    }
+    // C has no name for CUDA's narrow types.
+    const bool is_c = cases->prototypes != NULL && !strstr(cases->prototypes, "<cuda_");
+    g_autoptr(GString) text = g_string_new(is_c ? cases->prototypes : "");
+    g_string_replace(text, "extern \"C\" ", "", 0);
+    g_string_append_printf(text, "// %s\n", hash); // so that the cache sees an edit
+    g_autoptr(GError) error = NULL;
+    g_autofree char *object = contract_compile(workspace, exercise, path, text->str, PRODUCT_OBJECT,
+                                               cases->scratch, &error);
+    const char *fault = object == NULL ? fault_in_data(workspace, exercise, error->message) : NULL;
+    if (object != NULL)
+        remark(remarks, REMARK_HOLDS, "main.c compiles");
+    else if (fault != NULL)
+        remark_fault(remarks, fault);
+    else
+        remark(remarks, REMARK_UNJUDGED, "main.c: %s", error->message);
+}
+
 bool check_cases(const Workspace *workspace, const Exercise *exercise, GString *remarks)
 {
     // A fault in the settings has been told already, and must not hide one in cases.c.
@@ -88,6 +117,8 @@ bool check_cases(const Workspace *workspace, const Exercise *exercise, GString *
         remark(remarks, REMARK_UNJUDGED, "cases.c: %s", error->message);
     else if (!g_str_has_prefix(fault, stub) || g_file_test(stub, G_FILE_TEST_EXISTS))
         remark_fault(remarks, fault);
+    if (cases != NULL && !exercise->is_step)
+        check_driver(workspace, exercise, cases, remarks);
     check_topics(exercise->settings, cases, remarks);
     return cases != NULL && exercise->fault == NULL;
 }

@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+// What GKeyFile takes. A key may end in a language: `title[de]`.
+#define GROUP_NAME "\\A[^][[:cntrl:]]+\\z"
+#define KEY_NAME "\\A[^][[:cntrl:]]*[^][[:cntrl:] ](\\[[-.@\\w]+\\])?\\z"
+
 static bool has_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -35,8 +39,9 @@ static GArray *read_file(const char *path, GKeyFile *keys, GKeyFile *hints, GPtr
     g_autoptr(GArray) lines = settings_lines(text);
     for (guint i = 0; i < lines->len; i++) {
         const SettingsLine *line = &g_array_index(lines, SettingsLine, i);
-        if (line->group == NULL || *line->group == '\0' ||
-            g_regex_match_simple("[][[:cntrl:]]", line->key ? line->key : line->group, 0, 0)) {
+        if (line->group == NULL ||
+            !g_regex_match_simple(line->key ? KEY_NAME : GROUP_NAME,
+                                  line->key ? line->key : line->group, 0, 0)) {
             g_ptr_array_add(problems, g_strdup_printf("%s:%u: expected a [group], a `key = value` "
                                                       "under one, or a comment that starts with #",
                                                       path, line->number));

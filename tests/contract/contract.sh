@@ -56,6 +56,7 @@ test_slips_in_the_cases() {
     local slip
     cp $grading/cases.c "$work/whole"
     for slip in 's/"d_out"/"out"/@mine.cu:10: cases.c has no buffer named as `float *d_out`' \
+        '/d_out/s/_F32/_F64/@mine.cu:10: cases.c gives `d_out` elements of another size' \
         's/"launch_mine"/"lunch_mine"/@declares `cudaError_t lunch_mine(...)`' \
         's/random_floats/random_float/@cases.c:18:' \
         's/ | COUNTED//@cases.c:40: the trials must include' \
@@ -93,6 +94,19 @@ test_a_validator() {
     grades "another right answer" 's/= factor \*/= -factor */' "pass "
     grades "a wrong one" 's/= factor \*/= factor +/' "fail wrong-output"
     expect_text "in the validator's words" "$work/out" "A size is wrong."
+}
+
+test_an_input_that_is_mostly_skipped() {
+    sed -i 's/= factor \* in\[i\]/= i % 8 ? 0 : factor * in[i]/' $textbook $grading/cases.c
+    grades "is still the kernel's work" '' "pass "
+}
+
+test_a_driver_that_is_left_behind() {
+    sed -i 's/float factor, size_t n);/size_t n, float factor);/' chapters/30_mine/main.c
+    echo '// Newer.' >>$grading/stub/mine.cu
+    expect "is a problem" "$(exit_code_of "$workbook" check 30 --only stub)" 1
+    expect_text "that is named" "$work/out" "chapters/30_mine/main.c:1:"
+    expect_text "as is the student's file" "$work/out" '`reset 30` copies it'
 }
 
 test_rules_are_inherited() {

@@ -127,7 +127,7 @@ test_slips_in_the_settings() {
     is_refused $file 's/^\[rule coalesced/[Rule coalesced/' '12: there is no group `Rule`'
     is_refused $file 's/^\[rule coalesced/[memory/' '12: there is no group `memory`'
     is_refused $file 's/^sides/side/' '15: there is no key `side`'
-    sed -i '2a author = Someone' $file
+    sed -i '2a author = Someone\ntitle[de] = Skalieren' $file
     printf '[notes]\nweek = 3\n' >>$file
     expect "a chapter of release 1.0 may keep notes" "$("$workbook" list | grep -c broken)" 0
 }

@@ -92,6 +92,36 @@ static char *argument_named(const Workload *workload, const char *name, bool is_
     return NULL;
 }
 
+// The size of what a pointer points to, or 0 for a type that is not listed.
+static size_t bytes_pointed_to(const char *parameter)
+{
+    static const char *const types[] = {
+        [1] = "char|u?int8_t",
+        [2] = "(__)?half|(__)?nv_bfloat16|short( int)?|u?int16_t",
+        [4] = "float|(?<!short )int|unsigned|u?int32_t",
+        [8] = "double|long( int)?|size_t|u?int64_t",
+    };
+    for (size_t bytes = G_N_ELEMENTS(types) - 1; bytes > 0; bytes--) {
+        if (types[bytes] == NULL)
+            continue;
+        g_autofree char *pattern =
+            g_strdup_printf("\\b(%s)\\s*(const\\s*)?\\*[^*]*$", types[bytes]);
+        if (g_regex_match_simple(pattern, parameter, 0, 0))
+            return bytes;
+    }
+    return 0;
+}
+
+static bool has_its_buffers_type(const Workload *workload, const char *parameter, const char *name)
+{
+    const size_t bytes = bytes_pointed_to(parameter);
+    for (size_t i = 0; bytes != 0 && i < workload->buffer_count; i++)
+        if (g_strcmp0(workload->buffers[i].name, name) == 0)
+            return workload->buffers[i].role == ROLE_SCRATCH ||
+                   element_bytes(workload->buffers[i].type) == bytes;
+    return true;
+}
+
 // Every pointer is passed as `void *`, since C has no name for some of CUDA's types.
 static bool write_branch(GString *code, const Trial *trial, const Declaration *declaration,
                          GError **error)
@@ -111,6 +141,12 @@ static bool write_branch(GString *code, const Trial *trial, const Declaration *d
             g_set_error(error, WORKBOOK_ERROR, 0, "%s:%u: cases.c has no %s named as `%s` of `%s`",
                         declaration->path, declaration->line,
                         is_pointer ? "buffer" : "size or scalar", *parameter, function);
+            return false;
+        }
+        if (!has_its_buffers_type(&workload, *parameter, name)) {
+            g_set_error(error, WORKBOOK_ERROR, 0,
+                        "%s:%u: cases.c gives `%s` elements of another size than `%s` has",
+                        declaration->path, declaration->line, name, *parameter);
             return false;
         }
         g_autofree char *type =

@@ -12,12 +12,14 @@ static char **command_for(const Workspace *workspace, const Exercise *exercise, 
 {
     const Toolchain *toolchain = &workspace->toolchain;
     g_autofree char *common = g_build_filename(workspace->share, "common/grading", NULL);
+    g_autofree char *drivers = g_build_filename(workspace->share, "common", NULL);
     g_autofree char *stubs = g_build_filename(exercise->grading_folder, "stub", NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     // An oracle works through hundreds of megabytes for a GPU's trials. The released headers come
     // first: those in the chapter's folder are the student's to edit.
     g_strv_builder_add_many(command, toolchain->c_compiler, "-std=c11", "-D_GNU_SOURCE", "-O3",
-                            "-g", "-fPIC", "-I", common, "-I", stubs, "-I", exercise->folder, NULL);
+                            path != NULL ? "-g" : "-g0", "-fPIC", "-I", common, "-I", stubs, "-I",
+                            exercise->folder, "-iquote", drivers, NULL);
     for (char **folder = toolchain->cuda_includes; *folder != NULL; folder++)
         g_strv_builder_add_many(command, "-isystem", *folder, NULL);
     g_strv_builder_addv(command, (const char **)toolchain->cases_flags);
