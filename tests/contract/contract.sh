@@ -140,12 +140,13 @@ test_ptx_outlasts_the_grader() {
     sed -i "s|^nvcc=.*|nvcc=$work/nvcc|" "$settings"
     export WORKBOOK_CACHE=$work/cache
     grades "at first" '' "pass "
-    rm "$work/runs"
+    expect "nvcc has run" "$(($(wc -l <"$work/runs") > 0))" 1
+    : >"$work/runs"
     echo another >>"$work/copy/lib/workbook/harness.sha256"
     sed -i 's/^per_element = 4/per_element = 3/' $grading/exercise.ini
     grades "under another grader and another rule" '' "slow excess-work"
-    expect "nvcc has not run" "$(cat "$work/runs" 2>/dev/null | wc -l)" 0
+    expect "nvcc has not run" "$(wc -l <"$work/runs")" 0
 }
 
 "test_$1"
-finish
+((failures == 0))

@@ -160,4 +160,4 @@ test_new_loses_nothing() {
 }
 
 "test_$1"
-finish
+((failures == 0))

@@ -62,7 +62,7 @@ wrong_way() {
 
 # A module is x.c with x.h.
 circles() {
-    includes | sed -E 's/\.[ch]( |$)/\1/g' | tsort 2>&1 >/dev/null || true
+    includes | sed -E 's/\.[ch]( |$)/\1/g' | { tsort >/dev/null; } 2>&1 || true
 }
 
 test_point_one_way() {
@@ -82,4 +82,4 @@ test_a_breach_is_seen() {
 }
 
 "test_$1"
-finish
+((failures == 0))
