@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static int compare_paths(const void *left, const void *right)
 {
@@ -27,14 +28,11 @@ GPtrArray *files_list(const char *folder, const char *pattern)
     return paths;
 }
 
-bool files_copy(const char *from, const char *to, GError **error)
+bool files_are_same(const char *one, const char *other)
 {
-    g_autofree char *bytes = NULL;
-    gsize length = 0;
-    return g_file_get_contents(from, &bytes, &length, error) &&
-           g_file_set_contents_full(
-               to, bytes, (gssize)length,
-               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

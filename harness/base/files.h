@@ -11,8 +11,8 @@ GPtrArray *files_list(const char *folder, const char *pattern);
 // By their bytes, so the same in every locale.
 void files_sort(GPtrArray *paths);
 
-// Copies a regular file over `to`, in one step, so that a reader never sees half of it.
-bool files_copy(const char *from, const char *to, GError **error);
+// Whether two paths lead to one file or folder, through any links.
+bool files_are_same(const char *one, const char *other);
 
 // Removes a file, or a folder and all in it. It follows no link.
 void files_remove(const char *path);

@@ -29,13 +29,6 @@ unsigned store_numbered_folder(const char *parent, GError **error)
     }
 }
 
-bool store_is_same(const char *one, const char *other)
-{
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 bool store_folder(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 || store_fail("make the folder", path, error);

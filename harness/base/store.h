@@ -19,9 +19,6 @@ bool store_copy(const char *from, const char *path, GError **error); // keeps th
 // can succeed, so no two get the same folder.
 unsigned store_numbered_folder(const char *parent, GError **error);
 
-// Whether two paths lead to one file or folder, through any links.
-bool store_is_same(const char *one, const char *other);
-
 // Adds `format` to the object, and writes it.
 bool store_json(const char *path, json_t *object, GError **error);
 

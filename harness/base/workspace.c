@@ -1,6 +1,8 @@
 // Finds the workbook's parts from the running program and from workbook.ini.
 #include "base/workspace.h"
 
+#include "base/files.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -116,10 +118,7 @@ bool workspace_is_homeless(const Workspace *workspace)
 {
     g_autofree char *installed = g_build_filename(workspace->lib, "../../share/workbook", NULL);
     g_autofree char *chapters = g_build_filename(workspace->home, "chapters", NULL);
-    GStatBuf home, share;
-    return !g_file_test(chapters, G_FILE_TEST_IS_DIR) ||
-           (g_stat(workspace->home, &home) == 0 && g_stat(installed, &share) == 0 &&
-            home.st_dev == share.st_dev && home.st_ino == share.st_ino);
+    return !g_file_test(chapters, G_FILE_TEST_IS_DIR) || files_are_same(workspace->home, installed);
 }
 
 char *workspace_state_path(const Workspace *workspace, const char *name)

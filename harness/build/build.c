@@ -1,7 +1,7 @@
 // Lays out a build's scratch folder, has it compiled, and turns a refusal into findings.
 #include "build/build.h"
 
-#include "base/files.h"
+#include "base/store.h"
 #include "build/compile.h"
 #include "course/includes.h"
 #include "report/advice.h"
@@ -54,7 +54,7 @@ static bool copy_in(const Build *build, const char *const *paths, GError **error
     for (; paths != NULL && *paths != NULL; paths++) {
         g_autofree char *name = g_path_get_basename(*paths);
         g_autofree char *copy = g_build_filename(build->scratch->path, name, NULL);
-        if (!is_intact(*paths, error) || !files_copy(*paths, copy, error))
+        if (!is_intact(*paths, error) || !store_copy(*paths, copy, error))
             return false;
     }
     return true;

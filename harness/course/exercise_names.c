@@ -29,11 +29,6 @@ const Exercise *exercises_find(const GPtrArray *exercises, const char *text)
     return found;
 }
 
-const char *exercises_short_name(const GPtrArray *exercises, const Exercise *exercise)
-{
-    return exercises_find(exercises, exercise->id) == exercise ? exercise->id : exercise->name;
-}
-
 static bool find_index(const GPtrArray *exercises, const char *word, guint *index, GError **error)
 {
     if (g_ptr_array_find((GPtrArray *)exercises, exercises_find(exercises, word), index))

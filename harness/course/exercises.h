@@ -15,9 +15,6 @@ GPtrArray *exercises_strays(const Workspace *workspace);
 // Of two with one id, it finds the instructor's.
 const Exercise *exercises_find(const GPtrArray *exercises, const char *text);
 
-// Its id if that finds it, and otherwise its name.
-const char *exercises_short_name(const GPtrArray *exercises, const Exercise *exercise);
-
 // Those that a list such as "0-2, 4a, 08_reduction" names, in course order. A range of numbers
 // means main exercises; one with a step at either end ("8a-8c") means all that lies between. The
 // array borrows them.

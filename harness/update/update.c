@@ -1,6 +1,7 @@
 // Tells which kind of folder the student has, and updates those that are not clones.
 #include "update/update.h"
 
+#include "base/files.h"
 #include "base/scratch.h"
 #include "base/source.h"
 #include "base/store.h"
@@ -124,7 +125,7 @@ static bool update_checkout(const char *home, bool is_clone, const char *address
                     "newer one's address or folder, once: `workbook update ADDRESS`.");
         return false;
     }
-    if (given != NULL && (store_is_same(given, home) || path_is_archive(given))) {
+    if (given != NULL && (files_are_same(given, home) || path_is_archive(given))) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s cannot be the newer course. Unpack that elsewhere, and give its folder.",
                     given);
@@ -149,7 +150,7 @@ static bool update_locked(const Workspace *workspace, const GPtrArray *exercises
 {
     const char *home = workspace->home;
     bool is_clone = false;
-    if (store_is_same(home, workspace->share) || folder_is_checkout(home))
+    if (files_are_same(home, workspace->share) || folder_is_checkout(home))
         return clone_inspect(home, &is_clone, error) &&
                update_checkout(home, is_clone, address, out, error);
     if (address == NULL)
@@ -163,8 +164,7 @@ static bool update_locked(const Workspace *workspace, const GPtrArray *exercises
 bool update_run(const Workspace *workspace, const GPtrArray *exercises, const char *address,
                 FILE *out, GError **error)
 {
-    g_autofree char *installed = g_build_filename(workspace->lib, "../../share/workbook", NULL);
-    if (store_is_same(workspace->home, installed) || !folder_has(workspace->home, "chapters")) {
+    if (workspace_is_homeless(workspace)) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "there is no workbook of yours here. Run this in your own folder, or make one "
                     "with `workbook init DIR`.");

@@ -181,7 +181,7 @@ bool chapter_stage(const Staging *staging, const Exercise *main_exercise, GError
 
     if (!copier_copy(staging->copier, folder, target, is_teaching, &chapter, error))
         return false;
-    if (g_file_test(in_home, G_FILE_TEST_IS_DIR) && !store_is_same(in_home, folder) &&
+    if (g_file_test(in_home, G_FILE_TEST_IS_DIR) && !files_are_same(in_home, folder) &&
         !copier_copy(staging->copier, in_home, target, is_edited_teaching, &chapter, error))
         return false;
     for (guint i = 0; i < exercises->len; i++) {

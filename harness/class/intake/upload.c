@@ -1,6 +1,7 @@
 // Gives each entry of an upload to its student.
 #include "class/intake/upload.h"
 
+#include "base/files.h"
 #include "base/source.h"
 #include "base/store.h"
 #include "class/intake/intake.h"
@@ -41,7 +42,7 @@ static bool is_results_folder(const Reading *reading, const Entry *entry)
 {
     const char *results = reading->upload->results;
     return entry->kind != ENTRY_FILE && entry->disk_path != NULL && results != NULL &&
-           store_is_same(entry->disk_path, results);
+           files_are_same(entry->disk_path, results);
 }
 
 // The first pass: a download that was unpacked, or zipped again, may have gained an outer folder.

@@ -97,7 +97,7 @@ static bool read_gradebook(Classroom *classroom, GError **error)
         return true;
     g_autoptr(GPtrArray) written = files_list(classroom->out, "gradebook.*");
     for (guint i = 0; i < written->len; i++) {
-        if (!store_is_same(options->gradebook, written->pdata[i]))
+        if (!files_are_same(options->gradebook, written->pdata[i]))
             continue;
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s is where the marks go: keep the export under another name",

@@ -27,7 +27,7 @@ static bool is_in_other_use(const Classroom *classroom, const char *work)
         if (holds_any(classroom->out, outputs[i]))
             return true;
     g_autofree char *parent = g_build_filename(classroom->out, "..", NULL);
-    const bool may_be_a_students = store_is_same(parent, classroom->upload);
+    const bool may_be_a_students = files_are_same(parent, classroom->upload);
     return holds_any(work, "*") || (may_be_a_students && holds_any(classroom->out, "*"));
 }
 
@@ -36,7 +36,7 @@ static bool claim_folder(Classroom *classroom, GError **error)
     if (!g_file_test(classroom->upload, G_FILE_TEST_EXISTS))
         return store_fail("read", classroom->options.upload, error);
     g_autofree char *work = classroom_path(classroom, "work");
-    if (store_is_same(classroom->out, classroom->upload) || is_in_other_use(classroom, work)) {
+    if (files_are_same(classroom->out, classroom->upload) || is_in_other_use(classroom, work)) {
         g_set_error(error, WORKBOOK_ERROR, 0,
                     "%s holds files that the results could replace: choose another folder",
                     classroom->out);
