@@ -39,6 +39,13 @@ typedef struct {
     uint32_t max_resident_blocks; // how many may be under way while some spin; 0 means 256
     uint64_t heap_bytes;          // for malloc in kernels; 0 means EXEC_DEFAULT_HEAP_BYTES
     bool is_cooperative;          // grid.sync() works, if max_resident_blocks covers the grid
+    // Checks only bounds and alignment. No `states` are read or written, no value is undefined, and
+    // observers hear only of faults, divergences, prints, progress and what was executed.
+    bool is_unchecked;
+    uint32_t workers; // threads for an unchecked launch; 0 means one for each processor allowed
+    // The numbers of the only blocks to run, ascending. NULL means all.
+    const uint64_t *chosen_blocks;
+    size_t chosen_count;
     // Called before each access to an adopted region. False abandons the launch. May be NULL.
     bool (*fetch)(void *context, ExecRegion *region, uint64_t offset);
     void *fetch_context;

@@ -8,7 +8,7 @@
 #include "sim/exec/memory/memory.h"
 #include "sim/lanes.h"
 
-enum { EXEC_MAX_WARPS = 32 };
+enum { EXEC_MAX_WARPS = 32, EXEC_ROW_LANES = 16 };
 
 // An instruction together with the calls that led to it. Sites are small numbers, fit to index an
 // array that grows, below EXEC_MAX_SITES, never 0, and fixed for the life of the device.
@@ -53,11 +53,23 @@ typedef struct {
     ExecRegion *region; // the region of every lane, as is usual, or NULL if they differ
     ExecRegion *regions[SIM_WARP_LANES]; // always filled in
     uint64_t offsets[SIM_WARP_LANES];    // from the region's base
-    const uint8_t *stored;               // stores: lane l writes the bytes at stored + l * size
-    uint32_t failed_lanes;               // atomics: lanes whose compare-and-swap wrote nothing
-    bool result_is_unused;               // atomics: nothing reads the old value
+    // A regular request is by all 32 lanes to one region, in two rows of EXEC_ROW_LANES. In a row,
+    // each lane is `stride` bytes past the one before (0 for a broadcast), so offsets[0] and
+    // offsets[EXEC_ROW_LANES] tell all the rest. The rows may be anywhere, even the same.
+    bool is_regular;
+    uint32_t stride;
+    const uint8_t *stored; // stores: lane l writes the bytes at stored + l * size
+    uint32_t failed_lanes; // atomics: lanes whose compare-and-swap wrote nothing
+    bool result_is_unused; // atomics: nothing reads the old value
     bool is_compare_and_swap;
 } ExecAccess;
+
+// Whether lane l is at offsets[0] + l * stride all through the warp.
+static inline bool exec_access_is_linear(const ExecAccess *access)
+{
+    return access->is_regular && access->offsets[EXEC_ROW_LANES] ==
+                                     access->offsets[0] + (uint64_t)EXEC_ROW_LANES * access->stride;
+}
 
 typedef enum {
     EXEC_FAULT_OUT_OF_BOUNDS, // also null, host and freed pointers: see `address` and `nearest`

@@ -89,6 +89,8 @@ static ExecBlockState *begin_block(Grid *grid, uint64_t number)
     ExecBlockState *const block =
         grid->spare.length > 0 ? g_queue_pop_head(&grid->spare) : create_block(grid);
     ExecBlock *const seen = &block->seen;
+    if (grid->run.launch->chosen_blocks)
+        number = grid->run.launch->chosen_blocks[number];
     const uint32_t *const sides = grid->run.launch->grid;
     seen->number = number;
     seen->index[0] = (uint32_t)(number % sides[0]);
@@ -148,7 +150,9 @@ static void run_blocks(Grid *grid)
 {
     ExecRun *const run = &grid->run;
     const ExecLaunch *const launch = run->launch;
-    const uint64_t count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    const uint64_t count = launch->chosen_blocks
+                               ? launch->chosen_count
+                               : (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     const uint32_t room = launch->max_resident_blocks
                               ? MIN(launch->max_resident_blocks, MOST_RESIDENT_BLOCKS)
                               : DEFAULT_RESIDENT_BLOCKS;
@@ -188,10 +192,11 @@ static void run_grid(Grid *grid)
     run->frames = (ExecFrames){.room = run->room, .contexts = g_ptr_array_new()};
     run->parameter_states =
         memset(g_malloc(parameter_bytes + 1), EXEC_BYTE_DEFINED, parameter_bytes);
+    memset(run->defined_states, EXEC_BYTE_DEFINED, sizeof run->defined_states);
     if (run->launch->is_cooperative)
         run->grid_workspace =
             exec_memory_allocate(run->device->memory, "grid barrier", GRID_WORKSPACE_BYTES);
-    if (run->grid_workspace)
+    if (run->grid_workspace && !run->launch->is_unchecked)
         memset(run->grid_workspace->states, EXEC_BYTE_DEFINED, GRID_WORKSPACE_BYTES);
     grid->shared = g_array_new(FALSE, FALSE, sizeof(ExecRegion));
     grid->blocks = g_ptr_array_new_with_free_func(destroy_block);

@@ -103,6 +103,17 @@ static void note_space(ExecPlaces *places, const ExecRegion *region, uint32_t la
     places->shared_lanes |= region->space == PTX_SPACE_SHARED ? lanes : 0;
 }
 
+static void describe_rows(ExecAccess *event)
+{
+    const uint64_t *const offsets = event->offsets;
+    event->stride = (uint32_t)(offsets[1] - offsets[0]);
+    uint64_t differences = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        differences |= offsets[lane] ^ (offsets[lane & EXEC_ROW_LANES] +
+                                        (uint64_t)(lane % EXEC_ROW_LANES) * event->stride);
+    event->is_regular = differences == 0;
+}
+
 // The usual case: every lane is aligned, and inside the region of the first.
 static bool resolve_together(const ExecRun *run, ExecPlaces *places, PtxSpace space,
                              const uint64_t *restrict bases, uint64_t displacement)
@@ -143,6 +154,8 @@ static bool resolve_together(const ExecRun *run, ExecPlaces *places, PtxSpace sp
         places->bytes[lane] = bytes + start + event->offsets[lane];
         places->states[lane] = states + start + event->offsets[lane];
     }
+    if (event->region && run->lanes == UINT32_MAX)
+        describe_rows(event);
     note_space(places, region, run->lanes);
     return true;
 }
@@ -229,12 +242,15 @@ void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpac
     event->size = size;
     event->order = run->instruction->order;
     event->scope = run->instruction->scope;
+    event->is_regular = false;
     event->stored = NULL;
     event->failed_lanes = 0;
     event->is_compare_and_swap = run->instruction->mode == PTX_MODE_CAS;
     event->result_is_unused = (run->instruction->flags & PTX_FLAG_RESULT_UNUSED) != 0;
     if (!resolve_together(run, places, space, bases, displacement))
         resolve_apart(run, places, space, bases, displacement);
+    for (uint32_t lane = 0; run->launch->is_unchecked && lane < LANES; lane++)
+        places->states[lane] = run->defined_states;
     fetch_adopted(run, places);
 }
 
@@ -257,6 +273,8 @@ static void announce_space(ExecRun *run, ExecAccess *event, PtxSpace space, uint
 
 void exec_announce_access(ExecRun *run, ExecPlaces *places)
 {
+    if (run->launch->is_unchecked)
+        return;
     announce_space(run, &places->event, PTX_SPACE_GLOBAL, places->global_lanes);
     announce_space(run, &places->event, PTX_SPACE_SHARED, places->shared_lanes);
     exec_check_room(run);

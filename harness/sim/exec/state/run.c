@@ -35,6 +35,8 @@ ExecFrame *exec_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uin
     ExecFrame *const frame = exec_frame_enter(&run->frames, context, caller, lanes);
     if (!frame)
         return NULL;
+    if (run->launch->is_unchecked)
+        memset(frame->undefined, 0, code->body->register_count * sizeof(uint32_t));
     frame->call = caller ? run->instruction : NULL;
     exec_charge_bytes(run, 2 * sizeof(uint32_t) * code->body->register_count +
                                (size_t)LANES * code->stack_bytes);

@@ -64,6 +64,7 @@ typedef struct {
     ExecVector (*thread_indices)[3];         // by warp and axis
     uint16_t shared_index[PTX_SHARED_SLOTS]; // by slot: 1 + its place in a block's regions, or 0
     uint8_t *parameter_states;
+    uint8_t defined_states[32]; // what an unchecked launch takes for the states of any access
     ExecRegion *grid_workspace;
 } ExecRun;
 

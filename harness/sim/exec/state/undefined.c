@@ -73,6 +73,8 @@ static ExecTaint new_taint(ExecRun *run, ExecOrigin description)
 
 ExecTaint exec_absent_lane_taint(ExecRun *run)
 {
+    if (run->launch->is_unchecked)
+        return (ExecTaint){0};
     return new_taint(run, (ExecOrigin){.kind = EXEC_ORIGIN_SHUFFLE});
 }
 
