@@ -22,6 +22,14 @@ enum { SIM_LINK_FD = 3 };
 
 typedef struct SimCard SimCard;
 
+// How much of the work the card does.
+typedef enum {
+    SIM_DEPTH_CHECKED,   // all of it, with every check and count
+    SIM_DEPTH_UNCHECKED, // all of it, on every core; of what kernels do, only bounds are checked
+    SIM_DEPTH_SAMPLED,   // a few blocks of each launch, checked, on made-up data
+    SIM_DEPTH_SHAPES,    // no kernel runs and no data moves, so that any size is quick
+} SimDepth;
+
 typedef struct {
     // Sources under these folders (NULL ends the list) are the user's: findings name their lines.
     const char *const *user_folders;
@@ -29,8 +37,7 @@ typedef struct {
     const char *program;
     uint64_t memory_bytes;    // past this, allocations fail as on a full card
     uint32_t multiprocessors; // what device queries report
-    // Record each launch's shape, but run no kernel and move no data, so that any size is quick.
-    bool shapes_only;
+    SimDepth depth;
     // The budget counts only instructions since the last sign of progress: the end of a block, or
     // a launch's first use of some part of global memory.
     bool renews_budget;

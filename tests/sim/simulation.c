@@ -34,7 +34,7 @@ Simulation simulation_create(const Build *build, bool unoptimised, bool shapes_o
     const SimCardOptions options = {.user_folders = (const char *[]){SIM_TESTS_DIR, NULL},
                                     .memory_bytes = 1 << 30,
                                     .multiprocessors = 2,
-                                    .shapes_only = shapes_only};
+                                    .depth = shapes_only ? SIM_DEPTH_SHAPES : SIM_DEPTH_CHECKED};
     SimCard *card = simulated_card_create(build, options, unoptimised);
     sim_card_begin_call(card, TEST_BUDGET);
     return (Simulation){.card = card};

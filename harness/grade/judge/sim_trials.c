@@ -29,7 +29,7 @@ static Profile *try_shapes(const Judge *model, Trial trial)
     const uint64_t large_card_bytes = (uint64_t)64 << 30;
     g_auto(Evidence) seen = evidence_empty();
     g_auto(Judge) judge = {.spec = model->spec, .evidence = &seen};
-    judge.spec.shapes_only = true;
+    judge.spec.depth = SIM_DEPTH_SHAPES;
     judge.spec.memory_bytes = large_card_bytes;
     Profile *profile = judge_shapes(&judge, trial);
 

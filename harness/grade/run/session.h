@@ -45,7 +45,7 @@ struct SessionSpec {
     uint64_t memory_bytes;
     uint64_t budget; // of warp instructions, for each call
     bool unoptimised;
-    bool shapes_only;
+    SimDepth depth;
 };
 
 typedef struct Session Session;

@@ -22,8 +22,9 @@ static void *open_card(const SessionSpec *spec, int *link_fd)
     const SimCardOptions options = {
         .user_folders = (const char *[]){spec->build->source_folder, NULL},
         .memory_bytes = spec->memory_bytes,
-        .multiprocessors = spec->shapes_only ? H100_MULTIPROCESSORS : FEW_MULTIPROCESSORS,
-        .shapes_only = spec->shapes_only,
+        .multiprocessors =
+            spec->depth == SIM_DEPTH_SHAPES ? H100_MULTIPROCESSORS : FEW_MULTIPROCESSORS,
+        .depth = spec->depth,
     };
     SimCard *card = simulated_card_create(spec->build, options, spec->unoptimised);
     sim_card_begin_call(card, spec->budget); // for constructors, which run before any call

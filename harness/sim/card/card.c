@@ -117,7 +117,7 @@ void sim_card_release(SimCard *card, uint64_t address)
 void sim_card_write(SimCard *card, uint64_t address, const void *bytes, bool defined)
 {
     ExecRegion *region = graders_region(card, address);
-    if (card->options.shapes_only || region->size == 0)
+    if (card->options.depth == SIM_DEPTH_SHAPES || region->size == 0)
         return;
     memcpy(region->bytes, bytes, region->size);
     // What the host writes to pinned memory cannot be seen, so it has to count as defined.
@@ -204,7 +204,7 @@ void sim_card_end_call(SimCard *card, bool check_leaks)
 void sim_card_check_output(SimCard *card, uint64_t address)
 {
     ExecRegion *region = graders_region(card, address);
-    if (card->options.shapes_only || card->room->error)
+    if (card->options.depth == SIM_DEPTH_SHAPES || card->room->error)
         return;
     g_autoptr(GArray) whole = ranges_create(0, region->size);
     undefined_check_export(&card->checks,

@@ -32,15 +32,16 @@ Allocation *allocation_of(Allocations *all, ExecRegion *region)
 
 static Allocation *create_on_device(Allocations *all, uint64_t size)
 {
-    ExecRegion *region = all->options->shapes_only ? exec_memory_reserve(all->memory, size)
-                                                   : exec_memory_allocate(all->memory, NULL, size);
+    ExecRegion *region = all->options->depth == SIM_DEPTH_SHAPES
+                             ? exec_memory_reserve(all->memory, size)
+                             : exec_memory_allocate(all->memory, NULL, size);
     return region ? allocation_of(all, region) : NULL;
 }
 
 static Allocation *create_shared(Allocations *all, Owner owner, uint64_t size)
 {
     Mapping mapping;
-    const bool is_blank = all->options->shapes_only && owner == OWNER_GRADER;
+    const bool is_blank = all->options->depth == SIM_DEPTH_SHAPES && owner == OWNER_GRADER;
     if (size >= LINK_SHARED_END ||
         !(is_blank ? mapping_create_blank : mapping_create)(&all->mappings, size, &mapping))
         return NULL;

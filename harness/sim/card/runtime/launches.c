@@ -237,7 +237,7 @@ cudaError_t launches_answer(Call *call)
         return cudaErrorUnknown;
     const Operation operation = call_issue(call, stream, launch.kernel->name);
     SimLaunch *record = add_record(call, &launch);
-    if (card->options.shapes_only || card->unseen_error)
+    if (card->options.depth == SIM_DEPTH_SHAPES || card->unseen_error)
         return cudaSuccess;
     g_autofree uint8_t *parameters = fetch_parameters(call, launch.kernel);
     launch.parameters = parameters;

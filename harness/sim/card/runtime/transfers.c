@@ -180,7 +180,7 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
     if (is_upload != is_on_device(&transfer->from))
         overlap_count(card->overlap, &operation, rows * transfer->width, is_upload,
                       !transfer->to.allocation || !transfer->from.allocation);
-    if (!card->options.shapes_only && !card->unseen_error) {
+    if (card->options.depth != SIM_DEPTH_SHAPES && !card->unseen_error) {
         record_uses(card->guards, transfer, &operation);
         check_destination(call, transfer);
         check_source(call, transfer);
@@ -220,7 +220,7 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
         return call_fail(call, cudaErrorInvalidValue, "its pointer is to ordinary host memory");
 
     const Operation operation = call_issue(call, stream, call->name);
-    if (!card->options.shapes_only && !card->unseen_error) {
+    if (card->options.depth != SIM_DEPTH_SHAPES && !card->unseen_error) {
         record_uses(card->guards, transfer, &operation);
         check_destination(call, transfer);
         for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
