@@ -54,6 +54,10 @@ static const Advice advice[] = {
      "caller may reuse its buffers at any time.",
      "What survives from one call to the next: a static variable, device memory, something in the "
      "output? What does your code assume about it?"},
+    {FINDING_WRONG_OUTPUT, "order",
+     "Blocks and warps run in any order. An atomic keeps an update from being lost, but does not "
+     "say whose comes first, and the highest block need not be the last to finish.",
+     "Which thread takes it for granted that others have already run? What could tell it so?"},
     {FINDING_WRONG_OUTPUT, "not-a-number",
      "A NaN spreads to every sum that it enters. It comes from memory that was never written, or "
      "from arithmetic such as 0/0 or infinity minus infinity.",

@@ -106,6 +106,9 @@ uint64_t sim_card_bytes_from_host(const SimCard *card, uint64_t address);
 // Forgets the earlier launches, lines and findings. Past the budget, a kernel is a `timeout`.
 void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget);
 
+// Until the next call begins, launches run their blocks and warps from the last to the first.
+void sim_card_reverse_order(SimCard *card);
+
 // Waits for the device, as cudaDeviceSynchronize would. With `check_leaks`, memory that the child
 // allocated and still holds becomes `leak` findings.
 void sim_card_end_call(SimCard *card, bool check_leaks);

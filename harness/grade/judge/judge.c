@@ -245,6 +245,8 @@ bool judge_trial(Judge *judge, Trial trial, unsigned calls, Profile **profile)
         workload_fill(&workload, &random);
         session_write_inputs(judge->session);
         session_reset_outputs(judge->session);
+        if (call > 0 || judge->reverses_every_call)
+            session_reverse_next_call(judge->session);
         g_auto(CallReport) report = session_call(judge->session);
         is_clean = judge_call(judge, &workload, &report, call > 0);
         if (profile != NULL && is_clean && call + 1 == calls)

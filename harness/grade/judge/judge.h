@@ -9,6 +9,7 @@ typedef struct {
     Evidence *evidence;
     uint64_t seed;
     uint64_t room_bytes; // a trial that needs more device memory is left out
+    bool reverses_every_call; // otherwise only a trial's later calls run in reverse order
     // Kept from one trial to the next, as in a real program, until something goes wrong in it.
     Session *session;
     bool has_stopped; // after a timeout or the grader's own fault, no trial is worth running

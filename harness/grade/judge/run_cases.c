@@ -1,6 +1,8 @@
 // Runs an exercise's cases under CMocka.
 #include "grade/judge/run_cases.h"
 
+#include "grade/judge/block_order.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -18,7 +20,12 @@ void check_trial(void **state, Trial trial)
 {
     enum { CALLS = 2 };
     Run *run = *state;
+    WrongOutputs *outputs = run->judge->evidence->outputs;
+    const bool were_right = !wrong_outputs_any(outputs);
     run->has_failed |= !judge_trial(run->judge, trial, CALLS, NULL);
+    if (were_right && run->judge->spec.hooks != NULL && wrong_outputs_seem_stale(outputs) &&
+        depends_on_block_order(run->judge, trial))
+        wrong_outputs_blame_order(outputs);
 }
 
 static void check_own_trial(void **state)

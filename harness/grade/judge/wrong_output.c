@@ -13,6 +13,7 @@ typedef struct {
     bool is_right;
     // The rest are for a wrong one.
     bool is_second_call;
+    bool depends_on_order;
     char *example;
     char *first_error;
     const char *pattern;
@@ -150,6 +151,7 @@ typedef struct {
     Outcome *clearest;
     Outcome *mistaken; // the clearest that matches a known mistake
     bool first_call_was_wrong;
+    bool depends_on_order;
     size_t largest_right_square;
     bool square_was_wrong;
     bool one_block_was_right, one_block_was_wrong, many_blocks_were_right;
@@ -171,6 +173,7 @@ static Tally tally_outcomes(const WrongOutputs *outputs, const Function *functio
             continue;
         }
         tally.first_call_was_wrong |= !outcome->is_second_call;
+        tally.depends_on_order |= outcome->depends_on_order;
         tally.square_was_wrong |= is_square;
         tally.one_block_was_wrong |= outcome->blocks <= 1;
         if (tally.smallest == NULL || elements_of(outcome) < elements_of(tally.smallest))
@@ -188,6 +191,11 @@ static Tally tally_outcomes(const WrongOutputs *outputs, const Function *functio
 static const char *explain(const Tally *tally, GString *detail)
 {
     const Outcome *clearest = tally->clearest;
+    if (!tally->first_call_was_wrong && tally->depends_on_order) {
+        g_string_append(detail, " The output depends on the order in which blocks and warps run: "
+                                "it is right from the first to the last, and wrong in reverse.");
+        return "order";
+    }
     if (!tally->first_call_was_wrong) {
         g_string_append(detail, " The first call was right. This was a second call, with new data "
                                 "in the same buffers.");
@@ -230,6 +238,17 @@ static const Function *first_wrong_function(const WrongOutputs *outputs)
 bool wrong_outputs_any(const WrongOutputs *outputs)
 {
     return first_wrong_function(outputs) != NULL;
+}
+
+bool wrong_outputs_seem_stale(const WrongOutputs *outputs)
+{
+    const GArray *outcomes = outputs->outcomes;
+    return outcomes->len > 0 && g_array_index(outcomes, Outcome, outcomes->len - 1).is_second_call;
+}
+
+void wrong_outputs_blame_order(WrongOutputs *outputs)
+{
+    g_array_index(outputs->outcomes, Outcome, outputs->outcomes->len - 1).depends_on_order = true;
 }
 
 Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap **map)

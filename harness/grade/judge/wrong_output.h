@@ -20,5 +20,10 @@ void wrong_outputs_add_invalid(WrongOutputs *outputs, const Workload *workload, 
 
 bool wrong_outputs_any(const WrongOutputs *outputs);
 
+// Whether the latest output was wrong, and a second call's.
+bool wrong_outputs_seem_stale(const WrongOutputs *outputs);
+// Records that it was wrong because of the order in which blocks and warps ran.
+void wrong_outputs_blame_order(WrongOutputs *outputs);
+
 // NULL if none was wrong. Otherwise the caller owns the finding and `*map`.
 Finding *wrong_outputs_finding(WrongOutputs *outputs, uint64_t seed, OutputMap **map);

@@ -14,6 +14,7 @@ struct Session {
     void *card;
     const Workload *workload;
     uint64_t addresses[MAX_BUFFERS];
+    bool reverses_next_call;
 };
 
 CallReport call_report_empty(void)
@@ -217,6 +218,11 @@ void session_reset_outputs(Session *session)
     }
 }
 
+void session_reverse_next_call(Session *session)
+{
+    session->reverses_next_call = session->card != NULL;
+}
+
 CallReport session_call(Session *session)
 {
     const Workload *workload = session->workload;
@@ -232,6 +238,9 @@ CallReport session_call(Session *session)
     // A card that has already stopped keeps the findings that say why.
     if (session->card != NULL && session_status(session) == WAIT_READY)
         session->spec.hooks->begin_call(session->card, session->spec.budget);
+    if (session->reverses_next_call)
+        session->spec.hooks->reverse_order(session->card);
+    session->reverses_next_call = false;
     const int64_t start = g_get_monotonic_time();
     report.has_returned = child_ask(session->child, &request, &report.reply);
     report.wall_ms = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;

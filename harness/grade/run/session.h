@@ -31,6 +31,7 @@ typedef struct {
     void (*write)(void *card, uint64_t address, const void *bytes, bool defined);
     void (*read)(void *card, uint64_t address, void *bytes);
     void (*begin_call)(void *card, uint64_t budget);
+    void (*reverse_order)(void *card); // for the call that has just begun
     // `outputs` are the addresses of the outputs in device memory, ended by 0.
     void (*end_call)(void *card, const uint64_t *outputs, CallReport *report);
     const char *(*machine_fault)(const void *card);
@@ -78,6 +79,9 @@ void session_write_part(Session *session, size_t index, size_t offset, const voi
                         size_t length);
 
 CallReport session_call(Session *session);
+
+// A simulated card runs the blocks and warps of the next call in reverse order.
+void session_reverse_next_call(Session *session);
 
 // On a GPU: times a copy of `bytes` within the device. Negative if it failed.
 double session_time_copy(Session *session, uint64_t bytes, size_t repeats);

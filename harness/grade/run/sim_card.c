@@ -75,6 +75,11 @@ static void begin_call(void *card, uint64_t budget)
     sim_card_begin_call(card, budget);
 }
 
+static void reverse_order(void *card)
+{
+    sim_card_reverse_order(card);
+}
+
 static void end_call(void *card, const uint64_t *outputs, CallReport *report)
 {
     sim_card_end_call(card, report->has_returned);
@@ -99,6 +104,7 @@ const CardHooks simulated_card = {
     .write = write_buffer,
     .read = read_buffer,
     .begin_call = begin_call,
+    .reverse_order = reverse_order,
     .end_call = end_call,
     .machine_fault = machine_fault,
 };

@@ -160,8 +160,14 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget)
     g_hash_table_foreach(card->threads, forget_last_error, NULL);
     card->checks.flow = (SimDataFlow){0};
     card->launches->budget = card->checks.budget = warp_instruction_budget;
+    card->launches->are_reversed = false;
     card->unseen_error = card->sticky_error = cudaSuccess;
     guards_update(card->guards);
+}
+
+void sim_card_reverse_order(SimCard *card)
+{
+    card->launches->are_reversed = true;
 }
 
 static SimLocation last_launch_line(const SimCard *card)

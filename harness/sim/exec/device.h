@@ -46,6 +46,9 @@ typedef struct {
     // The numbers of the only blocks to run, ascending. NULL means all.
     const uint64_t *chosen_blocks;
     size_t chosen_count;
+    // Blocks start from the last, and warps take their turns from the last. Once several blocks
+    // wait, the rest start from the first, so that waiting for a lower block still ends.
+    bool is_reversed;
     // Called before each access to an adopted region. False abandons the launch. May be NULL.
     bool (*fetch)(void *context, ExecRegion *region, uint64_t offset);
     void *fetch_context;

@@ -216,6 +216,7 @@ cudaError_t launches_answer(Call *call)
     ExecLaunch launch = {.kernel = registered->kernel,
                          .dynamic_shared_bytes = (uint32_t)arguments[ARGUMENT_SHARED_BYTES],
                          .budget = card->launches->budget,
+                         .is_reversed = card->launches->are_reversed,
                          .renews_budget = card->options.renews_budget,
                          .multiprocessors = card->options.multiprocessors,
                          .heap_bytes = card->settings->limits[cudaLimitMallocHeapSize],

@@ -11,6 +11,9 @@ enum { DEFAULT_RESIDENT_BLOCKS = 256, MOST_RESIDENT_BLOCKS = 4096 };
 // A block whose warps keep yielding gives way after this many rounds, even if memory changes.
 enum { MOST_ROUNDS = 256 };
 
+// A reversed launch turns round once this many blocks wait.
+enum { MOST_WAITING_IN_REVERSE = 4 };
+
 typedef struct {
     ExecRun run;
     ExecContext *kernel;
@@ -133,8 +136,10 @@ static void run_block(Grid *grid, ExecBlockState *block)
         const uint64_t before = run->outcome.warp_instructions;
         bool has_yielded = false;
         run->has_advanced = false;
-        for (uint32_t i = 0; i < block->seen.warp_count && !exec_has_stopped(run); i++)
-            has_yielded |= exec_warp_run(run, &block->warps[i], grid->kernel);
+        for (uint32_t i = 0; i < block->seen.warp_count && !exec_has_stopped(run); i++) {
+            const uint32_t warp = run->launch->is_reversed ? block->seen.warp_count - 1 - i : i;
+            has_yielded |= exec_warp_run(run, &block->warps[warp], grid->kernel);
+        }
         if (exec_has_stopped(run))
             return;
         if (has_yielded && (!run->has_advanced || ++spinning_rounds == MOST_ROUNDS))
@@ -146,13 +151,37 @@ static void run_block(Grid *grid, ExecBlockState *block)
     }
 }
 
+static void give_turn(Grid *grid, ExecBlockState *block)
+{
+    run_block(grid, block);
+    if (block->live_threads == 0)
+        end_block(grid, block);
+    else
+        g_queue_push_tail(&grid->waiting, block);
+}
+
+// A block that waits goes on as soon as it can, and so runs ahead of all that it did not wait for.
+// Returns how many blocks, from the first, have not begun.
+static uint64_t run_from_the_last(Grid *grid, uint64_t count)
+{
+    while (count > 0 && grid->waiting.length < MOST_WAITING_IN_REVERSE &&
+           !exec_has_stopped(&grid->run)) {
+        const guint waiting = grid->waiting.length;
+        give_turn(grid, begin_block(grid, --count));
+        for (guint i = 0; i < waiting && !exec_has_stopped(&grid->run); i++)
+            give_turn(grid, g_queue_pop_head(&grid->waiting));
+    }
+    return count;
+}
+
 static void run_blocks(Grid *grid)
 {
     ExecRun *const run = &grid->run;
     const ExecLaunch *const launch = run->launch;
-    const uint64_t count = launch->chosen_blocks
-                               ? launch->chosen_count
-                               : (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    const uint64_t all = launch->chosen_blocks
+                             ? launch->chosen_count
+                             : (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    const uint64_t count = launch->is_reversed ? run_from_the_last(grid, all) : all;
     const uint32_t room = launch->max_resident_blocks
                               ? MIN(launch->max_resident_blocks, MOST_RESIDENT_BLOCKS)
                               : DEFAULT_RESIDENT_BLOCKS;
@@ -162,11 +191,7 @@ static void run_blocks(Grid *grid)
                                run->frames.bytes < (uint64_t)EXEC_MOST_FRAME_BYTES / 4 * 3);
         ExecBlockState *const block =
             next < count && has_room ? begin_block(grid, next++) : g_queue_pop_head(&grid->waiting);
-        run_block(grid, block);
-        if (block->live_threads == 0)
-            end_block(grid, block);
-        else
-            g_queue_push_tail(&grid->waiting, block);
+        give_turn(grid, block);
     }
     while (grid->waiting.length > 0)
         end_block(grid, g_queue_pop_head(&grid->waiting));
