@@ -192,6 +192,35 @@ static void rows_that_the_oracle_skips_must_be_written(G_GNUC_UNUSED void **stat
     assert_false(output_is_right(&comparison));
 }
 
+// Long outputs are compared many elements at once, which must not blur the answer.
+static void a_long_output_is_judged_as_exactly(G_GNUC_UNUSED void **state)
+{
+    enum { COUNT = 1024, AT = 700 };
+    static const struct {
+        float expected, actual;
+        bool is_right;
+    } cases[] = {
+        {4, 5.25f, true},
+        {4, 0x1.500002p2f, false},
+        {4, NAN, false},
+        {NAN, 4, false},
+        {NAN, -NAN, true},
+        {INFINITY, 4, false},
+        {INFINITY, INFINITY, true},
+        {INFINITY, -INFINITY, false},
+        {4, INFINITY, false},
+    };
+    const Buffer buffer = {"out", ROLE_OUTPUT, PLACE_DEVICE, ELEMENT_F32, COUNT, 1, 0.25, 0.25};
+    float expected[COUNT] = {0};
+    float actual[COUNT] = {[AT - 1] = 0.1f};
+    const Comparison comparison = {&buffer, actual, expected, 1, 0xCD, NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        expected[AT] = cases[i].expected;
+        actual[AT] = cases[i].actual;
+        assert_int_equal(output_is_right(&comparison), cases[i].is_right);
+    }
+}
+
 static void random_numbers_fill_their_range(G_GNUC_UNUSED void **state)
 {
     enum { COUNT = 1000 };
@@ -213,6 +242,7 @@ int main(void)
         cmocka_unit_test(each_pattern_is_recognised),
         cmocka_unit_test(tolerance_is_exact),
         cmocka_unit_test(rows_that_the_oracle_skips_must_be_written),
+        cmocka_unit_test(a_long_output_is_judged_as_exactly),
         cmocka_unit_test(random_numbers_fill_their_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

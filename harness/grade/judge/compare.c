@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_TILE_SIDE = 64, MAX_BORDER = 16, MAP_SIDE = 64 };
+enum { STRETCH = 256 }; // elements that are compared at once
 
 typedef enum { ELEMENT_RIGHT, ELEMENT_WRONG, ELEMENT_UNWRITTEN } ElementState;
 
@@ -58,22 +59,62 @@ static ElementState state_of(const Comparison *comparison, size_t x, size_t y)
     return state_at(comparison, y % comparison->row_step == 0, y * comparison->buffer->width + x);
 }
 
+// The next two loops have a fixed length and no branch, so that the compiler vectorises them.
+
+// In single precision, with a margin for its rounding: what it doubts is looked at again.
+static bool floats_are_surely_close(const Buffer *buffer, const float *actual,
+                                    const float *expected)
+{
+    const double margin = 1 - 0x1p-20;
+    const float absolute = (float)(buffer->tolerance * margin);
+    const float relative = (float)(buffer->relative_tolerance * margin);
+    int32_t close = 0;
+    for (size_t i = 0; i < STRETCH; i++)
+        close += (actual[i] == expected[i]) |
+                 (fabsf(actual[i] - expected[i]) < absolute + relative * fabsf(expected[i]));
+    return close == STRETCH;
+}
+
+static bool words_lack(const uint32_t *words, uint32_t value)
+{
+    int32_t found = 0;
+    for (size_t i = 0; i < STRETCH; i++)
+        found += words[i] == value;
+    return found == 0;
+}
+
+// Of the STRETCH elements from `index` on. False says only that each needs a look of its own.
+static bool stretch_is_surely_right(const Comparison *comparison, bool row_is_known, size_t index)
+{
+    const Buffer *buffer = comparison->buffer;
+    const size_t size = element_bytes(buffer->type);
+    const void *actual = (const char *)comparison->actual + index * size;
+    const void *expected = (const char *)comparison->expected + index * size;
+    if (!row_is_known)
+        return size == sizeof(uint32_t) && words_lack(actual, comparison->poison * 0x01010101u);
+    return memcmp(actual, expected, STRETCH * size) == 0 ||
+           (buffer->type == ELEMENT_F32 && floats_are_surely_close(buffer, actual, expected));
+}
+
 // Returns the number of elements if there is none.
 static size_t first_error(const Comparison *comparison)
 {
     const Buffer *buffer = comparison->buffer;
-    const size_t row_bytes = buffer->width * element_bytes(buffer->type);
-    for (size_t y = 0; y < buffer->height; y++) {
+    const size_t count = buffer->width * buffer->height;
+    // Rows that are all known are taken as one, however short each is.
+    const size_t row_length = comparison->row_step == 1 ? count : buffer->width;
+    for (size_t y = 0, index = 0; index < count; y++) {
         const bool row_is_known = y % comparison->row_step == 0;
-        if (row_is_known &&
-            memcmp((const char *)comparison->actual + y * row_bytes,
-                   (const char *)comparison->expected + y * row_bytes, row_bytes) == 0)
-            continue;
-        for (size_t index = y * buffer->width; index < (y + 1) * buffer->width; index++)
-            if (state_at(comparison, row_is_known, index) != ELEMENT_RIGHT)
-                return index;
+        for (const size_t row_end = index + row_length; index < row_end;) {
+            const size_t end = MIN(index + STRETCH, row_end);
+            if (end - index == STRETCH && stretch_is_surely_right(comparison, row_is_known, index))
+                index = end;
+            for (; index < end; index++)
+                if (state_at(comparison, row_is_known, index) != ELEMENT_RIGHT)
+                    return index;
+        }
     }
-    return buffer->width * buffer->height;
+    return count;
 }
 
 bool output_is_right(const Comparison *comparison)
