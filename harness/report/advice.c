@@ -144,6 +144,10 @@ static const Advice advice[] = {
      "may hang or return rubbish.",
      "Which lanes reach this line, which does the mask name, and which are read from?"},
 
+    {FINDING_UNINITIALIZED, "shuffle",
+     "A shuffle gives a value only from a lane that is in the mask and makes the same call. From "
+     "any other it gives rubbish, which is not always zero.",
+     "Which lanes does each lane read from, and do all of those take part?"},
     {FINDING_UNINITIALIZED, NULL,
      "Memory starts with whatever was there before. That is often zero in a small test, and "
      "something else in a real program.",

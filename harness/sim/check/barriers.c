@@ -23,6 +23,14 @@ static void word_divergence(SimFinding *finding, const ExecDivergence *divergenc
         finding_detail(finding, "the mask is 0x%08x, which leaves out the calling lanes 0x%08x.",
                        divergence->mask, divergence->first.lanes & ~divergence->mask);
         break;
+    case EXEC_DIVERGENT_MASKS_DIFFER:
+        finding_headline(finding, "lanes of one warp operation give different masks in `%s`",
+                         kernel);
+        finding_detail(finding,
+                       "lane %u gives 0x%08x, which names lane %u, but that gives another.",
+                       lowest_lane(divergence->first.lanes), divergence->mask,
+                       lowest_lane(divergence->second.lanes));
+        break;
     case EXEC_DIVERGENT_DEADLOCK:
         finding_headline(finding, "a barrier can never open in `%s`", kernel);
         finding_detail(finding, "every thread of block %s that is left waits for another.",
@@ -35,7 +43,7 @@ static void on_divergence(void *context, const ExecDivergence *divergence)
 {
     Watch *watch = context;
     const bool is_about_mask =
-        divergence->kind == EXEC_DIVERGENT_WARP_SYNC || divergence->kind == EXEC_DIVERGENT_MASK;
+        divergence->kind != EXEC_DIVERGENT_BARRIERS && divergence->kind != EXEC_DIVERGENT_DEADLOCK;
     const bool has_second = divergence->kind != EXEC_DIVERGENT_MASK && divergence->second.lanes;
     FindingKey key = {.kind = SIM_BARRIER_DIVERGENCE,
                       .variety = is_about_mask ? "mask" : NULL,

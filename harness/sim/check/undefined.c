@@ -12,7 +12,7 @@ enum { PADDING_BYTES = 8, STRUCT_BYTES = 64 };
 static const char *variety_of(const ExecOrigin *origin)
 {
     if (origin->kind != EXEC_ORIGIN_MEMORY)
-        return "register";
+        return origin->kind == EXEC_ORIGIN_REGISTER ? "register" : "shuffle";
     return origin->space == PTX_SPACE_SHARED  ? "shared"
            : origin->space == PTX_SPACE_LOCAL ? "local"
                                               : "global";
@@ -23,7 +23,9 @@ static Phrase name_origin(const ExecOrigin *origin)
     if (origin->kind == EXEC_ORIGIN_REGISTER)
         return phrase("a variable that was never given a value");
     if (origin->kind == EXEC_ORIGIN_SHUFFLE)
-        return phrase("a shuffle from a lane that took no part");
+        return phrase("a shuffle that reads from a lane that has exited or does not exist");
+    if (origin->kind == EXEC_ORIGIN_UNMASKED)
+        return phrase("a shuffle that reads from lanes outside its mask");
     if (origin->name)
         return phrase("a part of `%s` that nothing has written", origin->name);
     return phrase("%s memory that nothing has written", variety_of(origin));
@@ -33,6 +35,10 @@ static Phrase headline_of(const ExecOrigin *origin)
 {
     if (origin->kind == EXEC_ORIGIN_MEMORY)
         return phrase("use of uninitialised %s memory", variety_of(origin));
+    if (origin->kind == EXEC_ORIGIN_UNMASKED)
+        return phrase("use of a value shuffled from a lane outside the mask");
+    if (origin->kind == EXEC_ORIGIN_SHUFFLE)
+        return phrase("use of a value shuffled from a lane that took no part");
     return phrase("use of an uninitialised value");
 }
 

@@ -112,6 +112,8 @@ typedef enum {
     EXEC_DIVERGENT_WARP_SYNC,
     // `first` gave a mask that leaves the callers themselves out. There is no `second`.
     EXEC_DIVERGENT_MASK,
+    // `first` gave a mask that names `second`, which are in the same call with another mask.
+    EXEC_DIVERGENT_MASKS_DIFFER,
     // `first` waits at a barrier that can never open; `second`, if it has lanes, waits at another.
     // The launch ends with EXEC_DEADLOCKED.
     EXEC_DIVERGENT_DEADLOCK,
@@ -128,6 +130,7 @@ typedef enum {
     EXEC_ORIGIN_MEMORY,   // a load of bytes that nothing had written
     EXEC_ORIGIN_REGISTER, // a variable that was never given a value; the site first read it
     EXEC_ORIGIN_SHUFFLE,  // a shuffle from a lane that took no part
+    EXEC_ORIGIN_UNMASKED, // a shuffle from a lane that is outside its mask
 } ExecOriginKind;
 
 // Where an undefined value came from: the place to blame.
@@ -178,6 +181,10 @@ typedef struct {
     void (*warp_sync)(void *context, const ExecThreads *threads, ExecWarpSyncKind kind);
     void (*fence)(void *context, const ExecThreads *threads, PtxOrder order, PtxScope scope);
     void (*divergence)(void *context, const ExecDivergence *divergence);
+    // Lanes are at a branch that decides who comes to a barrier, a shuffle or a vote.
+    void (*steer)(void *context, const ExecThreads *threads, uint32_t taken_lanes);
+    // Threads meet without some that have exited: of this mask, or of the block if it is 0.
+    void (*absence)(void *context, const ExecThreads *present, uint32_t mask);
     void (*undefined_use)(void *context, const ExecUndefinedUse *use);
     void (*print)(void *context, const char *text, size_t length); // one thread's printf
     // As the launch ends, however it ends: once for each site that ran.

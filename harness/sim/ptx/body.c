@@ -4,6 +4,7 @@
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/decoder.h"
 #include "sim/ptx/order.h"
+#include "sim/ptx/steering.h"
 
 #include <string.h>
 
@@ -279,6 +280,7 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
     g_string_free(decoder.scratch, TRUE);
     mark_unused_results(body);
     ptx_rank_instructions((PtxInstruction *)body->instructions->data, body->instructions->len);
+    ptx_mark_steering_branches((PtxInstruction *)body->instructions->data, body->instructions->len);
     return body;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     char *id;
     char *text;
     char *error;
+    bool is_unoptimised;    // compiled with -G
     GHashTable *symbols;    // name -> PtxSymbol
     GHashTable *user_files; // .file number -> interned path, for the user's files only
 } PtxModule;

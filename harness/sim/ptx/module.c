@@ -214,9 +214,10 @@ static bool read_item(Reader *reader)
 {
     PtxLexer *const lexer = &reader->lexer;
     if (ptx_lexer_accept(lexer, ".version") || ptx_lexer_accept(lexer, ".target")) {
-        do
+        do {
+            reader->module->is_unoptimised |= ptx_token_is(&lexer->token, "debug");
             ptx_lexer_next(lexer);
-        while (ptx_lexer_accept(lexer, ","));
+        } while (ptx_lexer_accept(lexer, ","));
         return true;
     }
     if (ptx_lexer_accept(lexer, ".address_size"))

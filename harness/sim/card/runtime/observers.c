@@ -7,6 +7,7 @@
 #include "sim/check/flow.h"
 #include "sim/check/outcome.h"
 #include "sim/check/races/races.h"
+#include "sim/check/skips.h"
 #include "sim/check/undefined.h"
 #include "sim/count/traffic.h"
 
@@ -68,6 +69,7 @@ ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimL
     Order order;
     order_init(&order, card->room);
     Races *races = races_start(&watch, &order);
+    g_autoptr(Skips) skips = skips_create(&watch);
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
 
     const ExecObserver observers[] = {
@@ -77,6 +79,7 @@ ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimL
         flow_observer(&watch),
         bounds_observer(&watch),
         barriers_observer(&watch),
+        skips_observer(skips),
         undefined_observer(&watch),
         {.context = &host, .print = on_print, .progress = on_progress},
         {0},

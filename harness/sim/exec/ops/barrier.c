@@ -4,6 +4,12 @@
 #include "sim/exec/state/site.h"
 #include "sim/exec/state/undefined.h"
 
+void exec_announce_steering(const ExecRun *run, uint32_t lanes, uint32_t taken)
+{
+    const ExecThreads threads = exec_threads(run, lanes);
+    EXEC_ANNOUNCE(run, steer, &threads, taken);
+}
+
 // The optimiser may make copies of one barrier. They keep its line, column and callers.
 static bool is_same_barrier(const ExecRun *run, const ExecPath *a, const ExecPath *b)
 {
@@ -22,6 +28,7 @@ static bool waits_at(const ExecPath *path, uint32_t id)
 }
 
 // Only an aligned barrier, as __syncthreads is, must be the same instruction for every thread.
+// Whether threads that have exited were free to is for an observer to say.
 static void check_agreement(const ExecRun *run, uint32_t id)
 {
     const ExecPath *first = NULL;
@@ -43,6 +50,10 @@ static void check_agreement(const ExecRun *run, uint32_t id)
                 return;
             }
         }
+    }
+    if (first && run->block->live_threads < run->block->seen.thread_count) {
+        const ExecThreads present = exec_path_threads(run, first_warp, first);
+        EXEC_ANNOUNCE(run, absence, &present, 0);
     }
 }
 

@@ -81,10 +81,12 @@ static void shuffle(ExecRun *run, const Exchange *exchange)
         uint32_t source;
         predicates[lane] =
             shuffle_source(instruction->mode, lane, operands[lane], segments[lane], &source);
-        const bool is_present = (exchange->lanes & exchange->masks[lane]) >> source & 1;
+        const bool is_in_mask = exchange->masks[lane] >> source & 1;
+        const bool is_present = is_in_mask && exchange->lanes >> source & 1;
         results[lane] = is_present ? exchange->values[source] : 0;
         if (!is_present)
-            exec_set_taint(run, instruction->results[0], lane, exec_absent_lane_taint(run));
+            exec_set_taint(run, instruction->results[0], lane,
+                           exec_absent_lane_taint(run, is_in_mask));
         else if (exchange->undefined >> source & 1)
             exec_set_taint(run, instruction->results[0], lane, exchange->taints[source]);
     }
@@ -154,8 +156,10 @@ static void announce(const ExecRun *run, const Exchange *exchange)
     if (op == PTX_OP_WARP_BARRIER)
         kind = EXEC_WARP_BARRIER;
     for (uint32_t left = exchange->lanes; left != 0;) {
-        const ExecThreads group =
-            exec_threads(run, exchange->masks[lowest_lane(left)] & exchange->lanes);
+        const uint32_t mask = exchange->masks[lowest_lane(left)];
+        const ExecThreads group = exec_threads(run, mask & exchange->lanes);
+        if ((mask & ~exec_live_lanes(run)) != 0)
+            EXEC_ANNOUNCE(run, absence, &group, mask);
         EXEC_ANNOUNCE(run, warp_sync, &group, kind);
         left &= ~group.lanes;
     }
@@ -237,15 +241,34 @@ static bool release_complete_group(ExecRun *run)
     return false;
 }
 
+// The running lanes gave various masks. Each must name only lanes that gave the same one.
+static void check_masks_agree(const ExecRun *run, const uint64_t *masks)
+{
+    FOR_EACH_LANE (lane, run->lanes) {
+        const uint32_t mask = (uint32_t)masks[lane];
+        FOR_EACH_LANE (other, mask & run->lanes) {
+            if (((mask ^ (uint32_t)masks[other]) & exec_live_lanes(run)) != 0) {
+                const ExecDivergence divergence = {EXEC_DIVERGENT_MASKS_DIFFER,
+                                                   exec_threads(run, 1U << lane),
+                                                   exec_threads(run, 1U << other), mask};
+                EXEC_ANNOUNCE(run, divergence, &divergence);
+                return;
+            }
+        }
+    }
+}
+
 bool exec_collective(ExecRun *run)
 {
     const ExecPath path = exec_running_path(run, EXEC_PATH_AT_COLLECTIVE);
     const uint64_t *const masks = exec_values(run->frame, mask_operand(path.at));
     exec_use_operand(run, mask_operand(path.at), UINT32_MAX, EXEC_USE_BRANCH);
     uint32_t wanted = 0;
+    uint32_t wanted_by_all = UINT32_MAX;
     uint32_t outsiders = 0;
     FOR_EACH_LANE (lane, path.lanes) {
         wanted |= (uint32_t)masks[lane];
+        wanted_by_all &= (uint32_t)masks[lane];
         outsiders |= ~(uint32_t)masks[lane] & 1U << lane;
     }
     if (outsiders != 0) {
@@ -253,6 +276,8 @@ bool exec_collective(ExecRun *run)
                                            .first = exec_threads(run, outsiders),
                                            .mask = (uint32_t)masks[lowest_lane(outsiders)]};
         EXEC_ANNOUNCE(run, divergence, &divergence);
+    } else if (wanted != wanted_by_all) {
+        check_masks_agree(run, masks);
     }
     if ((wanted & exec_live_lanes(run) & ~path.lanes) == 0) {
         perform(run, &path, 1);

@@ -162,6 +162,8 @@ static void run_path(ExecRun *run, ExecPath path)
         tally->thread_instructions += threads;
 
         const uint32_t lanes = instruction->guard < 0 ? path.lanes : guarded_lanes(run, path.lanes);
+        if (instruction->flags & PTX_FLAG_STEERS)
+            exec_announce_steering(run, path.lanes, lanes);
         run->lanes = lanes;
         if (instruction->op == PTX_OP_BRA && lanes == path.lanes) {
             move_path(run, &path, &code[instruction->target], instruction->target_rank);

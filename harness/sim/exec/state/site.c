@@ -113,7 +113,7 @@ ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInst
     return context;
 }
 
-static const ExecContext *context_of(const ExecDevice *device, ExecSite site)
+const ExecContext *exec_site_context(const ExecDevice *device, ExecSite site)
 {
     guint low = 0;
     for (guint high = device->sites->contexts->len; low + 1 < high;) {
@@ -131,7 +131,7 @@ static const PtxLine *line_of(const ExecContext *context, const PtxInstruction *
 
 const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site)
 {
-    const ExecContext *const context = context_of(device, site);
+    const ExecContext *const context = exec_site_context(device, site);
     return line_of(context, &context->code->instructions[site - context->first_site]);
 }
 
@@ -140,8 +140,8 @@ SimLocation exec_site_location(const ExecDevice *device, ExecSite site)
     if (site == EXEC_NO_SITE || site >= device->sites->next_site)
         return (SimLocation){0};
     SimLocation location = exec_site_line(device, site)->user;
-    for (const ExecContext *context = context_of(device, site); !location.file && context->caller;
-         context = context->caller)
+    for (const ExecContext *context = exec_site_context(device, site);
+         !location.file && context->caller; context = context->caller)
         location = line_of(context->caller, context->call)->user;
     return location;
 }

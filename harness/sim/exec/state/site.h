@@ -15,6 +15,7 @@ void exec_sites_destroy(ExecSites *sites);
 ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInstruction *call,
                           const PtxFunction *function);
 
+const ExecContext *exec_site_context(const ExecDevice *device, ExecSite site);
 const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site);
 
 // Tells the observers what each site did in this launch, and clears the tallies.

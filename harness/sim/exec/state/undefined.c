@@ -71,11 +71,12 @@ static ExecTaint new_taint(ExecRun *run, ExecOrigin description)
     return (ExecTaint){UINT64_MAX, origin->index & INT32_MAX, false, EXEC_UNKNOWN_OFFSET};
 }
 
-ExecTaint exec_absent_lane_taint(ExecRun *run)
+ExecTaint exec_absent_lane_taint(ExecRun *run, bool is_in_mask)
 {
     if (run->launch->is_unchecked)
         return (ExecTaint){0};
-    return new_taint(run, (ExecOrigin){.kind = EXEC_ORIGIN_SHUFFLE});
+    return new_taint(run,
+                     (ExecOrigin){.kind = is_in_mask ? EXEC_ORIGIN_SHUFFLE : EXEC_ORIGIN_UNMASKED});
 }
 
 ExecTaint exec_taint_of(ExecRun *run, PtxOperand operand, uint32_t lane)

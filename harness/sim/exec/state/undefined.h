@@ -22,7 +22,7 @@ ExecTaint exec_taint_in_memory(ExecRun *run, const ExecPlaces *places, uint32_t 
 // Marks those bytes of a stored value that are wholly undefined.
 void exec_taint_memory(ExecDevice *device, ExecTaint taint, uint8_t *states, uint32_t size);
 
-ExecTaint exec_absent_lane_taint(ExecRun *run);
+ExecTaint exec_absent_lane_taint(ExecRun *run, bool is_in_mask);
 
 // Announces a use, if any of these bits of the operand is undefined in a running lane.
 void exec_use_operand(ExecRun *run, PtxOperand operand, uint64_t bits, ExecUseKind use);
