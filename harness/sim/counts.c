@@ -23,10 +23,23 @@ const char *sim_count_name(SimCountKind kind)
         [SIM_COUNT_DIVERGENT_BRANCHES] = "divergent_branches",
         [SIM_COUNT_BARRIERS] = "barriers",
         [SIM_COUNT_SHUFFLES] = "shuffles",
+        [SIM_COUNT_SHARED_LOAD_BYTES] = "shared_load_bytes",
+        [SIM_COUNT_LOCAL_BYTES] = "local_bytes",
+        [SIM_COUNT_GLOBAL_LOAD_STEPS] = "global_load_steps",
+        [SIM_COUNT_GLOBAL_STORE_STEPS] = "global_store_steps",
+        [SIM_COUNT_SHARED_LOAD_STEPS] = "shared_load_steps",
+        [SIM_COUNT_SHARED_STORE_STEPS] = "shared_store_steps",
+        [SIM_COUNT_SERIAL_STEPS] = "serial_steps",
+        [SIM_COUNT_STRIDED_BYTES] = "strided_bytes",
+        [SIM_COUNT_GLOBAL_ATOMIC_REQUESTS] = "global_atomic_requests",
+        [SIM_COUNT_SHARED_ATOMIC_COLLISIONS] = "shared_atomic_collisions",
+        [SIM_COUNT_WORKING_WARPS] = "working_warps",
         [SIM_COUNT_LAUNCHES] = "launches",
         [SIM_COUNT_COPY_BYTES] = "copy_bytes",
         [SIM_COUNT_PAGEABLE_COPY_BYTES] = "pageable_copy_bytes",
         [SIM_COUNT_SERIAL_COPY_BYTES] = "serial_copy_bytes",
+        [SIM_COUNT_BYTES_TO_HOST] = "bytes_to_host",
+        [SIM_COUNT_BYTES_FROM_HOST] = "bytes_from_host",
     };
     return names[kind];
 }

@@ -25,6 +25,20 @@ typedef enum {
     SIM_COUNT_DIVERGENT_BRANCHES, // branches at which a warp's lanes went both ways
     SIM_COUNT_BARRIERS,           // one for each warp
     SIM_COUNT_SHUFFLES,           // one for each warp
+    SIM_COUNT_SHARED_LOAD_BYTES,  // asked for, summed over lanes
+    SIM_COUNT_LOCAL_BYTES,        // loaded and stored, likewise
+    // A step is one word for each lane. A request for a float4 takes four, as four for floats do.
+    SIM_COUNT_GLOBAL_LOAD_STEPS,
+    SIM_COUNT_GLOBAL_STORE_STEPS,
+    SIM_COUNT_SHARED_LOAD_STEPS,
+    SIM_COUNT_SHARED_STORE_STEPS,
+    // A launch's longest run of plain global steps in which a warp wants one address at a time.
+    SIM_COUNT_SERIAL_STEPS,
+    // Asked for by global requests that lie in over four far pieces, and waste half of each sector.
+    SIM_COUNT_STRIDED_BYTES,
+    SIM_COUNT_GLOBAL_ATOMIC_REQUESTS,
+    SIM_COUNT_SHARED_ATOMIC_COLLISIONS,
+    SIM_COUNT_WORKING_WARPS, // those that use global memory at all
     // The rest belong to runtime calls, and are counted on the caller's line.
     SIM_COUNT_LAUNCHES,
     SIM_COUNT_COPY_BYTES,          // between host and device
@@ -32,6 +46,9 @@ typedef enum {
     // Of those, in copies that are ordered with every copy in the other direction, so that the two
     // directions could never be busy together.
     SIM_COUNT_SERIAL_COPY_BYTES,
+    // By copies, and by kernels that use the host's memory or managed memory.
+    SIM_COUNT_BYTES_TO_HOST,
+    SIM_COUNT_BYTES_FROM_HOST,
     SIM_COUNT_KINDS,
 } SimCountKind;
 

@@ -8,6 +8,7 @@ typedef struct {
     uint32_t cost;
     uint32_t spread;
     uint32_t distinct; // addresses
+    uint32_t pieces;   // global only: runs of addresses, each more than a line from the next
 } Service;
 
 // A site's last request, since the next usually has the same shape.
@@ -26,6 +27,11 @@ struct Traffic {
     SimLaunch *record;
     GArray *site_lines; // for each site, 1 + its line's index in the tally, or 0
     RequestPattern patterns[PATTERNS];
+    // Of the block that last used global memory.
+    uint64_t block;
+    uint32_t working_warps; // a bit for each
+    uint32_t last_warp;
+    uint64_t serial_run; // that warp's steps, since it last wanted several addresses
 };
 
 Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record)
@@ -85,14 +91,32 @@ static Service serve_global(const ExecAccess *access)
 {
     uint64_t sorted[SIM_WARP_LANES];
     const uint32_t count = sort_addresses(access, access->by.lanes, sorted);
-    Service service = {1, 1, 1};
+    Service service = {1, 1, 1, 1};
     for (uint32_t i = 1; i < count; i++) {
         const uint64_t changed = sorted[i] ^ sorted[i - 1];
         service.distinct += changed != 0;
         service.cost += changed >= SECTOR_BYTES;
         service.spread += changed >= LINE_BYTES;
+        service.pieces += sorted[i] - sorted[i - 1] > LINE_BYTES;
     }
     return service;
+}
+
+// The distinct addresses of a request that the data has scattered, so that sorting would be slow.
+static uint32_t count_addresses(const ExecAccess *access)
+{
+    enum { SLOTS = 256 };
+    uint8_t first_lanes[SLOTS] = {0}; // plus 1
+    uint32_t count = 0;
+    FOR_EACH_LANE (lane, access->by.lanes) {
+        const uint64_t address = address_of(access, lane);
+        uint64_t slot = address / BANK_BYTES % SLOTS;
+        while (first_lanes[slot] && address_of(access, first_lanes[slot] - 1U) != address)
+            slot = (slot + 1) % SLOTS;
+        count += !first_lanes[slot];
+        first_lanes[slot] = (uint8_t)(lane + 1);
+    }
+    return count;
 }
 
 static bool pairs_agree(const ExecAccess *access, uint32_t partner_bit)
@@ -196,6 +220,38 @@ static void add_request(SimTraffic *requests, const ExecAccess *access, Service 
         worst->offsets[lane] = access->offsets[lane];
 }
 
+static uint32_t steps_of(const ExecAccess *access)
+{
+    return MAX(access->size / BANK_BYTES, 1U);
+}
+
+// Counts how the work in global memory is shared among warps and lanes.
+static void add_sharing(Traffic *traffic, SimLine *line, const ExecAccess *access, Service service)
+{
+    const ExecThreads *by = &access->by;
+    if (traffic->block != by->block->number)
+        traffic->working_warps = 0;
+    if (!traffic->working_warps || traffic->last_warp != by->warp || service.distinct > 1)
+        traffic->serial_run = 0;
+    add(traffic, line, SIM_COUNT_WORKING_WARPS, ~traffic->working_warps >> by->warp & 1);
+    traffic->block = by->block->number;
+    traffic->working_warps |= 1U << by->warp;
+    traffic->last_warp = by->warp;
+    // A loop that waits for a flag is not work.
+    if (service.distinct > 1 || access->order != PTX_ORDER_WEAK)
+        return;
+    traffic->serial_run += steps_of(access);
+    const uint64_t longest = traffic->record->counts.of[SIM_COUNT_SERIAL_STEPS];
+    add(traffic, line, SIM_COUNT_SERIAL_STEPS, MAX(traffic->serial_run, longest) - longest);
+}
+
+static bool is_strided(const ExecAccess *access, Service service)
+{
+    enum { MOST_PIECES = 4 };
+    return service.pieces > MOST_PIECES &&
+           2 * service.distinct * access->size <= service.cost * SECTOR_BYTES;
+}
+
 static void on_access(void *context, const ExecAccess *access)
 {
     Traffic *traffic = context;
@@ -206,9 +262,13 @@ static void on_access(void *context, const ExecAccess *access)
     if (access->space == PTX_SPACE_SHARED) {
         if (access->kind == EXEC_ATOMIC) {
             add(traffic, line, SIM_COUNT_SHARED_ATOMICS, lanes);
+            add(traffic, line, SIM_COUNT_SHARED_ATOMIC_COLLISIONS, lanes - count_addresses(access));
             return;
         }
         const Service service = serve(traffic, access);
+        add(traffic, line, SIM_COUNT_SHARED_LOAD_BYTES, is_load ? lanes * access->size : 0);
+        add(traffic, line, is_load ? SIM_COUNT_SHARED_LOAD_STEPS : SIM_COUNT_SHARED_STORE_STEPS,
+            steps_of(access));
         add(traffic, line,
             is_load ? SIM_COUNT_SHARED_LOAD_REQUESTS : SIM_COUNT_SHARED_STORE_REQUESTS, 1);
         add(traffic, line,
@@ -220,7 +280,9 @@ static void on_access(void *context, const ExecAccess *access)
     }
 
     const Service service = serve(traffic, access);
+    add_sharing(traffic, line, access, service);
     if (access->kind == EXEC_ATOMIC) {
+        add(traffic, line, SIM_COUNT_GLOBAL_ATOMIC_REQUESTS, 1);
         add(traffic, line, SIM_COUNT_GLOBAL_ATOMICS, lanes);
         add(traffic, line, SIM_COUNT_GLOBAL_ATOMIC_COLLISIONS, lanes - service.distinct);
         return;
@@ -231,6 +293,10 @@ static void on_access(void *context, const ExecAccess *access)
         service.cost);
     add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_BYTES : SIM_COUNT_GLOBAL_STORE_BYTES,
         lanes * access->size);
+    add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_STEPS : SIM_COUNT_GLOBAL_STORE_STEPS,
+        steps_of(access));
+    if (is_strided(access, service))
+        add(traffic, line, SIM_COUNT_STRIDED_BYTES, lanes * access->size);
     add_request(&line->traffic[is_load ? SIM_GLOBAL_LOADS : SIM_GLOBAL_STORES], access, service);
 
     const uint32_t *grid = traffic->record->grid;
@@ -247,6 +313,7 @@ static void on_executed(void *context, ExecSite site, const ExecSiteCounts *coun
     add(traffic, line, SIM_COUNT_DIVERGENT_BRANCHES, counts->divergent_branches);
     add(traffic, line, SIM_COUNT_BARRIERS, counts->barriers);
     add(traffic, line, SIM_COUNT_SHUFFLES, counts->shuffles);
+    add(traffic, line, SIM_COUNT_LOCAL_BYTES, counts->local_bytes);
 }
 
 ExecObserver traffic_observer(Traffic *traffic)

@@ -98,6 +98,7 @@ void overlap_count(Overlap *overlap, const Operation *operation, uint64_t bytes,
 
     SimCounts *counts = tally_counts(overlap->tally, operation->where);
     counts->of[SIM_COUNT_COPY_BYTES] += bytes;
+    counts->of[is_upload ? SIM_COUNT_BYTES_FROM_HOST : SIM_COUNT_BYTES_TO_HOST] += bytes;
     counts->of[SIM_COUNT_PAGEABLE_COPY_BYTES] += is_pageable ? bytes : 0;
     counts->of[SIM_COUNT_SERIAL_COPY_BYTES] += copy->serial_bytes;
 }

@@ -146,6 +146,13 @@ SimLocation exec_site_location(const ExecDevice *device, ExecSite site)
     return location;
 }
 
+static uint64_t local_bytes_of(const PtxInstruction *instruction)
+{
+    const bool is_local = (instruction->op == PTX_OP_LD || instruction->op == PTX_OP_ST) &&
+                          instruction->space == PTX_SPACE_LOCAL;
+    return is_local ? ptx_type_bits(instruction->type) / 8 * instruction->elements : 0;
+}
+
 void exec_report_tallies(ExecRun *run)
 {
     for (guint i = 0; i < run->frames.contexts->len; i++) {
@@ -161,7 +168,9 @@ void exec_report_tallies(ExecRun *run)
                 .thread_instructions = tally->thread_instructions,
                 .divergent_branches = tally->divergent_branches,
                 .barriers = op == PTX_OP_BARRIER ? tally->warp_instructions : 0,
-                .shuffles = op == PTX_OP_SHFL ? tally->warp_instructions : 0};
+                .shuffles = op == PTX_OP_SHFL ? tally->warp_instructions : 0,
+                .local_bytes = local_bytes_of(&context->code->instructions[index]) *
+                               tally->thread_instructions};
             EXEC_ANNOUNCE(run, executed, context->first_site + index, &counts);
             *tally = (ExecTally){0};
         }
