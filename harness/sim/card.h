@@ -86,9 +86,11 @@ uint64_t sim_card_allocate(SimCard *card, const char *name, uint64_t size, SimBu
                            bool read_only);
 void sim_card_release(SimCard *card, uint64_t address);
 
-// Fills a whole buffer. With `defined` false the bytes are poison: using them is `uninitialized`.
-void sim_card_write(SimCard *card, uint64_t address, const void *bytes, bool defined);
-void sim_card_read(const SimCard *card, uint64_t address, void *bytes);
+// Both fill a whole buffer. Using poison is `uninitialized`.
+void sim_card_write(SimCard *card, uint64_t address, const void *bytes);
+void sim_card_poison(SimCard *card, uint64_t address, uint8_t byte);
+// The buffer's bytes, which last until it is released.
+const void *sim_card_bytes(const SimCard *card, uint64_t address);
 
 // Since sim_card_begin_call. A copy within the device passes its source's origin on.
 typedef struct {
@@ -116,7 +118,19 @@ void sim_card_end_call(SimCard *card, bool check_leaks);
 // After a call: reports `uninitialized` if kernels copied undefined values into this buffer.
 void sim_card_check_output(SimCard *card, uint64_t address);
 
+// What a call at SIM_DEPTH_SAMPLED showed, beside its findings.
+typedef struct {
+    // The host read back a made-up result, so that its later calls may be ones it would never make.
+    bool is_host_misled;
+    // The blocks that would be expected to come to the end of some array did not. That is only a
+    // reason to look again: other blocks may.
+    bool falls_short;
+} SimSample;
+
+SimSample sim_card_sample(const SimCard *card);
+
 // In the order found. The arrays belong to the card, and last until it is next changed.
 const SimFinding *sim_card_findings(const SimCard *card, size_t *count);
 const SimLaunch *sim_card_launches(const SimCard *card, size_t *count);
-const SimLine *sim_card_lines(const SimCard *card, size_t *count); // summed over the call
+const SimCopy *sim_card_copies(const SimCard *card, size_t *count); // only at SIM_DEPTH_SHAPES
+const SimLine *sim_card_lines(const SimCard *card, size_t *count);  // summed over the call

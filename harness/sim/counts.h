@@ -104,3 +104,10 @@ typedef struct {
     uint32_t shared_bytes; // static and dynamic
     SimCounts counts;
 } SimLaunch;
+
+// A copy or a fill.
+typedef struct {
+    const char *name; // a literal: "cudaMemcpyAsync"
+    SimLocation where;
+    uint64_t bytes;
+} SimCopy;

@@ -37,8 +37,8 @@ static Graded call(const Build *build, const char *name, SimBufferPlace place, u
     int32_t values[COUNT];
     for (int32_t i = 0; i < COUNT; i++)
         values[i] = i;
-    sim_card_write(card, graded.in, values, true);
-    sim_card_write(card, graded.out, values, false);
+    sim_card_write(card, graded.in, values);
+    sim_card_poison(card, graded.out, 0);
 
     g_autofree char *arguments =
         g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, name,
@@ -77,7 +77,7 @@ static void assert_doubled(const Graded *graded, uint64_t input_bytes_read, uint
 {
     const SimCard *card = graded->simulation.card;
     int32_t values[COUNT];
-    sim_card_read(card, graded->out, values);
+    memcpy(values, sim_card_bytes(card, graded->out), sizeof values);
     for (int32_t i = 0; i < COUNT; i++)
         assert_int_equal(values[i], 2 * i);
     assert_only_finding(card, NULL);

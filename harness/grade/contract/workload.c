@@ -1,6 +1,8 @@
 // The grader's own copy of one trial's arrays.
 #include "grade/contract/workload.h"
 
+#include "base/dense.h"
+
 #include <string.h>
 
 // As floats and as integers, both are far from any right answer.
@@ -50,29 +52,67 @@ Call workload_given(const Workload *workload)
     return call;
 }
 
-void workload_fill(Workload *workload, Random *random)
+void *workload_array_create(size_t size)
 {
+    void *bytes = dense_create(size);
+    if (bytes == NULL)
+        g_error("there is no memory for an array of %zu bytes", size);
+    return bytes;
+}
+
+static void *run_oracle(void *data)
+{
+    const Workload *workload = data;
+    workload_consult(workload, workload->trial.function->oracle, &workload->reference);
+    return NULL;
+}
+
+void workload_begin_filling(Workload *workload, Random *random)
+{
+    enum { LEAST_BYTES_FOR_A_THREAD = 4 << 20 };
     const Function *function = workload->trial.function;
     for (size_t i = 0; i < workload->buffer_count && workload->poison == 0; i++) {
-        const size_t bytes = MAX(1, buffer_bytes(&workload->buffers[i]));
-        workload->given[i] = workload->reference.buffers[i] = g_malloc0(bytes);
+        const size_t bytes = buffer_bytes(&workload->buffers[i]);
+        workload->given[i] = workload->reference.buffers[i] =
+            workload->buffers[i].role == ROLE_SCRATCH ? g_malloc0(MAX(1, bytes))
+                                                      : workload_array_create(bytes);
         if (workload->buffers[i].role == ROLE_IN_PLACE)
-            workload->given[i] = g_malloc0(bytes);
+            workload->given[i] = workload_array_create(bytes);
     }
     workload->poison = workload->poison == FIRST_POISON ? SECOND_POISON : FIRST_POISON;
     const Call given = workload_given(workload);
     if (function->fill != NULL)
         function->fill(&given, random);
-    if (function->oracle != NULL)
-        workload_consult(workload, function->oracle, &workload->reference);
+    if (function->oracle == NULL)
+        return;
+    if (workload_largest_bytes(workload) >= LEAST_BYTES_FOR_A_THREAD)
+        workload->oracle = g_thread_try_new("oracle", run_oracle, workload, NULL);
+    if (workload->oracle == NULL)
+        run_oracle(workload);
+}
+
+void workload_await_oracle(Workload *workload)
+{
+    if (workload->oracle != NULL)
+        g_thread_join(g_steal_pointer(&workload->oracle));
+}
+
+void workload_fill(Workload *workload, Random *random)
+{
+    workload_begin_filling(workload, random);
+    workload_await_oracle(workload);
 }
 
 void workload_clear(Workload *workload)
 {
+    workload_await_oracle(workload);
     for (size_t i = 0; i < workload->buffer_count; i++) {
+        const size_t bytes = buffer_bytes(&workload->buffers[i]);
         if (workload->buffers[i].role == ROLE_IN_PLACE)
-            g_clear_pointer(&workload->given[i], g_free);
-        g_clear_pointer(&workload->reference.buffers[i], g_free);
+            dense_destroy(g_steal_pointer(&workload->given[i]), bytes);
+        if (workload->buffers[i].role == ROLE_SCRATCH)
+            g_clear_pointer(&workload->reference.buffers[i], g_free);
+        dense_destroy(g_steal_pointer(&workload->reference.buffers[i]), bytes);
     }
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Call reference;           // its buffers hold the inputs and the oracle's outputs, once filled
     void *given[MAX_BUFFERS]; // the same, but those that are in place as they are before the call
     uint8_t poison;           // every byte of an output or a scratch buffer before the call
+    GThread *oracle;          // while it is at work
 } Workload;
 
 // Describes the arrays. It allocates nothing, so a workload of any size is free until it is filled.
@@ -21,8 +22,14 @@ Workload workload_describe(Trial trial);
 // Makes new inputs and works out their outputs. The poison changes with each filling, so that an
 // unwritten byte cannot be right by luck twice.
 void workload_fill(Workload *workload, Random *random);
+// The same in two steps. Between them the inputs are ready, and the oracle may still be at work.
+void workload_begin_filling(Workload *workload, Random *random);
+void workload_await_oracle(Workload *workload);
 void workload_clear(Workload *workload);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Workload, workload_clear)
+
+// Zeros, for dense_destroy to free.
+void *workload_array_create(size_t size);
 
 // The call as it stands before the oracle has run.
 Call workload_given(const Workload *workload);

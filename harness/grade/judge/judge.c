@@ -166,7 +166,6 @@ static bool examine_buffers(Judge *judge, const Workload *workload, CallReport *
                             bool is_second_call)
 {
     const Function *function = workload->trial.function;
-    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     Call answer = workload->reference;
     bool is_right = true;
     for (size_t i = 0; i < workload->buffer_count; i++) {
@@ -174,8 +173,8 @@ static bool examine_buffers(Judge *judge, const Workload *workload, CallReport *
         examine_guards(judge, workload, i, report->findings);
         if (buffer->role == ROLE_SCRATCH)
             continue;
-        g_autofree void *actual = g_malloc(MAX(1, buffer_bytes(buffer)));
-        if (!session_read(judge->session, i, actual)) {
+        const void *actual = session_read(judge->session, i);
+        if (actual == NULL) {
             explain_lost_child(judge, workload->trial.function, report->findings);
             return false;
         }
@@ -187,8 +186,7 @@ static bool examine_buffers(Judge *judge, const Workload *workload, CallReport *
                                                "`%s` changed its input `%s`",
                                                workload->trial.function->name, buffer->name));
         } else if (function->validate != NULL) {
-            answer.buffers[i] = g_steal_pointer(&actual);
-            g_ptr_array_add(copies, answer.buffers[i]);
+            answer.buffers[i] = (void *)actual;
         } else if (is_right && !output_is_right(&comparison)) {
             wrong_outputs_add_wrong(judge->evidence->outputs, workload, i, actual, report->profile,
                                     is_second_call);
@@ -212,7 +210,8 @@ bool judge_call(Judge *judge, const Workload *workload, CallReport *report, bool
     const bool is_right = examine_buffers(judge, workload, report, is_second_call);
     // A second call that does nothing is better described as stale.
     if (report->findings->len == 0 && (is_right || !is_second_call)) {
-        Finding *missing = finding_for_missing_kernel(workload, report->profile, is_right);
+        Finding *missing = finding_for_missing_kernel(
+            workload, report->profile, is_right && judge->spec.depth == SIM_DEPTH_CHECKED);
         if (missing != NULL)
             g_ptr_array_add(report->findings, missing);
     }
@@ -242,12 +241,13 @@ bool judge_trial(Judge *judge, Trial trial, unsigned calls, Profile **profile)
     bool is_clean = judge_prepare(judge, &workload);
     Random random = random_for(judge->seed, &trial);
     for (unsigned call = 0; is_clean && call < calls; call++) {
-        workload_fill(&workload, &random);
+        workload_begin_filling(&workload, &random);
         session_write_inputs(judge->session);
         session_reset_outputs(judge->session);
         if (call > 0 || judge->reverses_every_call)
             session_reverse_next_call(judge->session);
         g_auto(CallReport) report = session_call(judge->session);
+        workload_await_oracle(&workload);
         is_clean = judge_call(judge, &workload, &report, call > 0);
         if (profile != NULL && is_clean && call + 1 == calls)
             *profile = g_steal_pointer(&report.profile);

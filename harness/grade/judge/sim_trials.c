@@ -30,6 +30,7 @@ static Profile *try_shapes(const Judge *model, Trial trial)
     g_auto(Evidence) seen = evidence_empty();
     g_auto(Judge) judge = {.spec = model->spec, .evidence = &seen};
     judge.spec.depth = SIM_DEPTH_SHAPES;
+    judge.spec.is_full_size = true;
     judge.spec.memory_bytes = large_card_bytes;
     Profile *profile = judge_shapes(&judge, trial);
 

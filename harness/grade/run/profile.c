@@ -8,6 +8,7 @@ void profile_destroy(Profile *profile)
     if (profile == NULL)
         return;
     g_array_unref(profile->launches);
+    g_array_unref(profile->copies);
     g_array_unref(profile->lines);
     g_free(profile);
 }

@@ -6,7 +6,9 @@
 
 typedef struct {
     GArray *launches; // of SimLaunch, whose names are interned
+    GArray *copies;   // of SimCopy, if only shapes were recorded
     GArray *lines;    // of SimLine
+    SimSample sample;
     SimCounts total;
     SimDataFlow flow;
     uint64_t output_bytes_from_host;

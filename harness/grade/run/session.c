@@ -1,6 +1,7 @@
 // A student's program, running on one card or the other.
 #include "grade/run/session.h"
 
+#include "base/dense.h"
 #include "base/median.h"
 
 #include <string.h>
@@ -14,6 +15,10 @@ struct Session {
     void *card;
     const Workload *workload;
     uint64_t addresses[MAX_BUFFERS];
+    struct {
+        void *bytes;
+        size_t size;
+    } copies[MAX_BUFFERS]; // of those that the child holds, once they are read
     bool reverses_next_call;
 };
 
@@ -32,8 +37,15 @@ void call_report_clear(CallReport *report)
     g_clear_pointer(&report->profile, profile_destroy);
 }
 
+static void forget_copies(Session *session)
+{
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        dense_destroy(g_steal_pointer(&session->copies[i].bytes), session->copies[i].size);
+}
+
 ProcessEnd session_close(Session *session)
 {
+    forget_copies(session);
     const ProcessEnd end = session->child != NULL ? child_finish(session->child) : (ProcessEnd){0};
     if (session->card != NULL)
         session->spec.hooks->close(session->card);
@@ -157,6 +169,7 @@ bool session_allocate(Session *session, const Workload *workload)
 
 void session_release(Session *session)
 {
+    forget_copies(session);
     child_renew(session->child);
     for (size_t i = 0; i < MAX_BUFFERS && session->addresses[i] != 0; i++) {
         const uint64_t length = guarded_bytes(&session->workload->buffers[i]);
@@ -186,8 +199,8 @@ static void write_given(Session *session, size_t index)
 {
     const Workload *workload = session->workload;
     if (card_holds(session, index))
-        session->spec.hooks->write(session->card, session->addresses[index], workload->given[index],
-                                   true);
+        session->spec.hooks->write(session->card, session->addresses[index],
+                                   workload->given[index]);
     else
         session_write_part(session, index, 0, workload->given[index],
                            buffer_bytes(&workload->buffers[index]));
@@ -210,8 +223,7 @@ void session_reset_outputs(Session *session)
         if (workload->buffers[i].role == ROLE_IN_PLACE) {
             write_given(session, i);
         } else if (card_holds(session, i)) {
-            g_autofree char *poison = g_strnfill(length, (char)workload->poison);
-            session->spec.hooks->write(session->card, session->addresses[i], poison, false);
+            session->spec.hooks->poison(session->card, session->addresses[i], workload->poison);
         } else {
             fill(session, i, 0, length, workload->poison);
         }
@@ -282,13 +294,17 @@ static bool read_part(Session *session, size_t index, int64_t offset, void *byte
     return true;
 }
 
-bool session_read(Session *session, size_t index, void *bytes)
+const void *session_read(Session *session, size_t index)
 {
-    if (!card_holds(session, index))
-        return read_part(session, index, 0, bytes,
-                         buffer_bytes(&session->workload->buffers[index]));
-    session->spec.hooks->read(session->card, session->addresses[index], bytes);
-    return true;
+    if (card_holds(session, index))
+        return session->spec.hooks->bytes(session->card, session->addresses[index]);
+    const size_t size = buffer_bytes(&session->workload->buffers[index]);
+    if (session->copies[index].bytes == NULL) {
+        session->copies[index].bytes = workload_array_create(size);
+        session->copies[index].size = size;
+    }
+    void *copy = session->copies[index].bytes;
+    return read_part(session, index, 0, copy, size) ? copy : NULL;
 }
 
 bool session_find_overrun(Session *session, size_t index, int64_t *offset)

@@ -28,8 +28,9 @@ typedef struct {
     WaitStatus (*wait)(void *card, const int *fds, size_t count, Patience *patience);
     uint64_t (*allocate)(void *card, const Buffer *buffer);
     void (*release)(void *card, uint64_t address);
-    void (*write)(void *card, uint64_t address, const void *bytes, bool defined);
-    void (*read)(void *card, uint64_t address, void *bytes);
+    void (*write)(void *card, uint64_t address, const void *bytes);
+    void (*poison)(void *card, uint64_t address, uint8_t byte);
+    const void *(*bytes)(void *card, uint64_t address);
     void (*begin_call)(void *card, uint64_t budget);
     void (*reverse_order)(void *card); // for the call that has just begun
     // `outputs` are the addresses of the outputs in device memory, ended by 0.
@@ -47,6 +48,7 @@ struct SessionSpec {
     uint64_t budget; // of warp instructions, for each call
     bool unoptimised;
     SimDepth depth;
+    bool is_full_size; // the card has all its multiprocessors
 };
 
 typedef struct Session Session;
@@ -86,8 +88,9 @@ void session_reverse_next_call(Session *session);
 // On a GPU: times a copy of `bytes` within the device. Negative if it failed.
 double session_time_copy(Session *session, uint64_t bytes, size_t repeats);
 
-// Returns false if the buffer can no longer be read.
-bool session_read(Session *session, size_t index, void *bytes);
+// The buffer's bytes as they are now, which last until the next call or the release. NULL if it can
+// no longer be read.
+const void *session_read(Session *session, size_t index);
 
 // Buffers that the child holds lie between guard bands. Finds the byte nearest the buffer that a
 // call changed in them; the offset is from the buffer's start.

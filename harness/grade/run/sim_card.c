@@ -22,8 +22,7 @@ static void *open_card(const SessionSpec *spec, int *link_fd)
     const SimCardOptions options = {
         .user_folders = (const char *[]){spec->build->source_folder, NULL},
         .memory_bytes = spec->memory_bytes,
-        .multiprocessors =
-            spec->depth == SIM_DEPTH_SHAPES ? H100_MULTIPROCESSORS : FEW_MULTIPROCESSORS,
+        .multiprocessors = spec->is_full_size ? H100_MULTIPROCESSORS : FEW_MULTIPROCESSORS,
         .depth = spec->depth,
     };
     SimCard *card = simulated_card_create(spec->build, options, spec->unoptimised);
@@ -60,14 +59,19 @@ static void release(void *card, uint64_t address)
     sim_card_release(card, address);
 }
 
-static void write_buffer(void *card, uint64_t address, const void *bytes, bool defined)
+static void write_buffer(void *card, uint64_t address, const void *bytes)
 {
-    sim_card_write(card, address, bytes, defined);
+    sim_card_write(card, address, bytes);
 }
 
-static void read_buffer(void *card, uint64_t address, void *bytes)
+static void poison(void *card, uint64_t address, uint8_t byte)
 {
-    sim_card_read(card, address, bytes);
+    sim_card_poison(card, address, byte);
+}
+
+static const void *bytes_of(void *card, uint64_t address)
+{
+    return sim_card_bytes(card, address);
 }
 
 static void begin_call(void *card, uint64_t budget)
@@ -102,7 +106,8 @@ const CardHooks simulated_card = {
     .allocate = allocate,
     .release = release,
     .write = write_buffer,
-    .read = read_buffer,
+    .poison = poison,
+    .bytes = bytes_of,
     .begin_call = begin_call,
     .reverse_order = reverse_order,
     .end_call = end_call,
@@ -146,7 +151,9 @@ static Profile *copy_profile(const SimCard *card)
 {
     Profile *profile = g_new(Profile, 1);
     *profile = (Profile){.launches = g_array_new(FALSE, FALSE, sizeof(SimLaunch)),
+                         .copies = g_array_new(FALSE, FALSE, sizeof(SimCopy)),
                          .lines = g_array_new(FALSE, FALSE, sizeof(SimLine)),
+                         .sample = sim_card_sample(card),
                          .flow = sim_card_data_flow(card)};
     size_t count = 0;
     const SimLaunch *launches = sim_card_launches(card, &count);
@@ -155,6 +162,8 @@ static Profile *copy_profile(const SimCard *card)
         launch.kernel = (char *)g_intern_string(launch.kernel);
         g_array_append_val(profile->launches, launch);
     }
+    const SimCopy *copies = sim_card_copies(card, &count);
+    g_array_append_vals(profile->copies, copies, (guint)count);
     const SimLine *lines = sim_card_lines(card, &count);
     g_array_append_vals(profile->lines, lines, (guint)count);
     for (size_t i = 0; i < count; i++)

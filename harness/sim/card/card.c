@@ -4,6 +4,7 @@
 #include "sim/card/memory/hazards.h"
 #include "sim/card/runtime/device_calls.h"
 #include "sim/card/runtime/launches.h"
+#include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/runtime/symbols.h"
 #include "sim/card/streams/overlap.h"
@@ -33,6 +34,7 @@ SimCard *sim_card_create(const SimCardOptions *options)
         .symbols = symbols_create(options->user_folders),
         .handles = handles_create(),
         .launches = launches_create(),
+        .copies = g_array_new(false, false, sizeof(SimCopy)),
         .settings = g_memdup2(&default_settings, sizeof default_settings),
     };
     card->options.multiprocessors = MAX(options->multiprocessors, 1U);
@@ -44,6 +46,8 @@ SimCard *sim_card_create(const SimCardOptions *options)
     *card->allocations = (Allocations){&card->options, &card->checks, memory, &card->link,
                                        .mappings = {memory, .link = &card->link}};
     *card->guards = (Guards){memory, &card->link, &card->timeline, .log = card->checks.log};
+    if (options->depth == SIM_DEPTH_SAMPLED)
+        card->sampling = sampling_create(card->checks.log);
     card->overlap = overlap_create(&card->timeline, card->tally, card->room);
     return card;
 }
@@ -61,6 +65,8 @@ void sim_card_destroy(SimCard *card)
     symbols_destroy(card->symbols);
     handles_destroy(card->handles);
     launches_destroy(card->launches);
+    g_clear_pointer(&card->sampling, sampling_destroy);
+    g_array_unref(card->copies);
     overlap_destroy(card->overlap);
     host_lines_destroy(card->host_lines);
     tally_destroy(card->tally);
@@ -114,23 +120,37 @@ void sim_card_release(SimCard *card, uint64_t address)
     allocation_free(graders_region(card, address)->owner, (SimLocation){0});
 }
 
-void sim_card_write(SimCard *card, uint64_t address, const void *bytes, bool defined)
+static void mark_whole(const SimCard *card, ExecRegion *region, bool is_defined)
 {
-    ExecRegion *region = graders_region(card, address);
-    if (card->options.depth == SIM_DEPTH_SHAPES || region->size == 0)
+    if (card->options.depth != SIM_DEPTH_CHECKED)
         return;
-    memcpy(region->bytes, bytes, region->size);
     // What the host writes to pinned memory cannot be seen, so it has to count as defined.
-    memset(region->states, defined || region->is_adopted ? EXEC_BYTE_DEFINED : EXEC_BYTE_UNSET,
+    memset(region->states, is_defined || region->is_adopted ? EXEC_BYTE_DEFINED : EXEC_BYTE_UNSET,
            region->size);
-    buffer_set_origin(region, 0, region->size, defined ? ORIGIN_INPUT : ORIGIN_DEVICE);
+    buffer_set_origin(region, 0, region->size, is_defined ? ORIGIN_INPUT : ORIGIN_DEVICE);
 }
 
-void sim_card_read(const SimCard *card, uint64_t address, void *bytes)
+void sim_card_write(SimCard *card, uint64_t address, const void *bytes)
 {
-    const ExecRegion *region = graders_region(card, address);
-    if (region->bytes && region->size > 0)
-        memcpy(bytes, region->bytes, region->size);
+    ExecRegion *region = graders_region(card, address);
+    if (!region->bytes || region->size == 0)
+        return;
+    memcpy(region->bytes, bytes, region->size);
+    mark_whole(card, region, true);
+}
+
+void sim_card_poison(SimCard *card, uint64_t address, uint8_t byte)
+{
+    ExecRegion *region = graders_region(card, address);
+    if (!region->bytes || region->size == 0)
+        return;
+    memset(region->bytes, byte, region->size);
+    mark_whole(card, region, false);
+}
+
+const void *sim_card_bytes(const SimCard *card, uint64_t address)
+{
+    return graders_region(card, address)->bytes;
 }
 
 SimDataFlow sim_card_data_flow(const SimCard *card)
@@ -156,6 +176,9 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget)
     log_clear(card->checks.log);
     tally_clear(card->tally);
     g_array_set_size(card->launches->records, 0);
+    g_array_set_size(card->copies, 0);
+    if (card->sampling)
+        sampling_begin_call(card->sampling);
     overlap_forget(card->overlap);
     g_hash_table_foreach(card->threads, forget_last_error, NULL);
     card->checks.flow = (SimDataFlow){0};
@@ -210,7 +233,9 @@ void sim_card_end_call(SimCard *card, bool check_leaks)
 void sim_card_check_output(SimCard *card, uint64_t address)
 {
     ExecRegion *region = graders_region(card, address);
-    if (card->options.depth == SIM_DEPTH_SHAPES || card->room->error)
+    if (card->sampling)
+        sampling_expect_whole(card->sampling, region);
+    if (card->options.depth != SIM_DEPTH_CHECKED || card->room->error)
         return;
     g_autoptr(GArray) whole = ranges_create(0, region->size);
     undefined_check_export(&card->checks,
@@ -219,6 +244,11 @@ void sim_card_check_output(SimCard *card, uint64_t address)
                                      .where = last_launch_line(card),
                                      .action = "the last launch leaves it in the output",
                                      .may_be_unset = true});
+}
+
+SimSample sim_card_sample(const SimCard *card)
+{
+    return card->sampling ? sampling_result(card->sampling) : (SimSample){0};
 }
 
 const SimFinding *sim_card_findings(const SimCard *card, size_t *count)
@@ -230,6 +260,12 @@ const SimLaunch *sim_card_launches(const SimCard *card, size_t *count)
 {
     *count = card->launches->records->len;
     return (const SimLaunch *)(void *)card->launches->records->data;
+}
+
+const SimCopy *sim_card_copies(const SimCard *card, size_t *count)
+{
+    *count = card->copies->len;
+    return (const SimCopy *)(void *)card->copies->data;
 }
 
 const SimLine *sim_card_lines(const SimCard *card, size_t *count)

@@ -9,6 +9,7 @@ enum { MAX_FINDINGS = 200 };
 struct FindingLog {
     GArray *findings; // SimFinding
     GArray *keys;     // FindingKey, one for each
+    bool is_muted;
 };
 
 static void clear_finding(void *element)
@@ -22,7 +23,7 @@ static void clear_finding(void *element)
 
 FindingLog *log_create(void)
 {
-    FindingLog *log = g_new(FindingLog, 1);
+    FindingLog *log = g_new0(FindingLog, 1);
     log->findings = g_array_new(false, false, sizeof(SimFinding));
     log->keys = g_array_new(false, false, sizeof(FindingKey));
     g_array_set_clear_func(log->findings, clear_finding);
@@ -44,6 +45,11 @@ void log_clear(FindingLog *log)
     g_array_set_size(log->keys, 0);
 }
 
+void log_mute(FindingLog *log, bool is_muted)
+{
+    log->is_muted = is_muted;
+}
+
 const SimFinding *log_findings(const FindingLog *log, size_t *count)
 {
     *count = log->findings->len;
@@ -62,6 +68,8 @@ static bool is_repeat(const FindingKey *a, const FindingKey *b)
 
 SimFinding *log_add(FindingLog *log, FindingKey key)
 {
+    if (log->is_muted)
+        return NULL;
     size_t alike = 0;
     for (guint i = 0; i < log->keys->len; i++) {
         const FindingKey *known = &g_array_index(log->keys, FindingKey, i);

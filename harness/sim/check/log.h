@@ -10,6 +10,8 @@ typedef struct FindingLog FindingLog;
 FindingLog *log_create(void);
 void log_destroy(FindingLog *log);
 void log_clear(FindingLog *log);
+// While it is muted, a log takes no finding.
+void log_mute(FindingLog *log, bool is_muted);
 const SimFinding *log_findings(const FindingLog *log, size_t *count);
 
 // What makes two findings the same. For races the two places may come in either order.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,6 +29,13 @@ static double now_ms(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static uint64_t count_new_pages(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_minflt;
 }
 
 // Host memory ends where a page that cannot be touched begins, so that even a read past it stops.
@@ -93,6 +101,7 @@ static cudaError_t timed_call(const Child *child, const Request *request, Reply 
 {
     if (child->on_gpu)
         cudaDeviceSynchronize();
+    const uint64_t old_pages = count_new_pages();
     const double start = now_ms();
     const cudaError_t returned =
         request->kind == REQUEST_CALL
@@ -102,6 +111,7 @@ static cudaError_t timed_call(const Child *child, const Request *request, Reply 
     const cudaError_t ignored = cudaGetLastError();
     const cudaError_t raised = child->on_gpu ? cudaDeviceSynchronize() : cudaSuccess;
     reply->milliseconds = now_ms() - start;
+    reply->new_pages = count_new_pages() - old_pages;
     reply->ignored = status_of(child->on_gpu ? ignored : cudaSuccess);
     reply->raised = status_of(raised);
     fflush(NULL);

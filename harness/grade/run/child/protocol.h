@@ -46,4 +46,5 @@ typedef struct {
     CudaStatus raised;
     uint64_t address;
     double milliseconds;
+    uint64_t new_pages; // that host code touched in a call
 } Reply;

@@ -32,8 +32,10 @@ Allocation *allocation_of(Allocations *all, ExecRegion *region)
 
 static Allocation *create_on_device(Allocations *all, uint64_t size)
 {
-    ExecRegion *region = all->options->depth == SIM_DEPTH_SHAPES
-                             ? exec_memory_reserve(all->memory, size)
+    const SimDepth depth = all->options->depth;
+    ExecRegion *region = depth == SIM_DEPTH_SHAPES ? exec_memory_reserve(all->memory, size)
+                         : depth == SIM_DEPTH_UNCHECKED
+                             ? exec_memory_allocate_dense(all->memory, size)
                              : exec_memory_allocate(all->memory, NULL, size);
     return region ? allocation_of(all, region) : NULL;
 }

@@ -6,6 +6,7 @@
 #include "sim/card/runtime/device_calls.h"
 #include "sim/card/runtime/observers.h"
 #include "sim/card/runtime/properties.h"
+#include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/runtime/symbols.h"
 #include "sim/check/undefined.h"
@@ -161,12 +162,31 @@ static void deliver_to_host(Call *call, const Allocation *allocation, const GArr
     }
 }
 
+// Returns whether the launch is to be taken as any other. If not, its footprints have been freed.
+static bool end_sample(SimCard *card, const ExecOutcome *outcome, GArray *footprints)
+{
+    const bool is_believed = sampling_end_launch(card->sampling, outcome);
+    for (guint i = 0; i < footprints->len; i++) {
+        const Footprint *footprint = &g_array_index(footprints, Footprint, i);
+        if (is_write(footprint->class))
+            sampling_forget(card->sampling, allocation_of(card->allocations, footprint->region),
+                            footprint->ranges);
+        if (!is_believed)
+            g_array_unref(footprint->ranges);
+    }
+    if (!is_believed)
+        card->unseen_error = cudaSuccess;
+    return is_believed;
+}
+
 static void run(Call *call, const ExecLaunch *launch, const Operation *operation, SimLaunch *record)
 {
     SimCard *card = call->card;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
     const ExecOutcome outcome =
         observed_run(card, *launch, ++card->launches->run_count, record, footprints);
+    if (card->sampling && !end_sample(card, &outcome, footprints))
+        return;
     if (!launch->renews_budget)
         card->launches->budget -= MIN(card->launches->budget, outcome.warp_instructions);
     card->nanoseconds += outcome.warp_instructions;
@@ -176,7 +196,7 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
     for (guint i = 0; i < footprints->len; i++) {
         const Footprint *footprint = &g_array_index(footprints, Footprint, i);
         Allocation *allocation = allocation_of(card->allocations, footprint->region);
-        if (allocation->place != PLACE_DEVICE && is_write(footprint->class))
+        if (allocation->place != PLACE_DEVICE && is_write(footprint->class) && !card->sampling)
             deliver_to_host(call, allocation, footprint->ranges);
         if (allocation->place != PLACE_DEVICE && footprint->signals_host)
             timeline_host_is_told(&card->timeline, operation->moment);
@@ -238,7 +258,8 @@ cudaError_t launches_answer(Call *call)
         return cudaErrorUnknown;
     const Operation operation = call_issue(call, stream, launch.kernel->name);
     SimLaunch *record = add_record(call, &launch);
-    if (card->options.depth == SIM_DEPTH_SHAPES || card->unseen_error)
+    if (card->options.depth == SIM_DEPTH_SHAPES || card->unseen_error ||
+        (card->sampling && !sampling_begin_launch(card->sampling, &launch)))
         return cudaSuccess;
     g_autofree uint8_t *parameters = fetch_parameters(call, launch.kernel);
     launch.parameters = parameters;

@@ -2,6 +2,7 @@
 #include "sim/card/runtime/observers.h"
 
 #include "sim/card/memory/allocation.h"
+#include "sim/card/runtime/sampling.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
 #include "sim/check/flow.h"
@@ -73,6 +74,7 @@ ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimL
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
 
     const ExecObserver observers[] = {
+        card->sampling ? sampling_observer(card->sampling) : (ExecObserver){.context = &host},
         traffic_observer(traffic),
         order_observer(&order),
         races_observer(races),
@@ -87,7 +89,8 @@ ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimL
     const ExecOutcome outcome = exec_device_launch(card->checks.device, &launch, observers);
 
     races_finish(races, footprints);
-    outcome_report(&watch, &outcome);
+    if (!card->sampling || outcome.status != EXEC_OUT_OF_BUDGET)
+        outcome_report(&watch, &outcome);
     order_clear(&order);
     traffic_destroy(traffic);
     card->unseen_error = (cudaError_t)watch.error;

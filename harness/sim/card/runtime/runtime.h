@@ -39,6 +39,8 @@ struct SimCard {
     struct Symbols *symbols;
     struct Handles *handles;
     struct Launches *launches;
+    struct Sampling *sampling; // NULL at any other depth
+    GArray *copies;            // of SimCopy
     struct Settings *settings;
 };
 

@@ -2,6 +2,7 @@
 #include "sim/card/runtime/transfers.h"
 
 #include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/streams/overlap.h"
 #include "sim/check/buffer.h"
@@ -10,6 +11,9 @@
 #include <inttypes.h>
 
 enum { BYTES_PER_NANOSECOND = 10 };
+
+// A sample moves only what may be a table or a counter.
+enum { MOST_SAMPLED_BYTES = 64 << 10 };
 
 static bool is_on_device(const TransferSide *side)
 {
@@ -42,17 +46,27 @@ static GArray *ranges_of(const Transfer *transfer, const TransferSide *side)
     return ranges;
 }
 
-static void mark_written(ExecRegion *region, uint64_t offset, uint64_t size, Origin origin)
+static bool keeps_states(const SimCard *card)
 {
+    return card->options.depth != SIM_DEPTH_UNCHECKED;
+}
+
+static void mark_written(const SimCard *card, ExecRegion *region, uint64_t offset, uint64_t size,
+                         Origin origin)
+{
+    if (!keeps_states(card))
+        return;
     memset(region->states + offset, EXEC_BYTE_DEFINED, size);
     buffer_set_origin(region, offset, size, origin);
 }
 
 // Returns whether the machine has the pages for these bytes of the region.
-static bool prepare_to_write(ExecRegion *region, uint64_t offset, uint64_t size)
+static bool prepare_to_write(const SimCard *card, ExecRegion *region, uint64_t offset,
+                             uint64_t size)
 {
     return room_fill(region->room, region->bytes + offset, size) &&
-           (region->is_adopted || room_fill(region->room, region->states + offset, size));
+           (region->is_adopted || !keeps_states(card) ||
+            room_fill(region->room, region->states + offset, size));
 }
 
 static void copy_within_child(SimCard *card, uint64_t to, uint64_t from, uint64_t size)
@@ -77,10 +91,12 @@ static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
     const uint64_t from_offset = from ? from_address - from->base : 0;
 
     // Within one region, what is to be overwritten may yet have to be read.
-    if (to && to != from && !prepare_to_write(to, to_offset, size))
+    if (to && to != from && !prepare_to_write(card, to, to_offset, size))
         return;
     if (to && from) {
         memmove(to->bytes + to_offset, from->bytes + from_offset, size);
+        if (!keeps_states(card))
+            return;
         // The host can overwrite its own memory unseen, so that always counts as defined, and only
         // an input, which it may not change, keeps its origin on the way to the device.
         if (!to->is_adopted)
@@ -91,7 +107,7 @@ static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
             buffer_copy_origins(to, to_offset, from, from_offset, size);
     } else if (to) {
         child_read(&card->child, from_address, to->bytes + to_offset, size);
-        mark_written(to, to_offset, size, ORIGIN_HOST);
+        mark_written(card, to, to_offset, size, ORIGIN_HOST);
     } else if (from) {
         child_write(&card->child, to_address, from->bytes + from_offset, size);
         link_drain(&card->link);
@@ -116,7 +132,8 @@ static void check_destination(Call *call, const Transfer *transfer)
 
 static void check_source(Call *call, const Transfer *transfer)
 {
-    if (!is_on_device(&transfer->from) || is_on_device(&transfer->to))
+    if (!is_on_device(&transfer->from) || is_on_device(&transfer->to) ||
+        call->card->options.depth != SIM_DEPTH_CHECKED)
         return;
     g_autoptr(GArray) ranges = ranges_of(transfer, &transfer->from);
     const Allocation *source = transfer->from.allocation;
@@ -137,6 +154,42 @@ static void record_uses(Guards *guards, const Transfer *transfer, const Operatio
         hazards_use(guards, from->allocation, operation, PLAIN_READ, ranges_of(transfer, from));
     if (to->allocation)
         hazards_use(guards, to->allocation, operation, PLAIN_WRITE, ranges_of(transfer, to));
+}
+
+static void note_sample(Sampling *sampling, const Transfer *transfer)
+{
+    const TransferSide *sides[] = {&transfer->from, &transfer->to};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        const Allocation *allocation = sides[i]->allocation;
+        const uint64_t last_row =
+            row_address(transfer, sides[i], transfer->height * transfer->depth - 1);
+        if (allocation)
+            sampling_note_copy(sampling, allocation,
+                               last_row + transfer->width - allocation->region->base);
+    }
+    const Allocation *to = transfer->to.allocation;
+    if (is_on_device(&transfer->from) && !is_on_device(&transfer->to) &&
+        (!to || to->owner != OWNER_GRADER))
+        sampling_mislead_host(sampling);
+}
+
+// Does all that the card's depth asks but moving the bytes, and returns whether they are to move.
+static bool begin_transfer(Call *call, const Transfer *transfer, const Operation *operation)
+{
+    SimCard *card = call->card;
+    const uint64_t bytes = transfer->width * transfer->height * transfer->depth;
+    if (card->options.depth == SIM_DEPTH_SHAPES) {
+        const SimCopy copy = {call->name, call->where, bytes};
+        if (room_take_entry(card->room, card->copies->len, 2 * sizeof copy))
+            g_array_append_val(card->copies, copy);
+        return false;
+    }
+    if (card->unseen_error)
+        return false;
+    if (card->options.depth != SIM_DEPTH_UNCHECKED)
+        record_uses(card->guards, transfer, operation);
+    check_destination(call, transfer);
+    return !card->sampling || bytes <= MOST_SAMPLED_BYTES;
 }
 
 // Whether the host waits for the copy. The runtime's "API synchronization behavior" lets a copy
@@ -180,9 +233,9 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
     if (is_upload != is_on_device(&transfer->from))
         overlap_count(card->overlap, &operation, rows * transfer->width, is_upload,
                       !transfer->to.allocation || !transfer->from.allocation);
-    if (card->options.depth != SIM_DEPTH_SHAPES && !card->unseen_error) {
-        record_uses(card->guards, transfer, &operation);
-        check_destination(call, transfer);
+    if (card->sampling)
+        note_sample(card->sampling, transfer);
+    if (begin_transfer(call, transfer, &operation)) {
         check_source(call, transfer);
         for (uint64_t row = 0; row < rows && card->link.state == LINK_OPEN; row++)
             copy_row(card, transfer, row);
@@ -195,10 +248,10 @@ static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint
     ExecRegion *region = transfer->to.allocation->region;
     const uint64_t address = row_address(transfer, &transfer->to, row);
     const uint64_t offset = address - region->base;
-    if (!prepare_to_write(region, offset, transfer->width))
+    if (!prepare_to_write(card, region, offset, transfer->width))
         return;
     memset(region->bytes + offset, value, transfer->width);
-    mark_written(region, offset, transfer->width, ORIGIN_DEVICE);
+    mark_written(card, region, offset, transfer->width, ORIGIN_DEVICE);
     if (!region_of(&transfer->to)) {
         child_write(&card->child, address, region->bytes + offset, transfer->width);
         link_drain(&card->link);
@@ -220,9 +273,7 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
         return call_fail(call, cudaErrorInvalidValue, "its pointer is to ordinary host memory");
 
     const Operation operation = call_issue(call, stream, call->name);
-    if (card->options.depth != SIM_DEPTH_SHAPES && !card->unseen_error) {
-        record_uses(card->guards, transfer, &operation);
-        check_destination(call, transfer);
+    if (begin_transfer(call, transfer, &operation)) {
         for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
             fill_row(card, transfer, row, value);
     }

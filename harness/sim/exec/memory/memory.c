@@ -1,6 +1,7 @@
 // The card's global and constant regions, in order of address.
 #include "sim/exec/memory/memory.h"
 
+#include "base/dense.h"
 #include "sim/exec/memory/pages.h"
 
 #include <glib.h>
@@ -27,7 +28,9 @@ static void release_contents(ExecRegion *region)
 {
     if (region->release)
         region->release(region->owner, region->checker);
-    if (!region->is_adopted)
+    if (region->is_dense)
+        dense_destroy(region->bytes, region->size);
+    else if (!region->is_adopted)
         exec_pages_destroy(region->bytes, region->size);
     exec_pages_destroy(region->states, region->size);
     region->bytes = region->states = NULL;
@@ -126,14 +129,18 @@ static ExecRegion *insert(ExecMemory *memory, ExecRegion *draft)
     return region;
 }
 
-static ExecRegion *place(ExecMemory *memory, const char *name, uint64_t size, bool has_bytes)
+typedef enum { BACKING_NONE, BACKING_SPARSE, BACKING_DENSE } Backing;
+
+static ExecRegion *place(ExecMemory *memory, const char *name, uint64_t size, Backing backing)
 {
     const uint64_t base = size <= LARGEST_REGION ? choose_base(memory, size) : 0;
     if (base == 0)
         return NULL;
-    ExecRegion draft = {.name = name, .base = base, .size = size};
-    if (has_bytes) {
-        draft.bytes = exec_pages_create(&memory->room, size, 0);
+    ExecRegion draft = {
+        .name = name, .base = base, .size = size, .is_dense = backing == BACKING_DENSE};
+    if (backing != BACKING_NONE) {
+        draft.bytes = draft.is_dense ? exec_pages_create_dense(&memory->room, size)
+                                     : exec_pages_create(&memory->room, size, 0);
         draft.states = exec_pages_create(&memory->room, size, EXEC_BYTE_UNSET);
     }
     memory->cursor = end_of(&draft);
@@ -142,12 +149,17 @@ static ExecRegion *place(ExecMemory *memory, const char *name, uint64_t size, bo
 
 ExecRegion *exec_memory_allocate(ExecMemory *memory, const char *name, uint64_t size)
 {
-    return place(memory, name, size, true);
+    return place(memory, name, size, BACKING_SPARSE);
+}
+
+ExecRegion *exec_memory_allocate_dense(ExecMemory *memory, uint64_t size)
+{
+    return place(memory, NULL, size, BACKING_DENSE);
 }
 
 ExecRegion *exec_memory_reserve(ExecMemory *memory, uint64_t size)
 {
-    return place(memory, NULL, size, false);
+    return place(memory, NULL, size, BACKING_NONE);
 }
 
 ExecRegion *exec_memory_adopt(ExecMemory *memory, const char *name, uint64_t base, uint64_t size,

@@ -32,6 +32,7 @@ typedef struct {
     uint8_t *states; // one for each byte; likewise
     bool is_freed;   // kept only to name a use after free: `bytes` and `states` are NULL
     bool is_adopted;
+    bool is_dense;
     Room *room; // for whatever grows with it
     // The engine never looks at these two. `release`, if set, is called once, when the region is
     // freed or destroyed, and should free what they point to.
@@ -49,6 +50,9 @@ Room *exec_memory_room(ExecMemory *memory);
 
 // Returns a global region of unset bytes, or NULL if there is no room for that much.
 ExecRegion *exec_memory_allocate(ExecMemory *memory, const char *name, uint64_t size);
+
+// The same, for bytes that will nearly all be used.
+ExecRegion *exec_memory_allocate_dense(ExecMemory *memory, uint64_t size);
 
 // The same with addresses only: `bytes` and `states` are NULL, so no kernel may run.
 ExecRegion *exec_memory_reserve(ExecMemory *memory, uint64_t size);

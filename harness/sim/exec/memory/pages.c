@@ -1,6 +1,8 @@
 // Memory that costs nothing until it is touched.
 #include "sim/exec/memory/pages.h"
 
+#include "base/dense.h"
+
 #include <errno.h>
 #include <glib.h>
 #include <string.h>
@@ -44,6 +46,14 @@ uint8_t *exec_pages_create(Room *room, uint64_t size, uint8_t fill)
     room_refuse(room, errno);
     munmap(pages, size);
     return NULL;
+}
+
+uint8_t *exec_pages_create_dense(Room *room, uint64_t size)
+{
+    uint8_t *const pages = room_take(room, size) ? dense_create(size) : NULL;
+    if (!pages)
+        room_refuse(room, ENOMEM);
+    return pages;
 }
 
 void exec_pages_destroy(uint8_t *pages, uint64_t size)
