@@ -5,6 +5,11 @@ add_library(workbook_base STATIC ${base_sources})
 workbook_harness_target(workbook_base)
 target_link_libraries(workbook_base PUBLIC PkgConfig::ARCHIVE)
 
+# A workbook with no simulator still knows the cards' names.
+file(GLOB model_sources CONFIGURE_DEPENDS sim/model/*.c)
+add_library(workbook_model STATIC ${model_sources})
+workbook_harness_target(workbook_model)
+
 if(WORKBOOK_SIMULATOR)
     add_subdirectory(sim)
 endif()
@@ -22,7 +27,7 @@ function(workbook_layer name)
 endfunction()
 
 workbook_layer(report workbook_base)
-workbook_layer(course workbook_report)
+workbook_layer(course workbook_report workbook_model)
 workbook_layer(build workbook_course)
 workbook_layer(grade workbook_build $<TARGET_NAME_IF_EXISTS:workbook_sim> PkgConfig::CMOCKA
                ${CMAKE_DL_LIBS})

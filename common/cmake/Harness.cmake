@@ -69,6 +69,8 @@ function(workbook_child_library target)
     workbook_strict_c(${target})
     target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
     set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${WORKBOOK_LIB_DIR}")
+    # Every line that a program's debug information names is then the user's or a library's.
+    target_compile_options(${target} PRIVATE -g0)
     # It is linked with students' code, so the grader checks it before it blames theirs.
     add_custom_command(TARGET ${target} POST_BUILD
         COMMAND "${CMAKE_COMMAND}" -E sha256sum "$<TARGET_FILE:${target}>"

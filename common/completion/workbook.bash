@@ -8,19 +8,19 @@ _workbook_commands='grade watch list hint solution reset run sim bench pack upda
 
 _workbook_options() {
     case $1 in
-    grade) echo --file --solution --backend --seed --json --html ;;
+    grade) echo --file --solution --backend --card --seed --json --html ;;
     list) echo --all --json ;;
-    watch) echo --backend ;;
+    watch) echo --backend --card ;;
     hint) echo --review ;;
     solution) echo --yes ;;
-    run) echo --solution --backend --debug --budget --memory ;;
-    sim) echo --json --debug --budget --memory ;;
+    run) echo --solution --backend --card --debug --budget --memory ;;
+    sim) echo --json --card --debug --budget --memory ;;
     bench) echo --ladder --json --plot ;;
     book) echo --out --strict ;;
     pack) echo --out ;;
-    check) echo --backend --seeds --only --jobs --print ;;
+    check) echo --backend --card --seeds --only --jobs --print ;;
     class)
-        echo --out --chapters --gradebook --column --student --due --backend --seed --jobs
+        echo --out --chapters --gradebook --column --student --due --backend --card --seed --jobs
         echo --overwrite --slurm --sbatch --no-sandbox
         ;;
     handout | gradescope) echo --chapters ;;
@@ -59,6 +59,7 @@ _workbook() {
     case $command:$before:$word in
     *:--solution:*) choices='textbook tuned' ;;
     *:--backend:*) choices='sim gpu' ;;
+    *:--card:*) choices='h100 a100 rtx4090 t4' ;;
     *:--seed:* | *:--budget:* | *:--memory:* | *:--jobs:* | *:--chapters:*) return ;;
     *:--seeds:* | *:--only:* | *:--print:*) return ;;
     *:--file:* | *:--html:* | *:--out:* | *:--gradebook:* | *:--course:* | *:--plot:* | \

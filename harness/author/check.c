@@ -58,6 +58,7 @@ static Job *add_job(Plan *plan, const char *name)
                                              .policy = policy_default()},
                                  .seeds = plan->request->seeds};
     job->candidate.request.policy.backend = plan->request->backend;
+    job->candidate.request.policy.card = plan->request->card;
     g_ptr_array_add(plan->jobs, job);
     return job;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const GPtrArray *exercises; // all that there are
     const Exercise *exercise;   // the one to check, or NULL for all
     Backend backend;            // BACKEND_SIM or BACKEND_GPU
+    const CardModel *card;      // the simulated one
     uint64_t seeds;             // each program is graded with the seeds from 1 to this
     const char *only;           // grades only the programs whose names match it, such as "wrong_*"
     unsigned jobs;

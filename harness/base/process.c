@@ -13,13 +13,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_MAX_BYTES = 32 * 1024, MAX_INHERITED_FDS = 4, EXIT_CANNOT_START = 127 };
+enum { MAX_INHERITED_FDS = 4, EXIT_CANNOT_START = 127 };
+// ptxas says a few hundred bytes of each kernel, and a library can bring thousands of them.
+enum { PROGRAM_OUTPUT_BYTES = 32 << 10, COMPILER_OUTPUT_BYTES = 8 << 20 };
 
 struct Process {
     GPid id;
     bool leads_group;
     int output_fd;
     GString *output;
+    size_t most_output;
     uint64_t bytes_dropped;
     char *folder;
     Patience patience;
@@ -110,6 +113,8 @@ Process *process_start(const ProcessSpec *spec, GError **error)
                          .leads_group = !spec->shares_terminal,
                          .output_fd = output[0],
                          .output = g_string_new(NULL),
+                         .most_output = spec->task == TASK_COMPILE ? COMPILER_OUTPUT_BYTES
+                                                                   : PROGRAM_OUTPUT_BYTES,
                          .folder = g_strdup(spec->folder)};
     process->patience = (Patience){.process = id, .caps = spec->caps, .folder = process->folder};
     return process;
@@ -132,7 +137,7 @@ void process_collect_output(Process *process)
     char bytes[64 * 1024]; // all that a pipe holds
     const ssize_t length = read(process->output_fd, bytes, sizeof bytes);
     if (length > 0) {
-        const size_t kept = MIN((size_t)length, OUTPUT_MAX_BYTES - process->output->len);
+        const size_t kept = MIN((size_t)length, process->most_output - process->output->len);
         g_string_append_len(process->output, bytes, (gssize)kept);
         process->bytes_dropped += (size_t)length - kept;
     } else if (length == 0 || (errno != EAGAIN && errno != EINTR)) {

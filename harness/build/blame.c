@@ -4,7 +4,7 @@
 #include "base/machine.h"
 
 // Tools indent the lines of source that they quote, and those may say anything.
-#define OWN_LINE "^(?! )(?!.*(?:#error|static assert))"
+#define OWN_LINE "^(?! )(?!.*(?:#error|static assert|: warning))"
 
 static const char machine_trouble[] = OWN_LINE
     "(?:nvcc (?:fatal|error)|bwrap: |(?:/bin/)?sh: |.*(?:"

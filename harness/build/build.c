@@ -1,10 +1,13 @@
 // Lays out a build's scratch folder, has it compiled, and turns a refusal into findings.
 #include "build/build.h"
 
+#include "base/libraries.h"
 #include "base/store.h"
+#include "build/commands.h"
 #include "build/compile.h"
 #include "course/includes.h"
 #include "report/advice.h"
+#include "report/build_warnings.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -15,6 +18,7 @@ static void destroy_module(void *pointer)
     g_free(module->id);
     g_free(module->optimised_ptx);
     g_free(module->unoptimised_ptx);
+    g_free(module->resources);
     g_free(module);
 }
 
@@ -24,7 +28,8 @@ void build_destroy(Build *build)
         return;
     scratch_destroy(build->scratch);
     g_free(build->program);
-    g_free(build->source_folder);
+    g_strfreev(build->library_folders);
+    g_ptr_array_unref(build->warnings);
     g_ptr_array_unref(build->modules);
     g_free(build);
 }
@@ -123,11 +128,13 @@ Build *build_create(const BuildSpec *spec, GPtrArray *findings, GError **error)
 {
     g_autoptr(Build) build = g_new0(Build, 1);
     build->modules = g_ptr_array_new_with_free_func(destroy_module);
+    build->warnings = warnings_create();
+    build->card = spec->card;
     build->scratch = scratch_create(error);
     if (build->scratch == NULL)
         return NULL;
     build->program = g_build_filename(build->scratch->path, BUILD_PROGRAM_NAME, NULL);
-    build->source_folder = g_strdup(build->scratch->path);
+    build->library_folders = library_folders_list(spec->workspace);
 
     if (!lay_out(spec, build, error))
         return NULL;

@@ -1,307 +1,252 @@
-// Runs nvcc and the C compiler, two at a time where that is allowed.
+// Runs nvcc and the C compiler, side by side where that is allowed, for what the cache lacks.
 #include "build/compile.h"
 
+#include "base/cache.h"
 #include "base/files.h"
-#include "build/blame.h"
+#include "build/commands.h"
+#include "build/endings.h"
 #include "build/products.h"
-#include "sim/card.h"
+#include "report/build_warnings.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
 
-// The oldest architecture that CUDA 13 builds for, and the one tried when code asks for more.
-#define SIMULATED_ARCHITECTURE "75"
-#define NEWER_ARCHITECTURE "90"
+enum { MOST_PRODUCTS = 3 };
 
-// nvcc names private symbols after a file's first external definition, or after a random number if
-// it has none. With this one in front, both compilations of a file choose the same names.
-#define ANCHOR_NAME "workbook_anchor.h"
-#define ANCHOR_TEXT "__device__ int WORKBOOK_ANCHOR = 1;\n"
-#define PRELUDE_NAME "workbook_contract.h"
+// One run of a tool.
+typedef struct {
+    char **command;
+    char *key;                         // NULL if its products are not kept
+    char *products[MOST_PRODUCTS + 1]; // patterns of files
+    char *output;                      // what it said, once it has succeeded
+    Process *process;
+} Job;
 
 typedef struct {
     const BuildSpec *spec;
+    Recipe recipe;
     Build *build;
-    const char *architecture;
-    GPtrArray *queue; // of command lines that may run together
+    GPtrArray *jobs; // the first are the objects', in the order of the sources
+    bool has_kept;
     CompileEnd end;
 } Compiler;
 
-static void add(GStrvBuilder *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void add(GStrvBuilder *command, const char *format, ...)
+static void job_destroy(void *pointer)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *word = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_strv_builder_add(command, word);
+    Job *job = pointer;
+    g_strfreev(job->command);
+    g_free(job->key);
+    for (size_t i = 0; i < MOST_PRODUCTS; i++)
+        g_free(job->products[i]);
+    g_free(job->output);
+    g_free(job);
 }
 
-static void add_all(GStrvBuilder *command, const char *const *words)
+// Takes all three. A job with no key is run each time.
+static Job *add_job(Compiler *compiler, char **command, char *product, char *key)
 {
-    if (words != NULL)
-        g_strv_builder_addv(command, (const char **)words);
+    Job *job = g_new(Job, 1);
+    *job = (Job){.command = command, .key = key, .products = {product}};
+    if (key != NULL)
+        job->output =
+            products_restore(compiler->spec->workspace, key, compiler->build->scratch->path);
+    g_ptr_array_add(compiler->jobs, job);
+    return job;
 }
 
-static void enqueue(Compiler *compiler, GStrvBuilder *command)
+static Job *add_source_job(Compiler *compiler, char **command, char *product, const Source *source)
 {
-    g_ptr_array_add(compiler->queue, g_strv_builder_end(command));
-    g_strv_builder_unref(command);
+    return add_job(compiler, command, product,
+                   products_key(compiler->spec, (const char *const *)command, source));
 }
 
-static void record(Compiler *compiler, ProcessEnd end)
+static void start_job(Compiler *compiler, Job *job)
 {
+    const ProcessSpec run = {.argv = (const char *const *)job->command,
+                             .folder = compiler->build->scratch->path,
+                             .sandbox = compiler->spec->sandbox,
+                             .task = TASK_COMPILE,
+                             .caps = compiler->spec->caps};
+    g_autoptr(GError) error = NULL;
+    job->process = process_start(&run, &error);
+    if (job->process == NULL)
+        compiler->end = (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
+}
+
+static void finish_job(Compiler *compiler, Job *job)
+{
+    const int64_t limit_ms = compiler->end.status ? 0 : (int64_t)compiler->spec->seconds * 1000;
+    ProcessEnd end = process_finish(g_steal_pointer(&job->process), limit_ms);
     const CompileStatus status = blame_compiler(&end, compiler->build->scratch->path);
-    if (compiler->end.status == COMPILE_DONE && status != COMPILE_DONE)
+    if (status == COMPILE_DONE)
+        job->output = g_steal_pointer(&end.output);
+    else if (compiler->end.status == COMPILE_DONE)
         compiler->end = (CompileEnd){status, g_steal_pointer(&end.output)};
     g_free(end.output);
+    if (status == COMPILE_DONE && job->key != NULL) {
+        products_keep(compiler->spec->workspace, job->key, compiler->build->scratch->path,
+                      (const char *const *)job->products, job->output);
+        compiler->has_kept = true;
+    }
 }
 
-// A sandbox's caller runs many graders at once, and has counted their memory.
-static bool run_queue(Compiler *compiler)
+// Runs the jobs that are not done. A sandbox's caller runs many graders at once, and has counted
+// their memory.
+static bool run_jobs(Compiler *compiler)
 {
-    const BuildSpec *spec = compiler->spec;
-    const guint at_once = spec->sandbox != NULL ? 1 : MAX(2, g_get_num_processors());
-    const guint count = compiler->queue->len;
-    g_autofree Process **processes = g_new0(Process *, count);
-    for (guint started = 0, finished = 0; finished < count; finished++) {
-        for (; started < MIN(count, finished + at_once) && !compiler->end.status; started++) {
-            const ProcessSpec run = {.argv = compiler->queue->pdata[started],
-                                     .folder = compiler->build->scratch->path,
-                                     .sandbox = spec->sandbox,
-                                     .task = TASK_COMPILE,
-                                     .caps = spec->caps};
-            g_autoptr(GError) error = NULL;
-            processes[started] = process_start(&run, &error);
-            if (processes[started] == NULL)
-                compiler->end = (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
-        }
-        const int64_t limit_ms = compiler->end.status ? 0 : (int64_t)spec->seconds * 1000;
-        if (processes[finished] != NULL)
-            record(compiler, process_finish(processes[finished], limit_ms));
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    for (guint i = 0; i < compiler->jobs->len; i++)
+        if (((const Job *)compiler->jobs->pdata[i])->output == NULL)
+            g_ptr_array_add(queue, compiler->jobs->pdata[i]);
+    const guint at_once = compiler->spec->sandbox != NULL ? 1 : MAX(2, g_get_num_processors());
+    for (guint started = 0, finished = 0; finished < queue->len; finished++) {
+        for (; started < MIN(queue->len, finished + at_once) && !compiler->end.status; started++)
+            start_job(compiler, queue->pdata[started]);
+        if (((const Job *)queue->pdata[finished])->process != NULL)
+            finish_job(compiler, queue->pdata[finished]);
     }
-    g_ptr_array_set_size(compiler->queue, 0);
     return compiler->end.status == COMPILE_DONE;
 }
 
-static bool is_c(const Source *source)
-{
-    return g_str_has_suffix(source->name, ".c");
-}
-
-static bool is_cuda(const Source *source)
-{
-    return !source->is_header && !is_c(source);
-}
-
-// The headers come last among the sources.
-static guint count_objects(const BuildSpec *spec)
-{
-    guint count = 0;
-    while (count < spec->sources->len && !((const Source *)spec->sources->pdata[count])->is_header)
-        count++;
-    return count;
-}
-
-static guint count_cuda_sources(const BuildSpec *spec)
-{
-    guint count = 0;
-    for (guint i = 0; i < spec->sources->len; i++)
-        count += is_cuda(spec->sources->pdata[i]);
-    return count;
-}
-
-// For a GPU only where files call each other, since it can cost speed.
-static bool is_relocatable(const BuildSpec *spec)
-{
-    return !spec->for_gpu || count_cuda_sources(spec) > 1;
-}
-
-static GStrvBuilder *nvcc_command(const Compiler *compiler)
-{
-    const Toolchain *toolchain = &compiler->spec->workspace->toolchain;
-    GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add_many(command, toolchain->nvcc, "-Wno-deprecated-gpu-targets", NULL);
-    if (toolchain->host_compiler != NULL)
-        g_strv_builder_add_many(command, "-ccbin", toolchain->host_compiler, NULL);
-    add(command, "-arch=sm_%s", compiler->architecture);
-    return command;
-}
-
-static void add_source(const Compiler *compiler, GStrvBuilder *command, guint index)
+static void add_object(Compiler *compiler, guint index)
 {
     const Source *source = compiler->spec->sources->pdata[index];
-    g_strv_builder_add_many(command, "-I.", "-w",
-                            compiler->spec->in_place ? source->path : source->name, NULL);
-}
-
-static GStrvBuilder *cuda_command(const Compiler *compiler, guint index)
-{
-    GStrvBuilder *command = nvcc_command(compiler);
-    g_strv_builder_add_many(command, "-std=c++17", "--extended-lambda", "-x", "cu", NULL);
-    if (is_relocatable(compiler->spec))
-        g_strv_builder_add(command, "-rdc=true");
-    if (!compiler->spec->for_gpu) {
-        g_strv_builder_add_many(command, "-include", ANCHOR_NAME, NULL);
-        add(command, "-DWORKBOOK_ANCHOR=workbook_anchor_%u", index);
-    }
-    if (compiler->spec->prelude != NULL)
-        g_strv_builder_add_many(command, "-include", PRELUDE_NAME, NULL);
-    add_source(compiler, command, index);
-    return command;
-}
-
-static char *kept_folder(const Compiler *compiler, guint index)
-{
-    return g_strdup_printf("%s/kept%u", compiler->build->scratch->path, index);
-}
-
-static void enqueue_source(Compiler *compiler, guint index)
-{
-    const BuildSpec *spec = compiler->spec;
-    GStrvBuilder *command = NULL;
-    if (is_c(spec->sources->pdata[index])) {
-        command = g_strv_builder_new();
-        g_strv_builder_add_many(command, spec->workspace->toolchain.c_compiler, "-std=gnu11", "-O2",
-                                "-fno-optimize-sibling-calls", "-x", "c", NULL);
-        for (char **folder = spec->workspace->toolchain.cuda_includes; *folder != NULL; folder++)
-            add(command, "-I%s", *folder);
-        add_source(compiler, command, index);
-    } else if (spec->for_gpu) {
-        command = cuda_command(compiler, index);
-        g_strv_builder_add_many(command, "-O3", spec->optimised ? "-lineinfo" : "-G", NULL);
-    } else {
-        // The simulator reads the PTX that this keeps. ptxas runs only for its verdict on it.
-        command = cuda_command(compiler, index);
-        g_strv_builder_add_many(command, "-lineinfo", "-Xptxas=-O0", "--keep", NULL);
-        add(command, "--keep-dir=kept%u", index);
-        g_autofree char *kept = kept_folder(compiler, index);
+    const bool keeps_ptx = !compiler->spec->for_gpu && source_is_cuda(source);
+    g_autofree char *kept =
+        g_strdup_printf("%s/" KEPT_FORMAT, compiler->build->scratch->path, index);
+    if (keeps_ptx)
         g_mkdir(kept, 0777);
-    }
-    g_strv_builder_add_many(command, "-g", "-c", "-o", NULL);
-    add(command, "object%u.o", index);
-    enqueue(compiler, command);
+    Job *job = add_source_job(compiler, command_for_object(&compiler->recipe, index),
+                              g_strdup_printf(OBJECT_FORMAT, index), source);
+    if (keeps_ptx)
+        job->products[1] = g_strdup_printf(KEPT_FORMAT "/*.ptx", index);
+    if (keeps_ptx && compiler->recipe.is_relocatable)
+        job->products[2] = g_strdup_printf(KEPT_FORMAT "/*.module_id", index);
 }
 
-static void enqueue_unoptimised_ptx(Compiler *compiler, guint index)
-{
-    GStrvBuilder *command = cuda_command(compiler, index);
-    g_strv_builder_add_many(command, "-G", "-ptx", "-o", NULL);
-    add(command, "unoptimised%u.ptx", index);
-    enqueue(compiler, command);
-}
-
-static char *read_product(Compiler *compiler, const char *folder, const char *pattern)
-{
-    g_autoptr(GPtrArray) paths = files_list(folder, pattern);
-    char *text = NULL;
-    if ((paths->len == 0 || !g_file_get_contents(paths->pdata[0], &text, NULL, NULL)) &&
-        compiler->end.status == COMPILE_DONE)
-        compiler->end = (CompileEnd){COMPILE_BROKEN, g_strdup_printf("nvcc left no %s", pattern)};
-    return text;
-}
-
-static bool read_modules(Compiler *compiler)
+static bool compile_sources(Compiler *compiler)
 {
     const BuildSpec *spec = compiler->spec;
-    for (guint i = 0; !spec->for_gpu && i < spec->sources->len; i++) {
-        if (!is_cuda(spec->sources->pdata[i]))
+    const GPtrArray *sources = spec->sources;
+    // The headers come last among the sources.
+    for (guint i = 0; i < sources->len && !((const Source *)sources->pdata[i])->is_header; i++)
+        add_object(compiler, i);
+    // These are quicker. The queue waits in order, so one beside a slow job leaves a core idle.
+    for (guint i = 0; !spec->for_gpu && spec->unoptimised && i < sources->len; i++)
+        if (source_is_cuda(sources->pdata[i]))
+            add_source_job(compiler, command_for_unoptimised_ptx(&compiler->recipe, i),
+                           g_strdup_printf(UNOPTIMISED_FORMAT, i), sources->pdata[i]);
+    return run_jobs(compiler);
+}
+
+static char *read_product(Compiler *compiler, const char *pattern)
+{
+    g_autofree char *whole = g_build_filename(compiler->build->scratch->path, pattern, NULL);
+    g_autofree char *folder = g_path_get_dirname(whole);
+    g_autoptr(GPtrArray) paths = files_list(folder, strrchr(whole, '/') + 1);
+    char *text = NULL;
+    if (paths->len > 0 && g_file_get_contents(paths->pdata[0], &text, NULL, NULL))
+        return text;
+    if (compiler->end.status == COMPILE_DONE)
+        compiler->end = (CompileEnd){COMPILE_BROKEN, g_strdup_printf("nvcc left no %s", pattern)};
+    return g_strdup("");
+}
+
+static bool read_products(Compiler *compiler)
+{
+    const BuildSpec *spec = compiler->spec;
+    for (guint i = 0; i < spec->sources->len; i++) {
+        if (!source_is_cuda(spec->sources->pdata[i]))
             continue;
-        g_autofree char *kept = kept_folder(compiler, i);
-        g_autofree char *unoptimised = g_strdup_printf("unoptimised%u.ptx", i);
+        const Job *job = compiler->jobs->pdata[i];
+        warnings_from_build_output(job->output, spec->sources, compiler->build->warnings);
+        if (spec->for_gpu)
+            continue;
         Module *module = g_new0(Module, 1);
-        module->id = read_product(compiler, kept, "*.module_id");
-        module->optimised_ptx = read_product(compiler, kept, "*.ptx");
-        if (spec->unoptimised)
-            module->unoptimised_ptx =
-                read_product(compiler, compiler->build->scratch->path, unoptimised);
+        module->id = compiler->recipe.is_relocatable
+                         ? g_strstrip(read_product(compiler, job->products[2]))
+                         : g_strdup("");
+        module->optimised_ptx = read_product(compiler, job->products[1]);
+        module->resources = g_strdup(job->output);
+        if (spec->unoptimised) {
+            g_autofree char *name = g_strdup_printf(UNOPTIMISED_FORMAT, i);
+            g_autofree char *ptx = read_product(compiler, name);
+            module->unoptimised_ptx = endings_trap(ptx, compiler->build->warnings);
+        }
         g_ptr_array_add(compiler->build->modules, module);
     }
     return compiler->end.status == COMPILE_DONE;
 }
 
-// The simulator needs no device link, but a student whose code would fail one must be told.
-static void enqueue_device_link(Compiler *compiler)
+// For what follows from all of these jobs' products. NULL unless those are kept.
+static char *key_of_all(const GPtrArray *jobs)
 {
-    const BuildSpec *spec = compiler->spec;
-    GStrvBuilder *command = nvcc_command(compiler);
-    g_strv_builder_add_many(command, "-dlink", "-o", "object_linked.o", NULL);
-    if (!spec->for_gpu) // also kernels that nothing launches, which a plain compile would refuse
-        g_strv_builder_add_many(command, "-cubin", "-Xnvlink=--ignore-host-info", NULL);
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        if (job->key == NULL)
+            return NULL;
+        g_string_append(keys, job->key);
+    }
+    return cache_key(DEVICE_LINK_NAME, keys->str, NULL);
+}
+
+static void link_program(Compiler *compiler)
+{
+    const Recipe *recipe = &compiler->recipe;
+    if (recipe->is_relocatable)
+        add_job(compiler, command_for_device_link(recipe), g_strdup(DEVICE_LINK_NAME),
+                key_of_all(compiler->jobs));
+    if (compiler->spec->for_gpu && !run_jobs(compiler))
+        return;
+    add_job(compiler, command_for_link(recipe, compiler->build->modules), NULL, NULL);
+    run_jobs(compiler);
+}
+
+static bool sources_match(const BuildSpec *spec, const char *pattern)
+{
     for (guint i = 0; i < spec->sources->len; i++)
-        if (is_cuda(spec->sources->pdata[i]))
-            add(command, "object%u.o", i);
-    enqueue(compiler, command);
+        if (g_regex_match_simple(pattern, ((const Source *)spec->sources->pdata[i])->text,
+                                 G_REGEX_RAW, 0))
+            return true;
+    return false;
 }
 
-// By the C compiler, as chapter 6 teaches. Archives are linked whole, so that a student's own
-// definition of a harness or runtime function is an error and never takes its place.
-static void enqueue_link(Compiler *compiler)
+// Leaves out what the sources show no sign of needing, which more than halves nvcc's time.
+static Recipe lean_recipe(const BuildSpec *spec)
 {
-    const BuildSpec *spec = compiler->spec;
-    const Toolchain *toolchain = &spec->workspace->toolchain;
-    GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add_many(command, toolchain->c_compiler, "-no-pie", "-o", BUILD_PROGRAM_NAME,
-                            NULL);
-    for (guint i = 0; i < count_objects(spec); i++)
-        add(command, "object%u.o", i);
-    if (spec->for_gpu && is_relocatable(spec))
-        g_strv_builder_add(command, "object_linked.o");
-    g_strv_builder_add(command, "-Wl,--whole-archive");
-    for (const char *const *archive = spec->archives; archive && *archive; archive++)
-        g_strv_builder_add(command, strrchr(*archive, '/') + 1);
-    g_strv_builder_add_many(command, spec->for_gpu ? toolchain->cudart : STANDIN_NAME,
-                            "-Wl,--no-whole-archive", NULL);
-    for (guint i = 0; i < compiler->build->modules->len; i++) {
-        const Module *module = compiler->build->modules->pdata[i];
-        add(command, "-Wl,--defsym=__cudaRegisterLinkedBinary%s=" SIM_REGISTER_FUNCTION,
-            g_strstrip(module->id));
-    }
-    if (spec->for_gpu) {
-        g_autofree char *libraries = g_path_get_dirname(toolchain->cudart);
-        g_strv_builder_add_many(command, "-L", libraries, "-Xlinker", "-rpath", "-Xlinker",
-                                libraries, NULL);
-    }
-    add_all(command, spec->linking);
-    g_strv_builder_add_many(command, "-lstdc++", "-lm", "-ldl", "-lrt", "-pthread", NULL);
-    enqueue(compiler, command);
+    guint cuda_sources = 0;
+    for (guint i = 0; i < spec->sources->len; i++)
+        cuda_sources += source_is_cuda(spec->sources->pdata[i]);
+    const char *architecture = spec->card.architecture;
+    // Plain code for the GPU runs on later cards too, in case the toolkit is older than the card.
+    if (spec->for_gpu && !spec->needs_exact_card)
+        architecture = spec->workspace->toolchain.architecture;
+    return (Recipe){
+        .spec = spec,
+        .architecture = architecture,
+        .is_relocatable = cuda_sources > 1,
+        .has_device_lambdas = sources_match(spec, "\\]\\s*__(?:host|device)__[\\w\\s]*[({]"),
+        .has_special_functions =
+            spec->in_place ||
+            sources_match(spec, "\\bstd\\b(?!::(?:nothrow|size_t|u?int\\d+_t)\\b)"),
+    };
 }
 
-static CompileEnd compile_for(const BuildSpec *spec, Build *build, const char *architecture)
+// Whether there was more to add, after a refusal.
+static bool widen(Recipe *recipe, const char *refusal)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    Compiler compiler = {spec, build, architecture, queue, {COMPILE_DONE, NULL}};
-    g_ptr_array_set_size(build->modules, 0);
-    for (guint i = 0; i < count_objects(spec); i++)
-        enqueue_source(&compiler, i);
-    // These are quicker. The queue waits in order, so one beside a slow job leaves a core idle.
-    for (guint i = 0; !spec->for_gpu && spec->unoptimised && i < spec->sources->len; i++)
-        if (is_cuda(spec->sources->pdata[i]))
-            enqueue_unoptimised_ptx(&compiler, i);
-    g_autofree char *key = products_key(spec, queue);
-    if (key != NULL && products_restore(spec->workspace, key, build)) {
-        g_ptr_array_set_size(queue, 0);
-        enqueue_link(&compiler);
-        run_queue(&compiler);
-        return compiler.end;
-    }
-    if (!run_queue(&compiler) || !read_modules(&compiler))
-        return compiler.end;
-    if (is_relocatable(spec) && count_cuda_sources(spec) > 0)
-        enqueue_device_link(&compiler);
-    if (spec->for_gpu && !run_queue(&compiler))
-        return compiler.end;
-    enqueue_link(&compiler);
-    if (run_queue(&compiler) && key != NULL)
-        products_keep(spec->workspace, key, build);
-    return compiler.end;
-}
-
-static bool may_need_newer_architecture(const char *output)
-{
-    return g_regex_match_simple("identifier \"__\\w+\" is undefined|requires \\.target|"
-                                "no instance of overloaded function \"atomic",
-                                output, 0, 0);
+    const BuildSpec *spec = recipe->spec;
+    const Recipe lean = *recipe;
+    recipe->has_device_lambdas = recipe->has_special_functions = true;
+    // Only a whole program may launch from a kernel: an exercise's link lacks what that takes.
+    recipe->is_relocatable |= spec->in_place && !spec->for_gpu &&
+                              strstr(refusal, "requires separate compilation") != NULL;
+    if (architecture_number(lean.architecture) == architecture_number(spec->card.architecture))
+        recipe->architecture = spec->card.architecture;
+    return !lean.has_device_lambdas || !lean.has_special_functions ||
+           lean.is_relocatable != recipe->is_relocatable ||
+           !g_str_equal(lean.architecture, recipe->architecture);
 }
 
 static bool write_header(const Build *build, const char *name, const char *text, GError **error)
@@ -316,16 +261,19 @@ CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
     if (!write_header(build, ANCHOR_NAME, ANCHOR_TEXT, &error) ||
         !write_header(build, PRELUDE_NAME, spec->prelude, &error))
         return (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
-    const char *least = spec->least_architecture;
-    if (spec->for_gpu) {
-        const bool is_exact = least != NULL && g_str_has_suffix(least, "a");
-        return compile_for(spec, build, is_exact ? least : spec->workspace->toolchain.architecture);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_destroy);
+    Compiler compiler = {.spec = spec, .recipe = lean_recipe(spec), .build = build, .jobs = jobs};
+    // What a lean recipe leaves out is never the reason for a verdict.
+    if (!compile_sources(&compiler) && compiler.end.status == COMPILE_REFUSED &&
+        widen(&compiler.recipe, compiler.end.output)) {
+        g_free(compiler.end.output);
+        compiler.end = (CompileEnd){COMPILE_DONE, NULL};
+        g_ptr_array_set_size(jobs, 0);
+        compile_sources(&compiler);
     }
-    const bool needs_newer = least != NULL && !architecture_runs(SIMULATED_ARCHITECTURE, least);
-    CompileEnd end = compile_for(spec, build, needs_newer ? least : SIMULATED_ARCHITECTURE);
-    if (end.status == COMPILE_REFUSED && may_need_newer_architecture(end.output)) {
-        g_free(end.output);
-        end = compile_for(spec, build, NEWER_ARCHITECTURE);
-    }
-    return end;
+    if (compiler.end.status == COMPILE_DONE && read_products(&compiler))
+        link_program(&compiler);
+    if (compiler.has_kept)
+        cache_trim(spec->workspace);
+    return compiler.end;
 }

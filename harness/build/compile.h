@@ -1,4 +1,4 @@
-// The command lines and the tool runs behind a build.
+// The tool runs behind a build.
 #pragma once
 
 #include "build/blame.h"
@@ -9,9 +9,6 @@ typedef struct {
     char *output; // of the tool that failed; the caller frees it
 } CompileEnd;
 
-#define BUILD_PROGRAM_NAME "program"
-#define STANDIN_NAME "libworkbook_standin.a"
-
 // Leaves the program in the build's scratch folder, which already holds the sources, the headers
-// and the archives, and fills the build's `modules`.
+// and the archives, and fills the build's `modules` and `warnings`.
 CompileEnd compile_and_link(const BuildSpec *spec, Build *build);

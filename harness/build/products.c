@@ -1,78 +1,89 @@
-// Packs the compilers' products into one entry of the cache, and unpacks them.
+// Packs a compiler's products into one entry of the cache, and unpacks them.
 #include "build/products.h"
 
 #include "base/cache.h"
 #include "base/files.h"
 
-// The source folder, each object file's name and bytes, and each module's id and two texts.
-#define ENTRY_TYPE "(aya(ayay)a(ayayay))"
-#define ENTRY_FORMAT "(^aya(ayay)a(ayayay))"
+#include <string.h>
 
-char *products_key(const BuildSpec *spec, const GPtrArray *commands)
+// What the compiler said, and each file's name and bytes.
+#define ENTRY_TYPE "(aya(ayay))"
+
+// So that an edit to one source leaves the others' products good, unless one may include another.
+static bool sources_stand_apart(const GPtrArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++)
+        if (g_regex_match_simple("#\\s*include\\s*+(?![\"<][^\">\\n]*(?<!\\.cu|\\.c)[\">])",
+                                 ((const Source *)sources->pdata[i])->text, G_REGEX_RAW, 0))
+            return false;
+    return true;
+}
+
+char *products_key(const BuildSpec *spec, const char *const *command, const Source *compiled)
 {
     if (!spec->is_cached || spec->in_place)
         return NULL;
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
-    for (guint i = 0; i < commands->len; i++)
-        for (char **word = commands->pdata[i]; *word != NULL; word++)
-            hash_add_text(hash, *word);
+    for (; *command != NULL; command++)
+        hash_add_text(hash, *command);
     for (const char *const *header = spec->headers; header != NULL && *header != NULL; header++)
         hash_add_file(hash, *header);
-    g_autofree char *sources = sources_hash(spec->sources);
+    const bool needs_all = !sources_stand_apart(spec->sources);
+    for (guint i = 0; i < spec->sources->len; i++) {
+        const Source *source = spec->sources->pdata[i];
+        hash_add_text(hash, source->name);
+        hash_add_text(hash,
+                      needs_all || source == compiled || source->is_header ? source->text : "");
+    }
     return cache_key(ENTRY_TYPE, spec->workspace->toolchain.cuda_version,
-                     g_checksum_get_string(hash), sources, spec->prelude, NULL);
+                     g_checksum_get_string(hash), spec->prelude, NULL);
 }
 
-bool products_restore(const Workspace *workspace, const char *key, Build *build)
+char *products_restore(const Workspace *workspace, const char *key, const char *folder)
 {
     g_autoptr(GBytes) bytes = cache_read(workspace, key);
     if (bytes == NULL)
-        return false;
+        return NULL;
     g_autoptr(GVariant) entry =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(ENTRY_TYPE), bytes, FALSE));
-    g_autofree char *source_folder = NULL;
-    g_autoptr(GVariantIter) objects = NULL;
-    g_autoptr(GVariantIter) modules = NULL;
-    g_variant_get(entry, ENTRY_FORMAT, &source_folder, &objects, &modules);
+    g_autofree char *output = NULL;
+    g_autoptr(GVariantIter) files = NULL;
+    g_variant_get(entry, "(^aya(ayay))", &output, &files);
     bool is_written = true;
     const char *name = NULL;
-    for (GVariant *object; g_variant_iter_next(objects, "(^&ay@ay)", &name, &object);
-         g_variant_unref(object)) {
-        g_autofree char *path = g_build_filename(build->scratch->path, name, NULL);
-        is_written &= g_file_set_contents_full(path, g_variant_get_data(object),
-                                               (gssize)g_variant_get_size(object), 0, 0644, NULL);
+    for (GVariant *file; g_variant_iter_next(files, "(^&ay@ay)", &name, &file);
+         g_variant_unref(file)) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        is_written &= g_file_set_contents_full(path, g_variant_get_data(file),
+                                               (gssize)g_variant_get_size(file), 0, 0644, NULL);
     }
-    if (!is_written)
-        return false;
-    g_free(build->source_folder);
-    build->source_folder = g_steal_pointer(&source_folder);
-    for (Module module; g_variant_iter_next(modules, "(^ay^ay^ay)", &module.id,
-                                            &module.optimised_ptx, &module.unoptimised_ptx);)
-        g_ptr_array_add(build->modules, g_memdup2(&module, sizeof module));
-    return true;
+    return is_written ? g_steal_pointer(&output) : NULL;
 }
 
-void products_keep(const Workspace *workspace, const char *key, const Build *build)
+static bool add_files(GVariantBuilder *files, const char *folder, const char *pattern)
 {
-    g_autoptr(GVariantBuilder) objects = g_variant_builder_new(G_VARIANT_TYPE("a(ayay)"));
-    g_autoptr(GPtrArray) paths = files_list(build->scratch->path, "object*.o");
+    g_autofree char *whole = g_build_filename(folder, pattern, NULL);
+    g_autofree char *inner = g_path_get_dirname(whole);
+    g_autoptr(GPtrArray) paths = files_list(inner, strrchr(whole, '/') + 1);
     for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *name = g_path_get_basename(paths->pdata[i]);
+        const char *path = paths->pdata[i];
         g_autofree char *bytes = NULL;
         gsize length = 0;
-        if (!g_file_get_contents(paths->pdata[i], &bytes, &length, NULL))
-            return;
-        g_variant_builder_add(objects, "(^ay@ay)", name,
+        if (!g_file_get_contents(path, &bytes, &length, NULL))
+            return false;
+        g_variant_builder_add(files, "(^ay@ay)", path + strlen(folder) + 1,
                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, length, 1));
     }
-    g_autoptr(GVariantBuilder) modules = g_variant_builder_new(G_VARIANT_TYPE("a(ayayay)"));
-    for (guint i = 0; i < build->modules->len; i++) {
-        const Module *module = build->modules->pdata[i];
-        g_variant_builder_add(modules, "(^ay^ay^ay)", module->id, module->optimised_ptx,
-                              module->unoptimised_ptx != NULL ? module->unoptimised_ptx : "");
-    }
-    g_autoptr(GVariant) entry =
-        g_variant_ref_sink(g_variant_new(ENTRY_FORMAT, build->source_folder, objects, modules));
+    return paths->len > 0;
+}
+
+void products_keep(const Workspace *workspace, const char *key, const char *folder,
+                   const char *const *patterns, const char *output)
+{
+    g_autoptr(GVariantBuilder) files = g_variant_builder_new(G_VARIANT_TYPE("a(ayay)"));
+    for (; *patterns != NULL; patterns++)
+        if (!add_files(files, folder, *patterns))
+            return;
+    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new("(^aya(ayay))", output, files));
     cache_write(workspace, key, g_variant_get_data(entry), g_variant_get_size(entry));
-    cache_trim(workspace);
 }

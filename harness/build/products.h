@@ -1,13 +1,16 @@
-// Keeps what the compilers made of some sources: the object files and the PTX. They depend on
-// nothing of the grader's, so they outlast a change to it, and only the link is done again.
+// Keeps what one run of a compiler made, and what it said. That depends on nothing of the
+// grader's, so it outlasts a change to it, and only the link is done again.
 #pragma once
 
 #include "build/spec.h"
 
-// The key for the products of `commands` (of GStrv), or NULL if they are not to be kept. The caller
-// frees it.
-char *products_key(const BuildSpec *spec, const GPtrArray *commands);
+// The key for what `command` makes of one of the spec's sources, or NULL if that is not to be kept.
+// The caller frees it.
+char *products_key(const BuildSpec *spec, const char *const *command, const Source *compiled);
 
-// Puts the object files in the build's scratch folder, and fills its `modules` and `source_folder`.
-bool products_restore(const Workspace *workspace, const char *key, Build *build);
-void products_keep(const Workspace *workspace, const char *key, const Build *build);
+// Puts the files back in `folder`. Returns what the compiler said, or NULL if nothing is kept.
+char *products_restore(const Workspace *workspace, const char *key, const char *folder);
+
+// `patterns` are relative to `folder`, as in "kept0/*.ptx", and NULL ends them.
+void products_keep(const Workspace *workspace, const char *key, const char *folder,
+                   const char *const *patterns, const char *output);

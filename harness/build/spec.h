@@ -5,6 +5,7 @@
 #include "base/scratch.h"
 #include "base/workspace.h"
 #include "report/result.h"
+#include "sim/model/cards.h"
 
 typedef struct {
     const Workspace *workspace;
@@ -17,15 +18,17 @@ typedef struct {
     // or, with `in_place`, each path is compiled where it is, beside the files that it includes.
     const GPtrArray *sources;
     bool in_place;
-    const char *const *headers;     // paths of files to copy beside the sources
-    const char *const *archives;    // paths of object files, and of static libraries to link whole
-    const char *const *linking;     // more arguments for the linker
-    uint32_t seconds;               // for each tool
-    Caps caps;                      // likewise
-    const char *prelude;            // CUDA to go before each CUDA source; may be NULL
-    const char *least_architecture; // "80"; may be NULL
-    bool
-        is_cached; // what the compilers make is kept, by the sources, the headers and the toolchain
+    const char *const *headers;  // paths of files to copy beside the sources
+    const char *const *archives; // paths of object files, and of static libraries to link whole
+    const char *const *linking;  // more arguments for the linker
+    uint32_t seconds;            // for each tool
+    Caps caps;                   // likewise
+    const char *prelude;         // CUDA to go before each CUDA source; may be NULL
+    // The simulator's code is for this card. A GPU's is for the toolchain's architecture, unless it
+    // needs what only this card's has.
+    CardModel card;
+    bool needs_exact_card;
+    bool is_cached; // what the compilers make is kept, by the sources, headers and toolchain
 } BuildSpec;
 
 // One CUDA file's device code, for the simulator.
@@ -33,14 +36,14 @@ typedef struct {
     char *id;
     char *optimised_ptx;
     char *unoptimised_ptx;
+    char *resources; // what `ptxas -v` printed for the optimised code
 } Module;
 
 typedef struct {
     Scratch *scratch;
-    char *program;       // its path, in the scratch folder
-    char *source_folder; // where the compiler saw the sources; an old one for a cached program
-    GPtrArray *modules;  // of Module
+    char *program; // its path, in the scratch folder
+    CardModel card;
+    char **library_folders; // any other source is the user's
+    GPtrArray *modules;     // of Module
+    GPtrArray *warnings;    // of Warning: about the sources' own lines
 } Build;
-
-// True if a GPU of architecture `own` ("90") runs code that needs `least` ("80", "90a").
-bool architecture_runs(const char *own, const char *least);

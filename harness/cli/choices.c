@@ -28,6 +28,20 @@ bool choose_backend(const char *text, Backend *backend)
     return choice >= 0;
 }
 
+bool choose_card(const char *text, const CardModel **card)
+{
+    if (text == NULL)
+        return true;
+    *card = card_find(text);
+    return *card != NULL || command_fail(false, "--card takes " CARD_NAMES ", not \"%s\"", text);
+}
+
+GOptionEntry card_option(char **text)
+{
+    return (GOptionEntry){
+        "card", 0, 0, G_OPTION_ARG_STRING, text, "The card to simulate: " CARD_NAMES, "NAME"};
+}
+
 bool choose_number(const char *option, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number)
 {

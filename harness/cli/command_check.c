@@ -55,12 +55,14 @@ static int check(const CheckRequest *request)
 static int run(const Context *context, int argc, char **argv)
 {
     g_autofree char *backend = NULL;
+    g_autofree char *card = NULL;
     g_autofree char *seeds = NULL;
     g_autofree char *only = NULL;
     g_autofree char *jobs = NULL;
     g_autofree char *sample = NULL;
     const GOptionEntry entries[] = {
         {"backend", 0, 0, G_OPTION_ARG_STRING, &backend, "By default, sim", "sim|gpu"},
+        card_option(&card),
         {"seeds", 0, 0, G_OPTION_ARG_STRING, &seeds, "Grade each program with N seeds", "N"},
         {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Grade only those named like 'wrong_*'",
          "PATTERN"},
@@ -79,12 +81,13 @@ static int run(const Context *context, int argc, char **argv)
     CheckRequest request = {.workspace = context->workspace,
                             .exercises = exercises,
                             .backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU,
+                            .card = card_default(),
                             .seeds = 1,
                             .only = only};
     request.exercise = words[0] != NULL ? command_exercise(&whole, words[0]) : NULL;
     if (words[0] != NULL && request.exercise == NULL)
         return EXIT_USAGE;
-    if (!choose_backend(backend, &request.backend) ||
+    if (!choose_backend(backend, &request.backend) || !choose_card(card, &request.card) ||
         !choose_number("--seeds", seeds, 1, MOST_SEEDS, &request.seeds))
         return EXIT_USAGE;
     // Programs that share a card would spoil each other's times.

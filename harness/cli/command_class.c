@@ -1,5 +1,5 @@
 // `workbook class`: from an LMS's download to marks and feedback.
-#include "cli/command.h"
+#include "cli/choices.h"
 
 #include "class/jobs/pool.h"
 #include "class/jobs/slurm.h"
@@ -26,6 +26,7 @@ typedef struct {
     char *student;
     char *due;
     char *backend;
+    char *card;
     char *seed;
     char *jobs;
     gboolean slurm;
@@ -35,8 +36,9 @@ typedef struct {
 
 static void flags_clear(Flags *flags)
 {
-    char *const texts[] = {flags->out, flags->exercises, flags->gradebook, flags->student,
-                           flags->due, flags->backend,   flags->seed,      flags->jobs};
+    char *const texts[] = {flags->out,     flags->exercises, flags->gradebook,
+                           flags->student, flags->due,       flags->backend,
+                           flags->seed,    flags->jobs,      flags->card};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(flags->columns);
@@ -62,6 +64,7 @@ static char **parse_flags(Flags *flags, int argc, char **argv)
          "Show later Blackboard and Brightspace attempts as late", "'YYYY-MM-DD HH:MM'"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &flags->backend,
          "In place of the course's (default: sim)", "sim|gpu"},
+        card_option(&flags->card),
         {"seed", 0, 0, G_OPTION_ARG_STRING, &flags->seed,
          "For the inputs (default: the last run's, or a new one)", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_STRING, &flags->jobs,
@@ -100,6 +103,9 @@ static const char *read_flags(const Flags *flags, ClassOptions *options)
         return "--seed takes a number from 0 to 4294967295";
     if (flags->backend && !g_strv_contains((const char *[]){"sim", "gpu", NULL}, flags->backend))
         return "--backend takes sim or gpu";
+    options->card = card_find(flags->card);
+    if (flags->card != NULL && options->card == NULL)
+        return "--card takes " CARD_NAMES;
     if (flags->due != NULL && options->due == NULL)
         return "--due takes a time such as '2025-03-04 23:59'";
     if (flags->columns != NULL && flags->gradebook == NULL)

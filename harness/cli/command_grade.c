@@ -14,6 +14,7 @@ typedef struct {
     char **files;
     char *solution;
     char *backend;
+    char *card;
     char *seed;
     gboolean json;
     char *html;
@@ -24,6 +25,7 @@ static void options_clear(Options *options)
     g_strfreev(options->files);
     g_free(options->solution);
     g_free(options->backend);
+    g_free(options->card);
     g_free(options->seed);
     g_free(options->html);
 }
@@ -93,6 +95,7 @@ static int run(const Context *context, int argc, char **argv)
          "textbook|tuned"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &options.backend, "By default, gpu where one works",
          "sim|gpu"},
+        card_option(&options.card),
         {"seed", 0, 0, G_OPTION_ARG_STRING, &options.seed, "Repeat the inputs of an earlier run",
          "N"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print the result as JSON", NULL},
@@ -113,6 +116,7 @@ static int run(const Context *context, int argc, char **argv)
         !option_may_write("--html", options.html, result_page_output) ||
         !choose_solution(options.solution, &request.solution) ||
         !choose_backend(options.backend, &request.policy.backend) ||
+        !choose_card(options.card, &request.policy.card) ||
         !choose_number("--seed", options.seed, 0, G_MAXINT64, &request.seed))
         return EXIT_USAGE;
     g_autoptr(Result) result = grade(&request);

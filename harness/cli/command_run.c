@@ -11,7 +11,7 @@ extern const Command sim_command;
 
 // Unless it is given, the budget counts from the last sign of progress. A sound kernel makes some
 // far sooner than this.
-enum { DEFAULT_BUDGET_MILLIONS = 500, DEFAULT_CARD_MEGABYTES = 4096 };
+enum { DEFAULT_BUDGET_MILLIONS = 500, MOST_CARD_MEGABYTES = 1 << 18 };
 
 typedef struct {
     ProgramOptions program;
@@ -28,21 +28,24 @@ static bool parse(const Command *command, const GOptionEntry own_entries[2], int
     gboolean debug = FALSE;
     g_autofree char *budget = NULL;
     g_autofree char *memory = NULL;
+    g_autofree char *card = NULL;
     const GOptionEntry entries[] = {
         {"debug", 0, 0, G_OPTION_ARG_NONE, &debug, "Compile device code unoptimised, with -G",
          NULL},
         {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
          "Millions of warp instructions in all (0: no limit)", "N"},
-        {"memory", 0, 0, G_OPTION_ARG_STRING, &memory, "The simulated card's memory (4096)", "MB"},
+        {"memory", 0, 0, G_OPTION_ARG_STRING, &memory, "Limit the simulated card's memory", "MB"},
+        card_option(&card),
         own_entries[0],
         own_entries[1],
         {0},
     };
     invocation->words = command_parse(command, entries, own_count, argv, 1, most_words);
     uint64_t millions = DEFAULT_BUDGET_MILLIONS;
-    uint64_t megabytes = DEFAULT_CARD_MEGABYTES;
+    uint64_t megabytes = 0;
     if (invocation->words == NULL || !choose_number("--budget", budget, 0, G_MAXINT32, &millions) ||
-        !choose_number("--memory", memory, 1, 1 << 16, &megabytes))
+        !choose_number("--memory", memory, 1, MOST_CARD_MEGABYTES, &megabytes) ||
+        !choose_card(card, &invocation->program.card))
         return false;
     invocation->program.unoptimised = debug;
     invocation->program.arguments = (const char *const *)argv + MIN(own_count + 1, argc);
@@ -75,7 +78,8 @@ static int run_driver(const Context *context, int argc, char **argv)
         {"backend", 0, 0, G_OPTION_ARG_STRING, &backend, "By default, gpu where one works",
          "sim|gpu"},
     };
-    Invocation invocation = {.program.workspace = context->workspace};
+    Invocation invocation = {
+        .program = {.workspace = context->workspace, .card = context->policy.card}};
     const bool is_parsed = parse(&run_command, entries, argc, argv, 1, &invocation);
     g_auto(GStrv) words = invocation.words;
     const Exercise *exercise = is_parsed ? command_exercise(context, words[0]) : NULL;
@@ -101,7 +105,9 @@ static int run_files(const Context *context, int argc, char **argv)
          "OUT"},
         {0},
     };
-    Invocation invocation = {.program = {.workspace = context->workspace, .backend = BACKEND_SIM}};
+    Invocation invocation = {.program = {.workspace = context->workspace,
+                                         .backend = BACKEND_SIM,
+                                         .card = context->policy.card}};
     const bool is_parsed = parse(&sim_command, entries, argc, argv, G_MAXUINT, &invocation);
     g_auto(GStrv) files = invocation.words;
     if (!is_parsed || !option_may_write("--json", json_path, sim_json_output))

@@ -14,7 +14,8 @@ extern const Command watch_command;
 
 typedef struct {
     const Context *context;
-    const char *backend; // NULL for the default
+    const CardModel *card; // NULL for the course's
+    const char *backend;   // NULL for the default
     const Exercise *exercise;
     Saves *saves;
     GSubprocess *grader; // NULL between runs
@@ -85,6 +86,8 @@ static char **grade_arguments(const Watch *watch)
                             NULL);
     if (watch->backend)
         g_strv_builder_add_many(words, "--backend", watch->backend, NULL);
+    if (watch->card)
+        g_strv_builder_add_many(words, "--card", watch->card->name, NULL);
     if (context->course_path)
         g_strv_builder_add_many(words, "--course", context->course_path, NULL);
     return g_strv_builder_end(words);
@@ -203,9 +206,11 @@ static int watch_until_stopped(Watch *watch)
 static int run(const Context *context, int argc, char **argv)
 {
     g_autofree char *backend = NULL;
+    g_autofree char *card = NULL;
     const GOptionEntry options[] = {
         {"backend", 0, 0, G_OPTION_ARG_STRING, &backend,
          "Grade on the simulator alone, or on a GPU", "sim|gpu"},
+        card_option(&card),
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = command_parse(&watch_command, options, argc, argv, 0, 1);
@@ -214,7 +219,7 @@ static int run(const Context *context, int argc, char **argv)
     if (!exercise || !choose_backend(backend, &known))
         return EXIT_USAGE;
     Watch watch = {.context = context, .backend = backend, .exercise = exercise};
-    return watch_until_stopped(&watch);
+    return choose_card(card, &watch.card) ? watch_until_stopped(&watch) : EXIT_USAGE;
 }
 
 const Command watch_command = {"watch", "[EXERCISE]",

@@ -77,8 +77,12 @@ static bool read_course(const Setting *setting, GError **error)
         return true;
     if (g_str_equal(setting->key, "chapters"))
         return keep_exercises(setting, error);
+    if (g_str_equal(setting->key, "card")) {
+        setting->course->policy.card = card_find(setting->value);
+        return setting->course->policy.card != NULL || refuse("expected " CARD_NAMES, error);
+    }
     if (!g_str_equal(setting->key, "backend"))
-        return refuse("the keys here are format, chapters and backend", error);
+        return refuse("the keys here are format, chapters, backend and card", error);
     const bool is_gpu = g_str_equal(setting->value, "gpu");
     setting->course->policy.backend = is_gpu ? BACKEND_GPU : BACKEND_SIM;
     return is_gpu || g_str_equal(setting->value, "sim") || refuse("expected sim or gpu", error);
@@ -322,7 +326,9 @@ char *course_rules_text(const Course *course)
 {
     g_autoptr(GKeyFile) rules = g_key_file_new();
     g_key_file_set_integer(rules, "course", "format", COURSE_FORMAT);
-    bool has_rules = false;
+    bool has_rules = course->policy.card != card_default();
+    if (has_rules)
+        g_key_file_set_value(rules, "course", "card", course->policy.card->name);
     const char *const groups[] = {"weights", "partial_credit", "medal_bonus", "limits"};
     for (size_t i = 0; course->settings != NULL && i < G_N_ELEMENTS(groups); i++) {
         g_auto(GStrv) keys = g_key_file_get_keys(course->settings, groups[i], NULL, NULL);

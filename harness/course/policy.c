@@ -5,10 +5,10 @@ Policy policy_default(void)
 {
     return (Policy){
         .backend = BACKEND_AUTO,
+        .card = card_default(),
         .weights = {[PART_CORRECTNESS] = 60, [PART_TECHNIQUE] = 25, [PART_SPEED] = 15},
         .compile_seconds = 180,
         .call_seconds = 10,
-        .card_megabytes = 1024,
         .host_caps = DEFAULT_CAPS,
     };
 }

@@ -3,18 +3,20 @@
 
 #include "base/patience.h"
 #include "report/result.h"
+#include "sim/model/cards.h"
 
 typedef enum { BACKEND_AUTO, BACKEND_SIM, BACKEND_GPU } Backend;
 
 typedef struct {
     Backend backend;
+    const CardModel *card; // the simulated one
     double weights[PART_KINDS];
     // The share of the correctness marks that a `fail` keeps: the least among its findings' kinds.
     double partial_credit[FINDING_KINDS];
     double medal_bonus[MEDAL_GOLD + 1]; // added to `score` but not to `max_score`
     uint32_t compile_seconds;           // for one compiler run
     uint32_t call_seconds;              // for the host code of one call, or one call on a GPU
-    uint32_t card_megabytes;            // the simulated card's memory
+    uint32_t card_megabytes;            // the simulated card's memory; 0 for all of its model's
     Caps host_caps;                     // on what host code takes of the machine
 } Policy;
 

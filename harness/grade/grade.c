@@ -6,6 +6,7 @@
 #include "grade/run/submission.h"
 #include "grade/stages.h"
 #include "report/advice.h"
+#include "report/build_warnings.h"
 #include "report/json.h"
 
 #include <string.h>
@@ -33,6 +34,10 @@ static void choose_backend(Grading *grading)
     const bool has_backend =
         grading->gpu.works || (WORKBOOK_SIMULATOR && (wanted != BACKEND_GPU || too_old != NULL));
     result->backend = g_strdup(grading->gpu.works ? "gpu" : has_backend ? "sim" : "none");
+    g_autofree char *least =
+        settings_text(grading->request->exercise->settings, "exercise", "architecture");
+    if (has_backend && WORKBOOK_SIMULATOR)
+        result->card = g_strdup(card_that_runs(grading->request->policy.card, least).name);
     for (PartKind part = 0; part < PART_KINDS; part++) {
         result->parts[part].checked = true;
         if (!has_backend)
@@ -97,8 +102,8 @@ static char *kept_result_key(const Grading *grading)
         return NULL;
     const Policy *policy = &request->policy;
     g_autofree char *purpose = g_strdup_printf(
-        "result %s %s %d %" G_GUINT64_FORMAT " %u %u %u %u", request->exercise->name,
-        grading->result->parts[PART_SPEED].why_not_checked, request->has_seed,
+        "result %s %s %s %d %" G_GUINT64_FORMAT " %u %u %u %u", request->exercise->name,
+        policy->card->name, grading->result->parts[PART_SPEED].why_not_checked, request->has_seed,
         request->has_seed ? request->seed : 0, policy->card_megabytes, policy->call_seconds,
         policy->host_caps.memory_megabytes, policy->host_caps.disk_megabytes);
     g_autofree char *fingerprint = exercise_fingerprint(request->workspace, request->exercise);
@@ -141,9 +146,13 @@ static bool judge_afresh(Grading *grading)
     grading->cases = cases;
     if (cases == NULL)
         evidence_set_fault(grading->evidence, "%s", error->message);
+    g_autoptr(GPtrArray) warnings = warnings_create();
+    grading->warnings = warnings;
     run_stages(grading);
+    grading->warnings = NULL;
     grading->cases = NULL;
     evidence_conclude(grading->evidence, result);
+    warnings_report(warnings, result);
     for (guint i = 0; i < result->findings->len; i++)
         add_advice(exercise, result->findings->pdata[i]);
     g_autofree char *shortage = scratch_shortage();
@@ -183,7 +192,8 @@ Result *grade(const GradeRequest *request)
 
 #if !WORKBOOK_SIMULATOR
 bool grade_record_textbook(G_GNUC_UNUSED const Workspace *workspace, const Exercise *exercise,
-                           G_GNUC_UNUSED const char *path, GError **error)
+                           G_GNUC_UNUSED const CardModel *card, G_GNUC_UNUSED const char *path,
+                           GError **error)
 {
     g_set_error(error, WORKBOOK_ERROR, 0, "counting the solution of %s takes the simulator",
                 exercise->name);

@@ -9,5 +9,5 @@ Result *grade(const GradeRequest *request);
 
 // Writes the textbook solution's counts as JSON. An exercise that has this file in its grading
 // folder, as TEXTBOOK_COUNTS_FILE, is graded without its solutions.
-bool grade_record_textbook(const Workspace *workspace, const Exercise *exercise, const char *path,
-                           GError **error);
+bool grade_record_textbook(const Workspace *workspace, const Exercise *exercise,
+                           const CardModel *card, const char *path, GError **error);

@@ -8,6 +8,7 @@
 #include "grade/run/gpu.h"
 #include "grade/run/submission.h"
 #include "report/advice.h"
+#include "report/build_warnings.h"
 
 #include <signal.h>
 
@@ -53,6 +54,7 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     else if (error == NULL && !gpu.works && !WORKBOOK_SIMULATOR)
         g_set_error(&error, WORKBOOK_ERROR, 0, "this workbook was built without the simulator");
     result->backend = g_strdup(gpu.works ? "gpu" : "sim");
+    result->card = gpu.works ? NULL : g_strdup(spec.card.name);
     spec.workspace = options->workspace;
     spec.for_gpu = gpu.works;
     spec.optimised = !options->unoptimised;
@@ -72,6 +74,8 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     g_free(end.output);
 
     evidence_conclude(&evidence, result);
+    if (build != NULL)
+        warnings_report(build->warnings, result);
     for (guint i = 0; i < result->findings->len; i++)
         finding_add_advice(result->findings->pdata[i]);
     return (ProgramEnd){result, end.signal == SIGPIPE ? EXIT_BROKEN_PIPE : end.exit_code};
@@ -94,7 +98,8 @@ ProgramEnd program_run_files(const ProgramOptions *options, const char *const *p
     while (*paths != NULL && add_source(result, *paths, &error))
         paths++;
     g_auto(GStrv) headers = submission_headers(options->workspace, NULL);
-    const BuildSpec spec = {.in_place = true, .headers = (const char *const *)headers};
+    const BuildSpec spec = {
+        .in_place = true, .card = *options->card, .headers = (const char *const *)headers};
     return run(options, spec, result, error);
 }
 
@@ -148,7 +153,8 @@ ProgramEnd program_run_driver(const ProgramOptions *options, const Exercise *exe
         .headers = (const char *const *)headers,
         .archives = (const char *[]){common, NULL},
         .linking = (const char *const *)workspace->toolchain.driver_linking,
-        .least_architecture = architecture,
+        .card = card_that_runs(options->card, architecture),
+        .needs_exact_card = architecture != NULL && g_str_has_suffix(architecture, "a"),
         .is_cached = true,
     };
     return run(options, spec, result, error);

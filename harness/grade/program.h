@@ -8,12 +8,13 @@
 typedef struct {
     const Workspace *workspace;
     Backend backend;
+    const CardModel *card; // the simulated one
     bool unoptimised;
     const char *const *arguments;
     // On the simulator. With no budget, a kernel may run for as long as it likes.
     uint64_t budget;
-    bool renews_budget; // at each sign of progress
-    uint64_t memory_bytes;
+    bool renews_budget;    // at each sign of progress
+    uint64_t memory_bytes; // 0 for all of the card's
 } ProgramOptions;
 
 typedef struct {

@@ -36,18 +36,6 @@ static void show_progress(const char *kernel, uint64_t blocks_done, uint64_t blo
     progress->is_showing = progress->is_terminal;
 }
 
-static char **user_folders_of(const Build *build, const Result *result)
-{
-    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    g_strv_builder_add(folders, build->source_folder);
-    for (guint i = 0; i < result->sources->len; i++) {
-        g_autofree char *folder =
-            g_path_get_dirname(((const Source *)result->sources->pdata[i])->path);
-        g_strv_builder_add(folders, folder);
-    }
-    return g_strv_builder_end(folders);
-}
-
 // So that a finding in one of the user's headers can show its line.
 static void add_blamed_headers(const SimCard *card, Result *result)
 {
@@ -109,10 +97,8 @@ ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
 {
     Progress progress = {.is_terminal = isatty(STDERR_FILENO),
                          .next_time = g_get_monotonic_time() + 2 * G_TIME_SPAN_SECOND};
-    g_auto(GStrv) user_folders = user_folders_of(build, result);
-    const SimCardOptions card_options = {.user_folders = (const char *const *)user_folders,
-                                         .memory_bytes = options->memory_bytes,
-                                         .multiprocessors = H100_MULTIPROCESSORS,
+    const SimCardOptions card_options = {.memory_bytes = options->memory_bytes,
+
                                          .renews_budget = options->renews_budget,
                                          .progress = show_progress,
                                          .progress_context = &progress};

@@ -45,12 +45,13 @@ void grade_on_simulator(Grading *grading)
         technique_judge(grading, build, &profiles, &textbook);
 }
 
-bool grade_record_textbook(const Workspace *workspace, const Exercise *exercise, const char *path,
-                           GError **error)
+bool grade_record_textbook(const Workspace *workspace, const Exercise *exercise,
+                           const CardModel *card, const char *path, GError **error)
 {
-    const GradeRequest request = {.workspace = workspace, .exercise = exercise};
+    const GradeRequest request = {
+        .workspace = workspace, .exercise = exercise, .policy.card = card};
     g_autoptr(Cases) cases = cases_load(workspace, exercise, error);
     TextbookCounts counts;
     return cases != NULL && textbook_counts_load(&request, cases, &counts, error) &&
-           textbook_counts_save(&counts, path, error);
+           textbook_counts_save(&counts, card, path, error);
 }

@@ -171,6 +171,11 @@ static const Advice advice[] = {
      "The copy succeeds, but some of what it delivers is whatever the memory held before.",
      "Which kernel or copy was meant to write these bytes, and does it cover all of them?"},
 
+    {FINDING_LAUNCH_ERROR, "registers",
+     "All the threads of a block take their registers from one multiprocessor. Each value that a "
+     "thread keeps, such as an element of its own small array, takes one.",
+     "Could a block have fewer threads, or a thread keep fewer values? What would "
+     "`__launch_bounds__` tell the compiler?"},
     {FINDING_LAUNCH_ERROR, NULL,
      "A launch that the GPU refuses runs no thread at all. It prints nothing and returns nothing: "
      "only the runtime's error state shows it.",
@@ -320,5 +325,5 @@ void advice_list_patterns(GStrvBuilder *patterns)
         g_strv_builder_add(patterns, known->pattern);
     // These bring their own advice, or take their kind's.
     g_strv_builder_add_many(patterns, "conflict-markers", "disk-cap", "idle-lanes", "memory-cap",
-                            "no-launch", "same-value", NULL);
+                            "missing-return", "no-launch", "same-value", NULL);
 }

@@ -5,7 +5,14 @@
 #include <stddef.h>
 
 #define DEFINITION_OF_NAME "\\b\\1\\s*\\([^;{}]*\\)\\s*\\{"
+#define HIDDEN_DEFINITION                                                                          \
+    "\\b(?:inline|__inline__|__forceinline__|static)\\b[^;{}()#]*" DEFINITION_OF_NAME
+#define UNDEFINED_ON_DEVICE "(?:Unresolved extern function|Undefined reference to) '([\\w$]+)'"
+#define UNKNOWN(names) "identifier \"(" names ")\" is undefined"
 
+static const char renamed_why[] = "Older books and answers still show it. It acted on the whole "
+                                  "device, and the new name says so.";
+static const char renamed_next[] = "Does the code that you took this from have other old names?";
 static const char contract_why[] =
     "The caller is C code that knows the function only from the contract. In C++, a "
     "definition that differs from that declaration, or that cannot see its `extern \"C\"`, is "
@@ -16,9 +23,19 @@ static const char contract_next[] = "Does the file include the contract's header
 static const char sides_why[] =
     "The host and the device run different machine code, and a function is compiled only for the "
     "sides that its declaration names. With no qualifier, that is the host.";
+static const char duplicate_why[] =
+    "A program has one definition of each function and variable, however many files declare it. An "
+    "`#include` copies a file's definitions in with the rest of its text.";
+static const char duplicate_next[] = "Where is the other definition: in this file, in another, in "
+                                     "one that both include, or in the code that calls yours?";
+static const char hidden_why[] = "`inline`, `__forceinline__` and `static` keep a function's body "
+                                 "to its own file, so the linker never sees it.";
+static const char hidden_next[] =
+    "Which word in this definition hides `\\1` from the file that calls it?";
 static const char undefined_why[] =
     "A declaration is enough to compile a call. Linking needs the body, with the same name and "
-    "parameter types, in a file that is part of the build.";
+    "parameter types, in a file that is part of the build. A body that is `inline` or `static` "
+    "serves only its own file.";
 static const char undefined_next[] =
     "Where is the body of `\\1`, and does it agree with the declaration?";
 
@@ -79,6 +96,34 @@ const BuildError build_errors[] = {
      "device code uses `\\1`, which exists only on the host",
      "A variable outside any function lives in the host's memory, unless it is declared otherwise.",
      "How could its value reach the kernel?"},
+    {"removed-call", UNKNOWN("__shfl(?:_up|_down|_xor)?|__ballot|__any|__all"), NULL,
+     "`\\1` was removed from CUDA, and `\\1_sync` replaces it",
+     "The old call took it that a warp's lanes move in step, which no current card promises. The "
+     "new one waits for the lanes that its first argument names, with a bit for each.",
+     "Which lanes of the warp reach this line, and what mask names them?"},
+    {"removed-call",
+     "identifier \"cudaThread(Synchronize|[GS]etLimit|[GS]etCacheConfig)\" is undefined", NULL,
+     "`cudaThread\\1` was removed from CUDA, and `cudaDevice\\1` replaces it", renamed_why,
+     renamed_next},
+    {"removed-call", UNKNOWN("cudaThreadExit"), NULL,
+     "`\\1` was removed from CUDA, and `cudaDeviceReset` replaces it", renamed_why, renamed_next},
+    {"removed-call", UNKNOWN("cudaConfigureCall|cudaSetupArgument|cudaLaunch"), NULL,
+     "`\\1` was removed from CUDA, and `<<<>>>` or `cudaLaunchKernel` replaces it",
+     "A launch was once put together by several calls. Now one gives its sizes and its arguments.",
+     "How does the lesson launch a kernel?"},
+    {"removed-call",
+     "(?|identifier \"(cuda(?:Bind|Unbind)(?:Texture|Surface)\\w*)\" is undefined|"
+     "\\b(texture|surface)\"? is not a template)",
+     NULL, "`\\1` was removed from CUDA, and texture and surface objects replace it",
+     "Such a reference was a global variable that the host bound to memory. An object, from "
+     "`cudaCreateTextureObject`, is passed to a kernel like any argument.",
+     "Would a plain pointer do here? Today's cards cache those loads too."},
+    {"removed-call",
+     "\"cudaDeviceProp\" has no member \"(clockRate|memoryClockRate|deviceOverlap|"
+     "kernelExecTimeoutEnabled|computeMode|singleToDoublePrecisionPerfRatio)\"",
+     NULL, "`\\1` was removed from `cudaDeviceProp`, and `cudaDeviceGetAttribute` replaces it",
+     "CUDA 13 dropped the properties that were slow to fetch or out of date.",
+     "Which `cudaDevAttr` constant names what you need?"},
     {"undefined-identifier", "identifier \"(.+)\" is undefined", NULL,
      "the compiler does not know the name `\\1` here",
      "A name has to be declared above its first use, in an enclosing pair of braces, with the same "
@@ -135,16 +180,18 @@ const BuildError build_errors[] = {
      "The file is a library: the grader and the chapter's driver each bring their own `main`, and "
      "a program can have only one.",
      "Could your test program live in a file of its own? `workbook sim` runs such programs."},
+    {"duplicate-symbol", "[Mm]ultiple definition of [`']([\\w:]+)", DEFINITION_OF_NAME,
+     "`\\1` is defined more than once", duplicate_why, duplicate_next},
     {"duplicate-symbol",
      "(?|[Mm]ultiple definition of [`']([\\w:]+)|\"([^\"(]+).*\" has already been defined)", NULL,
-     "`\\1` is defined more than once",
-     "A program has one definition of each function and variable, however many files declare it.",
-     "Where is the other definition: in this file, in a header, or in the code that calls yours?"},
+     "`\\1` is defined more than once", duplicate_why, duplicate_next},
     {"no-main", "undefined reference to .main'", NULL, "the program has no `main`",
      "A whole program starts at `main`, and none of these files defines it.",
      "Is a file missing from the command? A chapter's file runs with `workbook run`."},
-    {"undefined-device-function",
-     "(?:Unresolved extern function|Undefined reference to) '([\\w$]+)'", NULL,
+    {"undefined-device-function", UNDEFINED_ON_DEVICE, HIDDEN_DEFINITION,
+     "device code uses `\\1`, but its definition is `inline` or `static` in another file",
+     hidden_why, hidden_next},
+    {"undefined-device-function", UNDEFINED_ON_DEVICE, NULL,
      "device code uses `\\1`, which is declared but not defined", undefined_why,
      "Where is `\\1` defined? If in another file, is device code from the two linked together?"},
     // A name with no parameter list is one that C code asked for.

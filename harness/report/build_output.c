@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FINDINGS = 8, MOST_LINES = 2000, LONGEST_LINE = 1000, MOST_EXPLAINED = 30 };
+enum { MOST_FINDINGS = 8, MOST_LINES = 100000, LONGEST_LINE = 1000, MOST_EXPLAINED = 30 };
 
 // One error, as a tool put it.
 typedef struct {
@@ -83,7 +83,9 @@ static GPtrArray *split_into_complaints(const char *output, const GPtrArray *sou
         g_autofree char *line =
             g_utf8_make_valid(lines[i], (gssize)strnlen(lines[i], LONGEST_LINE));
         g_autoptr(GMatchInfo) found = NULL;
-        if (line[0] != ' ' && g_regex_match(error_form, line, 0, &found)) {
+        // Warnings and what ptxas has counted may quote any words.
+        const bool is_remark = strstr(line, "): warning") || g_str_has_prefix(line, "ptxas info");
+        if (line[0] != ' ' && !is_remark && g_regex_match(error_form, line, 0, &found)) {
             open = g_new0(Complaint, 1);
             open->words = g_match_info_fetch(found, 3);
             open->quote = g_string_new(line);
@@ -142,11 +144,22 @@ static char *code_of(const Source *source)
     return code;
 }
 
+// The name in an #include is a file's, whatever else it may spell.
+static void blank_includes(char *code)
+{
+    g_autofree char *copy = g_strdup(code);
+    g_autoptr(GMatchInfo) found = match("^[ \\t]*#[ \\t]*include.*", copy);
+    for (int start, end; found && g_match_info_matches(found); g_match_info_next(found, NULL))
+        if (g_match_info_fetch_pos(found, 0, &start, &end))
+            memset(code + start, ' ', (size_t)(end - start));
+}
+
 // Blames the first line of code that matches.
 static bool locate_by_search(Complaint *complaint, const char *pattern, const GPtrArray *sources)
 {
     for (guint i = 0; i < sources->len; i++) {
         g_autofree char *code = code_of(sources->pdata[i]);
+        blank_includes(code);
         g_autoptr(GMatchInfo) found = match(pattern, code);
         int start = 0;
         if (!found || !g_match_info_fetch_pos(found, 0, &start, NULL))

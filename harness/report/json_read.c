@@ -182,6 +182,7 @@ Result *result_from_json(const json_t *json)
         !read_findings(json_object_get(json, "findings"), result->findings))
         return NULL;
     read_marks(json, result);
+    result->card = g_strdup(text_at(json, "card"));
     result->lists_headers = json_is_true(json_object_get(json, "lists_headers"));
     read_rows(json_object_get(json, "kernels"), result->kernels);
     read_rows(json_object_get(json, "lines"), result->lines);

@@ -158,6 +158,7 @@ json_t *result_to_json(const Result *result)
     json_object_set_new(json, "chapter", text_to_json(result->chapter));
     json_object_set_new(json, "exercise", text_to_json(result->exercise));
     json_object_set_new(json, "backend", text_to_json(result->backend));
+    json_object_set_new(json, "card", text_to_json(result->card));
     json_object_set_new(json, "seed", count_to_json(result->seed));
     json_object_set_new(json, "verdict", json_string(verdict_name(result->verdict)));
     json_object_set_new(json, "score", has_score ? marks_to_json(result->score) : json_null());

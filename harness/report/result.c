@@ -62,6 +62,7 @@ void result_destroy(Result *result)
     g_free(result->exercise);
     g_free(result->chapter);
     g_free(result->backend);
+    g_free(result->card);
     g_free(result->reason);
     for (size_t i = 0; i < PART_KINDS; i++)
         g_free(result->parts[i].why_not_checked);

@@ -125,6 +125,7 @@ typedef struct {
     char *exercise; // its name; NULL for `workbook sim`
     char *chapter;  // the name of its folder, which is the same unless it is a step
     char *backend;  // "sim", "gpu" or "none"
+    char *card;     // the model that was simulated, if one was: "h100"
     uint64_t seed;
     Verdict verdict;
     char *reason; // for `todo` and `error`: what is unfinished, or why it could not be judged

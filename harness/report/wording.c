@@ -142,12 +142,13 @@ char *part_summary(const Part *part)
 
 char *run_summary(const Result *result)
 {
-    const char *where = "";
-    if (g_strcmp0(result->backend, "sim") == 0)
-        where = " on the simulator";
-    else if (g_strcmp0(result->backend, "gpu") == 0)
-        where = " on a GPU";
-    return g_strdup_printf("graded%s with seed %" PRIu64, where, result->seed);
+    const bool on_gpu = g_strcmp0(result->backend, "gpu") == 0;
+    if (result->card != NULL)
+        return g_strdup_printf("graded on %sa simulated %s with seed %" PRIu64,
+                               on_gpu ? "a GPU and " : "", result->card, result->seed);
+    const char *where = g_strcmp0(result->backend, "sim") == 0 ? " on the simulator" : "";
+    return g_strdup_printf("graded%s with seed %" PRIu64, on_gpu ? " on a GPU" : where,
+                           result->seed);
 }
 
 size_t timing_rows(const Timing *timing, TimingRow rows[MAX_TIMING_ROWS])

@@ -2,7 +2,7 @@ file(GLOB_RECURSE card_sources CONFIGURE_DEPENDS ptx/*.c exec/*.c check/*.c coun
 add_library(workbook_sim STATIC ${card_sources} counts.c standin/error_names.c)
 workbook_harness_target(workbook_sim)
 # The C++ library demangles kernels' names.
-target_link_libraries(workbook_sim PUBLIC workbook_base PkgConfig::DW stdc++)
+target_link_libraries(workbook_sim PUBLIC workbook_base workbook_model PkgConfig::DW stdc++)
 target_include_directories(workbook_sim SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # PTX says where a multiply and an add are fused; the host's compiler must not fuse others.
 # Nothing reads errno or the exception flags after arithmetic, and keeping them would stop vectors.

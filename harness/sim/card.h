@@ -31,12 +31,13 @@ typedef enum {
 } SimDepth;
 
 typedef struct {
-    // Sources under these folders (NULL ends the list) are the user's: findings name their lines.
-    const char *const *user_folders;
+    const struct CardModel *model; // borrowed; NULL for the default
+    // Sources outside these folders (NULL ends the list) are the user's: findings name their lines.
+    const char *const *library_folders;
     // The child's executable, as this process sees it. Host lines come from its debug information.
     const char *program;
-    uint64_t memory_bytes;    // past this, allocations fail as on a full card
-    uint32_t multiprocessors; // what device queries report
+    uint64_t memory_bytes;    // past this, allocations fail as on a full card; 0 for the model's
+    uint32_t multiprocessors; // what device queries report; 0 for the model's
     SimDepth depth;
     // The budget counts only instructions since the last sign of progress: the end of a block, or
     // a launch's first use of some part of global memory.
@@ -52,6 +53,9 @@ void sim_card_destroy(SimCard *card);
 // Adds one file's PTX, under the id in its .module_id file. Text that cannot be understood becomes
 // an `unsupported` finding, no later than when it would run.
 void sim_card_add_module(SimCard *card, const char *module_id, const char *ptx, size_t length);
+
+// Adds what `ptxas -v` printed for a module's optimised code. Its figures hold for -G code too.
+void sim_card_add_resources(SimCard *card, const char *report);
 
 // Returns the descriptor that the card's one child must inherit as SIM_LINK_FD, or -1 with errno
 // set. The caller closes it once the child has started.

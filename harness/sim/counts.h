@@ -96,12 +96,21 @@ typedef struct {
     SimTraffic traffic[SIM_TRAFFIC_KINDS];
 } SimLine;
 
+// What one thread of a kernel takes on the card, in an optimised build. All 0 if it is not known.
+typedef struct {
+    uint32_t registers;
+    uint32_t stack_bytes; // of local memory: its arrays that are not in registers, and its spills
+    uint32_t spill_store_bytes;
+    uint32_t spill_load_bytes;
+} SimResources;
+
 typedef struct {
     char *kernel; // as the source spells it, without parameters: "transpose_tiles"
     SimLocation where;
     uint32_t grid[3];
     uint32_t block[3];
     uint32_t shared_bytes; // static and dynamic
+    SimResources resources;
     SimCounts counts;
 } SimLaunch;
 

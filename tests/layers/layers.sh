@@ -8,6 +8,7 @@ source "$source_folder/tests/support/testing.sh"
 layers='
 base
 sim
+sim/model
 sim/ptx
 sim/exec/memory
 sim/exec/number

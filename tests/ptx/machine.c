@@ -5,7 +5,7 @@
 
 Machine machine_create(const char *const *modules)
 {
-    Machine machine = {.program = ptx_program_create((const char *const[]){"/user", NULL}),
+    Machine machine = {.program = ptx_program_create((const char *const[]){"/library", NULL}),
                        .memory = exec_memory_create(),
                        .budget = 1000000,
                        .events = g_string_new(NULL),

@@ -17,6 +17,7 @@ Build *simulation_build(const char *name, bool also_unoptimised)
     result_add_source(result, base, path, "");
 
     const BuildSpec spec = {.workspace = workspace,
+                            .card = *card_default(),
                             .optimised = true,
                             .unoptimised = also_unoptimised,
                             .sources = result->sources,
@@ -31,8 +32,7 @@ Build *simulation_build(const char *name, bool also_unoptimised)
 
 Simulation simulation_create(const Build *build, bool unoptimised, bool shapes_only)
 {
-    const SimCardOptions options = {.user_folders = (const char *[]){SIM_TESTS_DIR, NULL},
-                                    .memory_bytes = 1 << 30,
+    const SimCardOptions options = {.memory_bytes = 1 << 30,
                                     .multiprocessors = 2,
                                     .depth = shapes_only ? SIM_DEPTH_SHAPES : SIM_DEPTH_CHECKED};
     SimCard *card = simulated_card_create(build, options, unoptimised);

@@ -118,13 +118,13 @@ static bool mend_order(const Chapter *chapter, const Exercise *step, const char 
 }
 
 // A handout of a handout has the counts already, and no solution to count.
-static bool record_counts(const Workspace *workspace, const Exercise *exercise, const char *grading,
+static bool record_counts(const Staging *staging, const Exercise *exercise, const char *grading,
                           GError **error)
 {
     g_autofree char *counts = g_build_filename(grading, TEXTBOOK_COUNTS_FILE, NULL);
     g_autofree char *textbook = exercise_solution_path(exercise, SOLUTION_TEXTBOOK, 0);
     return !WORKBOOK_SIMULATOR || (textbook == NULL && g_file_test(counts, G_FILE_TEST_EXISTS)) ||
-           grade_record_textbook(workspace, exercise, counts, error);
+           grade_record_textbook(staging->workspace, exercise, staging->card, counts, error);
 }
 
 static bool stage_exercise(const Chapter *chapter, const Exercise *exercise, GError **error)
@@ -146,9 +146,8 @@ static bool stage_exercise(const Chapter *chapter, const Exercise *exercise, GEr
                             g_build_filename("chapters", exercise->chapter, *file, NULL),
                             g_build_filename(inner, "stub", *file, NULL));
     }
-    return !is_set(chapter, exercise) ||
-           (mend_order(chapter, exercise, grading, error) &&
-            record_counts(staging->workspace, exercise, grading, error));
+    return !is_set(chapter, exercise) || (mend_order(chapter, exercise, grading, error) &&
+                                          record_counts(staging, exercise, grading, error));
 }
 
 static void append_texts(GString *texts, const char *folder, const char *pattern)

@@ -49,7 +49,8 @@ GHashTable *handout_stage(const Handout *handout, const char *folder, GError **e
     g_autoptr(Copier) copier = copier_create(workspace);
     g_autoptr(GPtrArray) all = exercises_load(workspace);
     g_autoptr(GHashTable) stubs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    const Staging staging = {workspace, copier, all, set, handout->unedited, folder, stubs};
+    const Staging staging = {workspace,         copier, all,   set,
+                             handout->unedited, folder, stubs, handout->course->policy.card};
     if (!copy_workbook(workspace, copier, folder, error))
         return NULL;
     bool needs_course_file = handout->course->settings != NULL;

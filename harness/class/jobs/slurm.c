@@ -62,9 +62,9 @@ static bool write_plan(const JobRules *rules, const GPtrArray *jobs, guint tasks
     json_t *secrets = json_array();
     for (const char *const *secret = rules->secrets; *secret != NULL; secret++)
         json_array_append_new(secrets, json_string(*secret));
-    g_autoptr(json_t) plan =
-        json_pack("{si si si so so}", "tasks", tasks, "backend", rules->policy.backend, "isolation",
-                  rules->isolation, "secrets", secrets, "jobs", list);
+    g_autoptr(json_t) plan = json_pack(
+        "{ss si si si so so}", "card", rules->policy.card->name, "tasks", tasks, "backend",
+        rules->policy.backend, "isolation", rules->isolation, "secrets", secrets, "jobs", list);
     g_autofree char *plan_path = g_build_filename(request->folder, "plan.json", NULL);
     g_autofree char *course_path = g_build_filename(request->folder, COURSE_FILE, NULL);
     g_autofree char *script_path = g_build_filename(request->folder, "task.sh", NULL);
@@ -201,6 +201,8 @@ bool slurm_task(const Workspace *workspace, const Course *course, const GPtrArra
                           (Isolation)json_integer_value(json_object_get(plan, "isolation")),
                       .secrets = (const char *const *)secrets->pdata};
     rules.policy.backend = (Backend)json_integer_value(json_object_get(plan, "backend"));
+    const CardModel *card = card_find(store_text(plan, "card"));
+    rules.policy.card = card != NULL ? card : rules.policy.card;
     const size_t tasks = (size_t)json_integer_value(json_object_get(plan, "tasks"));
     const json_t *list = json_object_get(plan, "jobs");
     g_autoptr(GPtrArray) jobs = jobs_create();

@@ -26,6 +26,7 @@ typedef struct {
     const char *student; // takes only this one from the upload, and the rest from the last run
     const char *due;     // "2025-03-04 23:59:00"
     Backend backend;
+    const CardModel *card; // NULL for the course's
     bool has_seed;
     uint64_t seed;
     Isolation isolation;

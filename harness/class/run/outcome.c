@@ -19,21 +19,28 @@ static char *file_path(const Classroom *classroom, const Outcome *outcome, guint
 // Weights are left out: they are applied anew each time.
 static char *job_folder(const Classroom *classroom, const Outcome *outcome)
 {
-    enum { KEY_DIGITS = 32 };
+    enum { KEY_DIGITS = 32, FIRST_RELEASE_MEGABYTES = 1024 };
     const JobRules *rules = &classroom->rules;
+    // A regrade must find the jobs that release 1.0 named, which had one card and no own headers.
+    const bool has_card = json_object_get(classroom->record, "card") != NULL;
+    const uint32_t megabytes = has_card || rules->policy.card_megabytes != 0
+                                   ? rules->policy.card_megabytes
+                                   : FIRST_RELEASE_MEGABYTES;
     g_autofree char *settings = g_strdup_printf(
         "%s %s %" G_GUINT64_FORMAT " %u %u %u %u", outcome->exercise->name, job_backend_name(rules),
-        outcome->grader.seed, rules->policy.call_seconds, rules->policy.card_megabytes,
+        outcome->grader.seed, rules->policy.call_seconds, megabytes,
         rules->allowance.memory_megabytes, rules->allowance.disk_megabytes);
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     hash_add_text(hash, settings);
+    if (has_card)
+        hash_add_text(hash, rules->policy.card->name);
     hash_add_text(hash, outcome->grader.fingerprint);
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         g_autofree char *path = file_path(classroom, outcome, i);
         hash_add_file(hash, path);
     }
     g_autofree char *headers = headers_hash(outcome->headers);
-    if (*headers != '\0') // a regrade must find the jobs that release 1.0 named
+    if (*headers != '\0')
         hash_add_text(hash, headers);
     return classroom_path(classroom, "work/jobs/%.*s", KEY_DIGITS, g_checksum_get_string(hash));
 }
@@ -214,6 +221,9 @@ char *outcome_replay(const Classroom *classroom, const Outcome *outcome, const c
     g_string_printf(command, "./workbook grade %s --backend %s --seed %" G_GUINT64_FORMAT,
                     outcome->exercise->name, job_backend_name(&classroom->rules),
                     outcome->grader.seed);
+    const CardModel *card = classroom->rules.policy.card;
+    if (card != card_default() || card != classroom->options.course->policy.card)
+        g_string_append_printf(command, " --card %s", card->name);
     if (out == NULL)
         return g_string_free(command, FALSE);
     append_path(command, "--course", out, REPLAY_COURSE);

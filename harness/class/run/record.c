@@ -27,13 +27,15 @@ bool record_is_of_first_release(const Classroom *classroom)
            json_object_get(classroom->record, "not_handed_in") == NULL;
 }
 
-static void set_rules(Classroom *classroom, uint64_t seed, Backend backend)
+static void set_rules(Classroom *classroom, uint64_t seed, Backend backend, const CardModel *card)
 {
     const ClassOptions *options = &classroom->options;
     classroom->rules =
         (JobRules){options->workspace, options->course->policy, options->course->allowance, seed,
                    options->isolation, classroom->secrets};
     classroom->rules.policy.backend = backend;
+    if (card != NULL)
+        classroom->rules.policy.card = card;
 }
 
 // The seed is recorded before anything is graded, and every later run takes it up.
@@ -49,7 +51,7 @@ void record_begin(Classroom *classroom, const GPtrArray *not_handed_in)
         options->backend != BACKEND_AUTO ? options->backend : options->course->policy.backend;
     if (backend == BACKEND_AUTO)
         backend = WORKBOOK_SIMULATOR ? BACKEND_SIM : BACKEND_GPU;
-    set_rules(classroom, seed, backend);
+    set_rules(classroom, seed, backend, options->card);
 
     g_autoptr(GString) names = g_string_new(NULL);
     json_t *fingerprints = json_object();
@@ -71,6 +73,7 @@ void record_begin(Classroom *classroom, const GPtrArray *not_handed_in)
                   fingerprints, "course", course, "sandbox", options->isolation != ISOLATION_NONE,
                   "not_handed_in", unattempted, "columns", json_object_get(last, "columns"),
                   "had_work", json_object_get(last, "had_work"));
+    json_object_set_new(classroom->record, "card", json_string(classroom->rules.policy.card->name));
 }
 
 static const char *text_or_empty(const json_t *object, const char *key)
@@ -116,7 +119,15 @@ bool record_resume(Classroom *classroom, GError **error)
                     backend_name);
         return false;
     }
-    set_rules(classroom, (uint64_t)json_integer_value(json_object_get(record, "seed")), backend);
+    set_rules(classroom, (uint64_t)json_integer_value(json_object_get(record, "seed")), backend,
+              card_find(store_text(record, "card")));
+    if (options->card != NULL && options->card != classroom->rules.policy.card) {
+        g_set_error(error, WORKBOOK_ERROR, 0,
+                    "the class was graded on the %s, and another card would change everyone's "
+                    "marks: leave out --card or --student",
+                    classroom->rules.policy.card->name);
+        return false;
+    }
     return true;
 }
 

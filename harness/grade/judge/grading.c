@@ -2,6 +2,7 @@
 #include "grade/judge/grading.h"
 
 #include "base/source.h"
+#include "report/build_warnings.h"
 
 #include <string.h>
 
@@ -57,6 +58,19 @@ static void excuse_broken_contract(Grading *grading, bool for_gpu)
     }
 }
 
+static void take_warnings(Grading *grading, Build *build)
+{
+    const Exercise *exercise = grading->request->exercise;
+    for (size_t i = 0; build->warnings->len > 0 && exercise->files[i] != NULL; i++) {
+        g_autofree char *path = exercise_stub_path(exercise, i);
+        g_autofree char *stub = source_read(path, NULL);
+        if (stub != NULL)
+            warnings_excuse_stub(build->warnings, grading->result->sources->pdata[i], stub);
+    }
+    while (build->warnings->len > 0)
+        g_ptr_array_add(grading->warnings, g_ptr_array_steal_index(build->warnings, 0));
+}
+
 Build *grading_build(Grading *grading, bool for_gpu)
 {
     g_autoptr(GError) error = NULL;
@@ -66,6 +80,8 @@ Build *grading_build(Grading *grading, bool for_gpu)
         evidence_set_fault(grading->evidence, "%s", error->message);
     else if (build == NULL)
         excuse_broken_contract(grading, for_gpu);
+    else if (grading->warnings->len == 0)
+        take_warnings(grading, build);
     return build;
 }
 

@@ -10,8 +10,9 @@ typedef struct {
     const Cases *cases;
     Result *result;
     Evidence *evidence;
-    Gpu gpu;            // works only on the `gpu` back end
-    bool was_simulated; // the simulator ran the small cases to their end
+    GPtrArray *warnings; // of Warning: nvcc's, from the first build
+    Gpu gpu;             // works only on the `gpu` back end
+    bool was_simulated;  // the simulator ran the small cases to their end
 } Grading;
 
 // True while nothing has settled the verdict as `fail`, `todo` or `error`.

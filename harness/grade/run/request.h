@@ -20,6 +20,14 @@ typedef struct {
     const Sandbox *sandbox; // may be NULL. With one, nothing of the student's enters the cache.
 } GradeRequest;
 
+// For the workbook's own solutions: the request's card, and none of a course's limits.
+static inline Policy request_own_policy(const GradeRequest *request)
+{
+    Policy policy = policy_default();
+    policy.card = request->policy.card;
+    return policy;
+}
+
 // The caps on the request's processes: none where a sandbox imposes its own.
 static inline Caps request_caps(const GradeRequest *request)
 {

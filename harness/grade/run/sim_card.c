@@ -6,11 +6,14 @@
 SimCard *simulated_card_create(const Build *build, SimCardOptions options, bool unoptimised)
 {
     options.program = build->program;
+    options.model = &build->card;
+    options.library_folders = (const char *const *)build->library_folders;
     SimCard *card = sim_card_create(&options);
     for (guint i = 0; i < build->modules->len; i++) {
         const Module *module = build->modules->pdata[i];
         const char *ptx = unoptimised ? module->unoptimised_ptx : module->optimised_ptx;
         sim_card_add_module(card, module->id, ptx, strlen(ptx));
+        sim_card_add_resources(card, module->resources);
     }
     return card;
 }
@@ -20,9 +23,9 @@ static void *open_card(const SessionSpec *spec, int *link_fd)
     // A grid sized from this number is then small enough that its loop goes round on small inputs.
     enum { FEW_MULTIPROCESSORS = 2 };
     const SimCardOptions options = {
-        .user_folders = (const char *[]){spec->build->source_folder, NULL},
         .memory_bytes = spec->memory_bytes,
-        .multiprocessors = spec->is_full_size ? H100_MULTIPROCESSORS : FEW_MULTIPROCESSORS,
+        .multiprocessors =
+            spec->is_full_size ? spec->build->card.multiprocessors : FEW_MULTIPROCESSORS,
         .depth = spec->depth,
     };
     SimCard *card = simulated_card_create(spec->build, options, spec->unoptimised);

@@ -5,9 +5,8 @@
 
 extern const CardHooks simulated_card;
 
-enum { H100_MULTIPROCESSORS = 132 };
-
-// A card that holds the build's device code. `options->program` is taken from the build.
+// A card that holds the build's device code. The program, model and library folders are the
+// build's.
 SimCard *simulated_card_create(const Build *build, SimCardOptions options, bool unoptimised);
 
 WaitStatus simulated_card_wait(void *card, const int *fds, size_t count, Patience *patience);

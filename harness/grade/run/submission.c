@@ -82,7 +82,8 @@ Build *submission_build(const GradeRequest *request, const Cases *cases, const G
         .caps = request_caps(request),
         .seconds = request->policy.compile_seconds,
         .prelude = cases->prototypes,
-        .least_architecture = architecture,
+        .card = card_that_runs(request->policy.card, architecture),
+        .needs_exact_card = architecture != NULL && g_str_has_suffix(architecture, "a"),
         .is_cached = request->sandbox == NULL,
     };
     return build_create(&spec, findings, error);
@@ -95,7 +96,7 @@ static Build *build_ours(const GradeRequest *request, const Cases *cases, Soluti
                                .exercise = request->exercise,
                                .paths = paths,
                                .solution = kind,
-                               .policy = policy_default()};
+                               .policy = request_own_policy(request)};
     g_autoptr(Result) result = result_create(NULL, NULL, NULL, 0);
     if (!submission_read(&ours, result, error))
         return NULL;

@@ -48,8 +48,9 @@ static bool textbook_from_json(json_t *json, TextbookCounts *counts)
 static bool simulate(const GradeRequest *request, const Cases *cases, TextbookCounts *counts,
                      GError **error)
 {
-    const GradeRequest ours = {
-        .workspace = request->workspace, .exercise = request->exercise, .policy = policy_default()};
+    const GradeRequest ours = {.workspace = request->workspace,
+                               .exercise = request->exercise,
+                               .policy = request_own_policy(request)};
     g_autoptr(Build) build = solution_build(&ours, cases, SOLUTION_TEXTBOOK, false, error);
     if (build == NULL)
         return false;
@@ -84,10 +85,16 @@ bool textbook_counts_load(const GradeRequest *request, const Cases *cases, Textb
     g_autofree char *record =
         g_build_filename(exercise->grading_folder, TEXTBOOK_COUNTS_FILE, NULL);
     json_auto_t *recorded = json_load_file(record, 0, NULL);
-    if (textbook_from_json(recorded, counts))
+    // Those of another card must do where there is no solution to count.
+    const char *card = request->policy.card->name;
+    g_autofree char *solution = exercise_solution_path(exercise, SOLUTION_TEXTBOOK, 0);
+    const char *recorded_card = json_string_value(json_object_get(recorded, "card"));
+    if ((solution == NULL || recorded_card == NULL || g_str_equal(recorded_card, card)) &&
+        textbook_from_json(recorded, counts))
         return true;
     g_autofree char *fingerprint = exercise_fingerprint(request->workspace, exercise);
-    g_autofree char *key = cache_key("textbook counts", fingerprint, NULL);
+    g_autofree char *key =
+        cache_key("textbook counts", fingerprint, card, request->policy.card->architecture, NULL);
     json_auto_t *cached = cache_read_json(request->workspace, key);
     if (textbook_from_json(cached, counts))
         return true;
@@ -98,8 +105,10 @@ bool textbook_counts_load(const GradeRequest *request, const Cases *cases, Textb
     return true;
 }
 
-bool textbook_counts_save(const TextbookCounts *counts, const char *path, GError **error)
+bool textbook_counts_save(const TextbookCounts *counts, const CardModel *card, const char *path,
+                          GError **error)
 {
     json_auto_t *json = textbook_to_json(counts);
+    json_object_set_new(json, "card", json_string(card->name));
     return json_save(json, path, error);
 }

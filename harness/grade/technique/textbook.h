@@ -13,4 +13,5 @@ typedef struct {
 bool textbook_counts_load(const GradeRequest *request, const Cases *cases, TextbookCounts *counts,
                           GError **error);
 
-bool textbook_counts_save(const TextbookCounts *counts, const char *path, GError **error);
+bool textbook_counts_save(const TextbookCounts *counts, const CardModel *card, const char *path,
+                          GError **error);

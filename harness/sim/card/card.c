@@ -10,6 +10,7 @@
 #include "sim/card/streams/overlap.h"
 #include "sim/check/buffer.h"
 #include "sim/check/undefined.h"
+#include "sim/model/cards.h"
 
 static const Settings default_settings = {
     .limits = {[cudaLimitStackSize] = 1024,
@@ -28,16 +29,21 @@ SimCard *sim_card_create(const SimCardOptions *options)
         .memory = memory,
         .room = exec_memory_room(memory),
         .tally = tally_create(),
-        .host_lines = host_lines_create(options->program, options->user_folders),
+        .host_lines = host_lines_create(options->program, options->library_folders),
         .allocations = g_new(Allocations, 1),
         .guards = g_new(Guards, 1),
-        .symbols = symbols_create(options->user_folders),
+        .symbols = symbols_create(options->library_folders),
         .handles = handles_create(),
         .launches = launches_create(),
         .copies = g_array_new(false, false, sizeof(SimCopy)),
         .settings = g_memdup2(&default_settings, sizeof default_settings),
     };
-    card->options.multiprocessors = MAX(options->multiprocessors, 1U);
+    const CardModel *model = options->model ? options->model : card_default();
+    card->options.model = model;
+    if (options->multiprocessors == 0)
+        card->options.multiprocessors = model->multiprocessors;
+    if (options->memory_bytes == 0)
+        card->options.memory_bytes = (uint64_t)model->memory_megabytes << 20;
     link_init(&card->link);
     timeline_init(&card->timeline);
     card->checks = (Checks){.device = exec_device_create(card->symbols->program, memory),
@@ -84,6 +90,11 @@ void sim_card_add_module(SimCard *card, const char *module_id, const char *ptx, 
     const char *problem = ptx_program_add_module(card->symbols->program, module_id, ptx, length);
     if (problem && !card->symbols->module_problem)
         card->symbols->module_problem = problem;
+}
+
+void sim_card_add_resources(SimCard *card, const char *report)
+{
+    g_string_append(card->symbols->resources, report);
 }
 
 int sim_card_open_link(SimCard *card)

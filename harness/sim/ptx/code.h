@@ -126,7 +126,7 @@ struct PtxFunction {
 };
 
 struct PtxProgram {
-    char **user_folders;
+    char **library_folders;
     GPtrArray *modules;
     GPtrArray *symbols;  // owns them all
     GHashTable *exports; // name -> PtxSymbol

@@ -1,6 +1,7 @@
 // Reads a module's declarations, and skips over the bodies of its functions.
 #include "sim/ptx/module.h"
 
+#include "base/libraries.h"
 #include "sim/ptx/body.h"
 #include "sim/ptx/declaration.h"
 
@@ -11,17 +12,6 @@ typedef struct {
     PtxModule *module;
     PtxLexer lexer;
 } Reader;
-
-static bool is_user_file(const PtxProgram *program, const char *path)
-{
-    g_autofree char *file = g_canonicalize_filename(path, NULL);
-    for (char **folder = program->user_folders; *folder; folder++) {
-        const size_t length = strlen(*folder);
-        if (strncmp(file, *folder, length) == 0 && (length == 1 || file[length] == '/'))
-            return true;
-    }
-    return false;
-}
 
 // file = ".file" integer string ("," integer)*
 static bool read_file(Reader *reader)
@@ -35,7 +25,7 @@ static bool read_file(Reader *reader)
         return false;
     g_autofree char *escaped = g_strndup(quoted.text + 1, quoted.length - 2);
     g_autofree char *path = g_strcompress(escaped);
-    if (is_user_file(reader->program, path))
+    if (!library_folders_hold((const char *const *)reader->program->library_folders, path))
         g_hash_table_insert(reader->module->user_files, GSIZE_TO_POINTER(number),
                             (void *)g_intern_string(path));
     while (ptx_lexer_accept(lexer, ","))

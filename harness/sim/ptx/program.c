@@ -30,15 +30,15 @@ static void destroy_symbol(void *symbol)
         ptx_variable_destroy(symbol);
 }
 
-PtxProgram *ptx_program_create(const char *const *user_folders)
+PtxProgram *ptx_program_create(const char *const *library_folders)
 {
     GPtrArray *const folders = g_ptr_array_new();
-    for (; user_folders && *user_folders; user_folders++)
-        g_ptr_array_add(folders, g_canonicalize_filename(*user_folders, NULL));
+    for (; library_folders && *library_folders; library_folders++)
+        g_ptr_array_add(folders, g_canonicalize_filename(*library_folders, NULL));
     g_ptr_array_add(folders, NULL);
 
     PtxProgram *const program = g_new0(PtxProgram, 1);
-    program->user_folders = (char **)g_ptr_array_free(folders, FALSE);
+    program->library_folders = (char **)g_ptr_array_free(folders, FALSE);
     program->modules = g_ptr_array_new_with_free_func(destroy_module);
     program->symbols = g_ptr_array_new_with_free_func(destroy_symbol);
     program->exports = g_hash_table_new(g_str_hash, g_str_equal);
@@ -55,7 +55,7 @@ void ptx_program_destroy(PtxProgram *program)
     g_hash_table_unref(program->exports);
     g_ptr_array_unref(program->modules);
     g_ptr_array_unref(program->symbols);
-    g_strfreev(program->user_folders);
+    g_strfreev(program->library_folders);
     g_free(program);
 }
 

@@ -7,8 +7,8 @@
 
 #include "sim/ptx/kernel.h"
 
-// Sources under `user_folders` (NULL ends the list, which is copied) are the user's.
-PtxProgram *ptx_program_create(const char *const *user_folders);
+// Sources outside `library_folders` (NULL ends the list, which is copied) are the user's.
+PtxProgram *ptx_program_create(const char *const *library_folders);
 void ptx_program_destroy(PtxProgram *program);
 
 // Copies the text. Add every module before the first look-up. Returns NULL, or why the rest of the

@@ -105,8 +105,8 @@ CASE(queries)
     int grid, block;
     cudaGetDeviceProperties(&properties, 0);
     cudaOccupancyMaxPotentialBlockSize(&grid, &block, scale);
-    CHECK(properties.major == 7 && properties.minor == 5 && properties.warpSize == 32);
-    CHECK(block == 1024 && grid == properties.multiProcessorCount);
+    CHECK(properties.major == 9 && properties.minor == 0 && properties.warpSize == 32);
+    CHECK(block == 1024 && grid == 2 * properties.multiProcessorCount);
 }
 
 static void set_bad_device()

@@ -1,6 +1,8 @@
 // Reads the child's DWARF. The child is linked with -no-pie, so its addresses are the file's.
 #include "sim/card/child/host_lines.h"
 
+#include "base/libraries.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
@@ -12,7 +14,8 @@ enum { MAX_SCOPE_DEPTH = 200, MAX_CACHED = 1 << 16, MAX_SOURCE_BYTES = 1 << 20 }
 
 struct HostLines {
     char *program; // NULL once it has been opened
-    GPtrArray *folders;
+    char *folder;  // the program's
+    char **library_folders;
     int fd;
     Dwarf *dwarf;
     GHashTable *by_address; // -> SimLocation
@@ -20,12 +23,13 @@ struct HostLines {
     GRegex *allocation;
 };
 
-HostLines *host_lines_create(const char *program, const char *const *user_folders)
+HostLines *host_lines_create(const char *program, const char *const *library_folders)
 {
     HostLines *lines = g_new(HostLines, 1);
     *lines = (HostLines){
         .program = g_strdup(program),
-        .folders = g_ptr_array_new_with_free_func(g_free),
+        .folder = g_path_get_dirname(program ? program : ""),
+        .library_folders = g_strdupv((char **)library_folders),
         .fd = -1,
         .by_address = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
@@ -33,10 +37,6 @@ HostLines *host_lines_create(const char *program, const char *const *user_folder
             g_regex_new("cuda(?:Malloc|HostAlloc)\\w*\\s*\\([^&,;]*&\\s*([\\w.>-]+)\\s*[,)]",
                         G_REGEX_RAW, 0, NULL),
     };
-    for (size_t i = 0; user_folders && user_folders[i]; i++) {
-        g_autofree char *folder = g_canonicalize_filename(user_folders[i], NULL);
-        g_ptr_array_add(lines->folders, g_build_filename(folder, "/", NULL));
-    }
     return lines;
 }
 
@@ -48,7 +48,8 @@ void host_lines_destroy(HostLines *lines)
     if (lines->fd >= 0)
         close(lines->fd);
     g_free(lines->program);
-    g_ptr_array_unref(lines->folders);
+    g_free(lines->folder);
+    g_strfreev(lines->library_folders);
     g_hash_table_unref(lines->by_address);
     g_hash_table_unref(lines->sources);
     g_regex_unref(lines->allocation);
@@ -66,9 +67,8 @@ static void consider(const HostLines *lines, Dwarf_Die *unit, const char *file, 
     const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     g_autofree char *path =
         g_canonicalize_filename(file, folder && g_path_is_absolute(folder) ? folder : NULL);
-    for (guint i = 0; i < lines->folders->len; i++)
-        if (g_str_has_prefix(path, g_ptr_array_index(lines->folders, i)))
-            *where = (SimLocation){g_intern_string(path), (uint32_t)line};
+    if (!library_folders_hold((const char *const *)lines->library_folders, path))
+        *where = (SimLocation){g_intern_string(path), (uint32_t)line};
 }
 
 static void consider_call(const HostLines *lines, Dwarf_Die *unit, Dwarf_Die *inlined,
@@ -167,7 +167,9 @@ const char *host_lines_allocated_name(HostLines *lines, SimLocation where)
         return NULL;
     char **source = g_hash_table_lookup(lines->sources, where.file);
     if (!source) {
-        source = read_source(where.file);
+        // A cached object was compiled in a folder that has gone, from the same text as is here.
+        g_autofree char *copy = g_build_filename(lines->folder, strrchr(where.file, '/'), NULL);
+        source = read_source(g_file_test(where.file, G_FILE_TEST_EXISTS) ? where.file : copy);
         g_hash_table_insert(lines->sources, (void *)where.file, source);
     }
     g_autoptr(GMatchInfo) match = NULL;

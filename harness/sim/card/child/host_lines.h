@@ -7,7 +7,7 @@
 typedef struct HostLines HostLines;
 
 // Copies its arguments. The program, which may be NULL, is first read at the first look-up.
-HostLines *host_lines_create(const char *program, const char *const *user_folders);
+HostLines *host_lines_create(const char *program, const char *const *library_folders);
 void host_lines_destroy(HostLines *lines);
 
 // The innermost caller that is in the user's code; {NULL, 0} if there is none.

@@ -2,9 +2,7 @@
 #include "sim/card/runtime/launches.h"
 #include "sim/card/runtime/properties.h"
 #include "sim/card/runtime/symbols.h"
-
-// PTX has unlimited registers, so the count that a card would use is not known.
-enum { ASSUMED_REGISTERS = 32 };
+#include "sim/model/occupancy.h"
 
 static cudaError_t get_attributes(Call *call)
 {
@@ -12,13 +10,16 @@ static cudaError_t get_attributes(Call *call)
     const Registered *registered = call_kernel(call, call->arguments[1], &status);
     if (!registered)
         return status;
+    const SimResources *resources = &registered->resources;
+    const int version = (int)architecture_number(call->card->options.model->architecture);
     const struct cudaFuncAttributes attributes = {
         .sharedSizeBytes = registered->kernel->static_shared_bytes,
-        .localSizeBytes = registered->kernel->local_bytes,
-        .maxThreadsPerBlock = (int)most_threads(registered->kernel),
-        .numRegs = ASSUMED_REGISTERS,
-        .ptxVersion = CARD_MAJOR * 10 + CARD_MINOR,
-        .binaryVersion = CARD_MAJOR * 10 + CARD_MINOR,
+        .localSizeBytes = resources->stack_bytes,
+        .maxThreadsPerBlock = (int)MIN(most_threads(registered->kernel),
+                                       occupancy_most_threads(resources->registers)),
+        .numRegs = (int)resources->registers,
+        .ptxVersion = version,
+        .binaryVersion = version,
         .maxDynamicSharedSizeBytes = (int)most_dynamic_shared(registered),
         .preferredShmemCarveout = cudaSharedmemCarveoutDefault,
     };
@@ -32,12 +33,13 @@ static cudaError_t set_attribute(Call *call)
     if (!registered || call->arguments[1] != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return status;
     const int bytes = (int)call->arguments[2];
-    if (bytes < 0 ||
-        (uint64_t)bytes + registered->kernel->static_shared_bytes > CARD_SHARED_OPT_IN_BYTES)
+    const CardModel *model = call->card->options.model;
+    const uint32_t most = card_block_shared_bytes(model);
+    if (bytes < 0 || (uint64_t)bytes + registered->kernel->static_shared_bytes > most)
         return call_fail(call, cudaErrorInvalidValue,
-                         "it asks for %d bytes of dynamic shared memory, and a block of this card "
-                         "can have %d in all",
-                         bytes, CARD_SHARED_OPT_IN_BYTES);
+                         "it asks for %d bytes of dynamic shared memory, and on the %s a block "
+                         "can have %u in all",
+                         bytes, model->name, most);
     registered->most_dynamic_shared = bytes;
     return cudaSuccess;
 }
@@ -57,9 +59,11 @@ static cudaError_t get_occupancy(Call *call)
         return status;
     if ((int)call->arguments[2] <= 0)
         return call_fail(call, cudaErrorInvalidValue, "a block needs at least one thread");
-    const bool fits = call->arguments[3] <= most_dynamic_shared(registered);
-    const uint32_t blocks =
-        blocks_per_multiprocessor(registered->kernel, call->arguments[2], call->arguments[3]);
+    const bool fits = call->arguments[2] <= most_threads(registered->kernel) &&
+                      call->arguments[3] <= most_dynamic_shared(registered);
+    const uint32_t blocks = occupancy_blocks(
+        call->card->options.model, registered->resources.registers, (uint32_t)call->arguments[2],
+        registered->kernel->static_shared_bytes + call->arguments[3]);
     return call_give_int(call, call->arguments[0], fits ? (int)blocks : 0);
 }
 

@@ -10,6 +10,7 @@
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/runtime/symbols.h"
 #include "sim/check/undefined.h"
+#include "sim/model/occupancy.h"
 #include "sim/standin/error_names.h"
 
 #include <inttypes.h>
@@ -54,11 +55,16 @@ static uint64_t volume(const uint32_t sides[3])
     return (uint64_t)sides[0] * sides[1] * sides[2];
 }
 
-static uint64_t resident_blocks(const ExecLaunch *launch)
+// A cooperative grid has the whole card, even when its queries admit to fewer multiprocessors.
+static uint64_t resident_blocks(const SimCard *card, const ExecLaunch *launch,
+                                const Registered *registered)
 {
-    return (uint64_t)launch->multiprocessors *
-           blocks_per_multiprocessor(launch->kernel, volume(launch->block),
-                                     launch->dynamic_shared_bytes);
+    const CardModel *model = card->options.model;
+    const uint32_t multiprocessors =
+        launch->is_cooperative ? model->multiprocessors : launch->multiprocessors;
+    return (uint64_t)multiprocessors *
+           occupancy_blocks(model, registered->resources.registers, (uint32_t)volume(launch->block),
+                            launch->kernel->static_shared_bytes + launch->dynamic_shared_bytes);
 }
 
 // An empty phrase if there is nothing wrong.
@@ -100,6 +106,19 @@ static Phrase fault_in_resources(const ExecLaunch *launch, const Registered *reg
     return (Phrase){""};
 }
 
+static Phrase fault_in_registers(const ExecLaunch *launch, uint32_t registers)
+{
+    const uint32_t threads = (uint32_t)volume(launch->block);
+    const BlockRegisters needed = occupancy_block_registers(registers, threads);
+    if (needed.total <= CARD_REGISTERS)
+        return (Phrase){""};
+    const bool is_rounded = needed.total != registers * threads;
+    return phrase("each of a block's %u threads uses %u registers. That %s %u x %u = %u, and a "
+                  "block can have %d",
+                  threads, registers, is_rounded ? "is rounded up to" : "makes", needed.threads,
+                  needed.for_a_thread, needed.total, CARD_REGISTERS);
+}
+
 static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Registered *registered)
 {
     cudaError_t status =
@@ -109,17 +128,23 @@ static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Regi
         status = cudaErrorInvalidValue;
         fault = fault_in_resources(launch, registered, call->arguments[ARGUMENT_SHARED_BYTES]);
     }
+    if (!fault.text[0]) {
+        status = cudaErrorLaunchOutOfResources;
+        fault = fault_in_registers(launch, registered->resources.registers);
+    }
     if (!fault.text[0] && launch->is_cooperative &&
-        volume(launch->grid) > resident_blocks(launch)) {
+        volume(launch->grid) > resident_blocks(call->card, launch, registered)) {
         status = cudaErrorCooperativeLaunchTooLarge;
         fault = phrase("a cooperative grid must be resident all at once, and only %" PRIu64
                        " of its blocks fit",
-                       resident_blocks(launch));
+                       resident_blocks(call->card, launch, registered));
     }
     if (!fault.text[0])
         return cudaSuccess;
 
-    SimFinding *finding = call_finding(call, status, SIM_LAUNCH_ERROR, NULL);
+    SimFinding *finding =
+        call_finding(call, status, SIM_LAUNCH_ERROR,
+                     status == cudaErrorLaunchOutOfResources ? "registers" : NULL);
     if (finding) {
         finding_headline(finding, "the launch of `%s` fails with %s", launch->kernel->name,
                          workbook_error_text(status)->name);
@@ -252,12 +277,13 @@ cudaError_t launches_answer(Call *call)
     if (!stream)
         return cudaErrorInvalidResourceHandle;
     launch.max_resident_blocks =
-        (uint32_t)MAX(resident_blocks(&launch), (uint64_t)USUAL_RESIDENT_BLOCKS);
+        (uint32_t)MAX(resident_blocks(card, &launch, registered), (uint64_t)USUAL_RESIDENT_BLOCKS);
 
     if (!room_take_entry(card->room, card->launches->records->len, RECORD_BYTES))
         return cudaErrorUnknown;
     const Operation operation = call_issue(call, stream, launch.kernel->name);
     SimLaunch *record = add_record(call, &launch);
+    record->resources = registered->resources;
     if (card->options.depth == SIM_DEPTH_SHAPES || card->unseen_error ||
         (card->sampling && !sampling_begin_launch(card->sampling, &launch)))
         return cudaSuccess;

@@ -2,7 +2,8 @@
 #include "sim/card/runtime/symbols.h"
 
 #include "sim/card/memory/allocations.h"
-#include "sim/card/runtime/properties.h"
+#include "sim/model/cards.h"
+#include "sim/model/resources.h"
 
 enum { MAX_REGISTERED = 1 << 14 };
 
@@ -14,10 +15,11 @@ static void registered_destroy(void *data)
     g_free(registered);
 }
 
-Symbols *symbols_create(const char *const *user_folders)
+Symbols *symbols_create(const char *const *library_folders)
 {
     Symbols *symbols = g_new(Symbols, 1);
-    *symbols = (Symbols){.program = ptx_program_create(user_folders),
+    *symbols = (Symbols){.program = ptx_program_create(library_folders),
+                         .resources = g_string_new(NULL),
                          .kernels = g_hash_table_new_full(NULL, NULL, NULL, registered_destroy),
                          .variables = g_hash_table_new_full(NULL, NULL, NULL, registered_destroy)};
     return symbols;
@@ -26,6 +28,7 @@ Symbols *symbols_create(const char *const *user_folders)
 void symbols_destroy(Symbols *symbols)
 {
     ptx_program_destroy(symbols->program);
+    g_string_free(symbols->resources, true);
     g_hash_table_unref(symbols->kernels);
     g_hash_table_unref(symbols->variables);
     g_free(symbols);
@@ -90,9 +93,12 @@ Registered *call_kernel(Call *call, uint64_t host_address, cudaError_t *status)
         *status = call_fail(call, cudaErrorInvalidResourceHandle, "the function is not a kernel");
         return NULL;
     }
-    if (!registered->kernel)
-        registered->kernel = ptx_program_find_kernel(call->card->symbols->program,
-                                                     registered->module, registered->name);
+    if (!registered->kernel) {
+        const Symbols *symbols = call->card->symbols;
+        registered->kernel =
+            ptx_program_find_kernel(symbols->program, registered->module, registered->name);
+        registered->resources = resources_find(symbols->resources->str, registered->name);
+    }
     *status = registered->kernel ? cudaSuccess : report_missing(call, registered->name);
     return registered->kernel ? registered : NULL;
 }

@@ -7,6 +7,7 @@
 typedef struct Symbols {
     PtxProgram *program;
     const char *module_problem; // why some PTX could not be read
+    GString *resources;         // what ptxas said of the kernels
     GHashTable *kernels;        // host address -> Registered
     GHashTable *variables;      // likewise
 } Symbols;
@@ -15,10 +16,11 @@ typedef struct {
     char *module;
     char *name;
     const PtxKernel *kernel;     // once it has been looked up
+    SimResources resources;      // likewise
     int64_t most_dynamic_shared; // from cudaFuncSetAttribute, or -1
 } Registered;
 
-Symbols *symbols_create(const char *const *user_folders);
+Symbols *symbols_create(const char *const *library_folders);
 void symbols_destroy(Symbols *symbols);
 
 // These return NULL once they have failed the call with `*status`.
