@@ -32,6 +32,7 @@ typedef struct {
     Trial timed;
     TrialList bench;
     TrialList extremes;
+    TrialList failing; // only a table of trials has these
 } ChapterCases;
 
 // Defined by cases.c.

@@ -84,7 +84,7 @@ const Trial trials[] = {
     {&transpose, {3, 3}, SMALL},
     {&transpose, {32, 32}, SMALL},
     {&transpose, {64, 64}, SMALL},
-    {&transpose, {67, 67}, SMALL},
+    {&transpose, {67, 67}, SMALL | LAUNCHES_FAIL},
     {&transpose, {3, 2}, SMALL},
     {&transpose, {2, 5}, SMALL},
     {&transpose, {96, 32}, SMALL},

@@ -10,7 +10,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { MAX_SIZES = 4, MAX_SCALARS = 4, MAX_BUFFERS = 6 };
+enum { MAX_SIZES = 4, MAX_SCALARS = 4, MAX_BUFFERS = 6, MAX_PROMISES = 4 };
 
 // The arguments of one call of one of the contract's functions.
 typedef struct {
@@ -24,6 +24,9 @@ typedef struct {
 // Calls the student's function, and returns its cudaError_t. The grader writes this itself, by
 // matching the names of the contract's parameters. Where that cannot do, call.c defines it.
 int chapter_call(const Call *call);
+
+// A call.c that sees the contract broken returns this plus an index of `broken_promises`.
+enum { BROKEN_PROMISE = 100000 };
 
 typedef enum {
     ELEMENT_U8,
@@ -111,6 +114,8 @@ typedef struct {
     // In place of an oracle, where several answers are right. `given` has the inputs as they were,
     // and `answer` the student's outputs. Returns NULL, or a sentence that says what is wrong.
     const char *(*validate)(const Call *given, const Call *answer);
+    // For a call.c, as headlines: "`queue_create` leaves its handle set".
+    const char *broken_promises[MAX_PROMISES];
 } Function;
 
 // What a trial is for. One may have several uses, joined by `|`.
@@ -125,6 +130,11 @@ typedef enum {
     TIMED = 1 << 5,       // one on a GPU, larger than the cache
     BENCH = 1 << 6,       // for `workbook bench`
     EXTREME = 1 << 7,     // the contract's largest: no kernel runs, but every launch must be valid
+    // On the simulator, each launch or call of a tiny trial is made to fail in turn.
+    LAUNCHES_FAIL = 1 << 16,    // the function must return the launch's status
+    CALLS_FAIL = 1 << 17,       // it must return the first error of any call or launch
+    LEAVES_NOTHING = 1 << 18,   // with either: it must still free and destroy all that it made
+    KEEPS_NO_STREAMS = 1 << 19, // with that: it may keep no stream or event for its next call
 } TrialUse;
 
 typedef struct {

@@ -192,6 +192,37 @@ static const Advice advice[] = {
     {FINDING_API_ERROR, "free",
      "Each way of allocating has its own way of freeing, to be used once, by the memory's owner.",
      "Which call allocated this pointer, who owns it, and has it been freed already?"},
+    {FINDING_API_ERROR, "address",
+     "A runtime call returns its status, so it hands back anything else through a pointer. It "
+     "can change a variable of yours only if it is told where that variable is.",
+     "Which variable should this call set? Is it given that variable's address, or its value?"},
+    {FINDING_API_ERROR, "lost-error",
+     "Any call can fail, and the status is all that the caller has to go by. The first error "
+     "names the cause; later ones are only its effects.",
+     "Where does this call's status go, and can anything overwrite it before the return?"},
+    {FINDING_API_ERROR, "lost-launch-error",
+     "A launch has no value to return. If it is refused, no wait reports that: only "
+     "`cudaGetLastError` does.",
+     "What asks how this launch went, and does the answer reach the return?"},
+    {FINDING_API_ERROR, "broken-promise",
+     "The contract says what a caller may count on, also when something has gone wrong.",
+     "What does the header promise for this case, and which path does not keep to it?"},
+    {FINDING_API_ERROR, "after-failure",
+     "The clean-up after a failure runs when only some of the allocations have been made.",
+     "What does each pointer hold on this path, and has it been freed already?"},
+    {FINDING_OUT_OF_BOUNDS, "after-failure",
+     "An allocation that fails gives a null pointer. A kernel that uses one stops the device for "
+     "the whole program.",
+     "What keeps the function from going on once this call has failed?"},
+    {FINDING_LEAK, "after-failure",
+     "A caller may get over a failure, say by trying a smaller size. What the failed call still "
+     "holds is then lost to it for good.",
+     "Follow the path from the call that failed to the return. What has been made by then, and "
+     "what gives it back?"},
+    {FINDING_LEAK, "handles",
+     "Streams and events hold the driver's memory until they are destroyed. A caller that uses "
+     "this function in a loop piles them up.",
+     "How many does this line create, and where is each one destroyed?"},
     {FINDING_API_ERROR, "returned-status",
      "The caller trusts the status. Anything but `cudaSuccess` tells it that the output cannot be "
      "used.",

@@ -138,3 +138,30 @@ const SimFinding *sim_card_findings(const SimCard *card, size_t *count);
 const SimLaunch *sim_card_launches(const SimCard *card, size_t *count);
 const SimCopy *sim_card_copies(const SimCard *card, size_t *count); // only at SIM_DEPTH_SHAPES
 const SimLine *sim_card_lines(const SimCard *card, size_t *count);  // summed over the call
+
+// ---- Calls that are made to fail. ----
+
+typedef enum {
+    SIM_FAILURE_ALLOCATION, // there is no memory, and the pointer is set to null
+    SIM_FAILURE_RESOURCE,   // there is none for a stream, an event or a registration
+    SIM_FAILURE_LAUNCH,     // the kernel is refused, which only the last error tells
+    SIM_FAILURE_DEVICE,     // a copy or a wait finds the device lost, and so does all later work
+} SimFailureKind;
+
+// A runtime call of the user's, and how a real card could fail it.
+typedef struct {
+    const char *name; // a literal
+    SimLocation where;
+    SimFailureKind kind;
+    int32_t status;
+    const char *status_name;
+} SimFallibleCall;
+
+typedef struct {
+    size_t turn;           // the fallible call that fails, from 1; 0 for none
+    bool handles_can_leak; // a stream or an event that is left is a `leak`, and no mere note
+} SimFailurePlan;
+
+// From now on the card lists its fallible calls, and follows the plan. NULL ends that.
+void sim_card_plan_failure(SimCard *card, const SimFailurePlan *plan);
+const SimFallibleCall *sim_card_fallible_calls(const SimCard *card, size_t *count);

@@ -55,7 +55,7 @@ const Trial trials[] = {
     {&first_launch, {1, 4}, SMALL},
     {&first_launch, {3, 4}, SMALL | UNOPTIMISED},
     {&first_launch, {5, 1}, SMALL | UNOPTIMISED},
-    {&first_launch, {7, 33}, SMALL | UNOPTIMISED},
+    {&first_launch, {7, 33}, SMALL | UNOPTIMISED | LAUNCHES_FAIL},
     {&first_launch, {3, 1024}, SMALL}, // the largest blocks
     {&first_launch, {1031, 3}, SMALL}, // more blocks than a block has threads
     {&first_launch, {259, 256}, SMALL},

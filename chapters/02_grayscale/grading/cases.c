@@ -119,7 +119,7 @@ const Trial trials[] = {
     {&grayscale, {1, 1}, SMALL | UNOPTIMISED},
     {&grayscale, {4, 4}, SMALL},
     {&grayscale, {32, 32}, SMALL},
-    {&grayscale, {35, 35}, SMALL},
+    {&grayscale, {35, 35}, SMALL | LAUNCHES_FAIL},
     {&grayscale, {6, 3}, SMALL},
     {&grayscale, {3, 5}, SMALL},
     {&grayscale, {131, 37}, SMALL},

@@ -222,7 +222,7 @@ const Trial trials[] = {
     // This has an inside as well as borders, and is square, so that the commonest mistakes can be
     // told apart on it. On a single pixel they would all look alike.
     {&filter, {6, 6, 1}, SMALL},
-    {&filter, {7, 4, 1}, SMALL},
+    {&filter, {7, 4, 1}, SMALL | CALLS_FAIL},
     {&filter, {5, 9, 0}, SMALL},
     // The radius reaches past the image.
     {&filter, {1, 1, 2}, SMALL},

@@ -83,12 +83,14 @@ static const Function polynomial = {
     .oracle = oracle,
     .mistakes = mistakes,
     .mistake_count = COUNT_OF(mistakes),
+    .broken_promises = {"`polynomial_create` does not set the handle to NULL",
+                        "`polynomial_create` returns cudaSuccess and passes on no error"},
 };
 
 const Trial trials[] = {
     {&polynomial, {0, 3}, SMALL},
     {&polynomial, {1, 1}, SMALL | UNOPTIMISED},
-    {&polynomial, {7, 3}, SMALL | UNOPTIMISED},
+    {&polynomial, {7, 3}, SMALL | UNOPTIMISED | CALLS_FAIL | LEAVES_NOTHING},
     {&polynomial, {259, MAX_COEFFICIENTS}, SMALL},
     {&polynomial, {1024, 2}, SMALL},
     {&polynomial, {9001, 5}, SMALL},

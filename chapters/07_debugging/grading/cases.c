@@ -118,7 +118,7 @@ static const Function ink_counts = {
 
 #define SMALL_SHAPES(function)                                                                     \
     {&(function), {0, 3}, SMALL}, {&(function), {3, 0}, SMALL}, {&(function), {1, 1}, SMALL},      \
-    {&(function), {5, 3}, SMALL}, {&(function), {128, 2}, SMALL}, {&(function), {3, 35}, SMALL},   \
+    {&(function), {5, 3}, SMALL | CALLS_FAIL}, {&(function), {128, 2}, SMALL}, {&(function), {3, 35}, SMALL},   \
     {&(function), {389, 9}, SMALL}
 
 #define ALL_FOUR(width, height, use)                                                               \

@@ -82,14 +82,14 @@ static const Function sum = {
 };
 
 const Trial trials[] = {
-    {&sum, {0}, SMALL}, // an empty sum is 0
+    {&sum, {0}, SMALL | CALLS_FAIL}, // an empty sum is 0
     // Part of a warp, then several warps, then several blocks.
     {&sum, {1}, SMALL},
     {&sum, {6}, SMALL},
     {&sum, {31}, SMALL},
     {&sum, {97}, SMALL},
     {&sum, {256}, SMALL},
-    {&sum, {1027}, SMALL},
+    {&sum, {1027}, SMALL | CALLS_FAIL},
     {&sum, {8192}, SMALL},
     // More than 256 blocks of 256: a second pass cannot give each block's sum a thread.
     {&sum, {70001}, SMALL},

@@ -128,9 +128,9 @@ static const Function histogram = {
 };
 
 const Trial trials[] = {
-    {&histogram, {0, RANDOM}, SMALL}, // the bins must still be cleared
+    {&histogram, {0, RANDOM}, SMALL | CALLS_FAIL}, // the bins must still be cleared
     {&histogram, {1, RANDOM}, SMALL},
-    {&histogram, {39, RANDOM}, SMALL},
+    {&histogram, {39, RANDOM}, SMALL | CALLS_FAIL},
     {&histogram, {4096, RANDOM}, SMALL}, // every bin in use
     {&histogram, {5002, FLAT}, SMALL},
     {&histogram, {17001, SMOOTH}, SMALL},

@@ -101,7 +101,7 @@ const Trial trials[] = {
     {&scan, {256}, SMALL},
     {&scan, {1025}, SMALL},
     {&scan, {2048}, SMALL},
-    {&scan, {9003}, SMALL},
+    {&scan, {9003}, SMALL | CALLS_FAIL},
     // With tiles of up to 256, the totals no longer fit in one. Larger ones meet that on a GPU.
     {&scan, {66001}, SMALL},
     {&scan, {1027}, UNOPTIMISED},

@@ -135,10 +135,10 @@ static const Function product = {
 const Trial trials[] = {
     {&product, {0, 3, 2}, SMALL},
     {&product, {3, 0, 2}, SMALL},
-    {&product, {2, 3, 0}, SMALL},
+    {&product, {2, 3, 0}, SMALL | CALLS_FAIL},
     // Part of one tile, then several steps along k, then several tiles.
     {&product, {1, 1, 1}, SMALL},
-    {&product, {2, 3, 5}, SMALL},
+    {&product, {2, 3, 5}, SMALL | CALLS_FAIL},
     {&product, {32, 32, 32}, SMALL},
     {&product, {7, 5, 35}, SMALL},
     {&product, {4, 8, 132}, SMALL},

@@ -66,7 +66,7 @@ const Trial trials[] = {
     {&polynomial, {3}, SMALL},
     // Equal chunks, and then a short last one.
     {&polynomial, {4096}, SMALL},
-    {&polynomial, {1031}, SMALL},
+    {&polynomial, {1031}, SMALL | CALLS_FAIL | LEAVES_NOTHING | KEEPS_NO_STREAMS},
     {&polynomial, {10007}, SMALL},
     // Long enough that chunks of a fixed 2^16 elements are three.
     {&polynomial, {(1 << 17) + 261}, SMALL},

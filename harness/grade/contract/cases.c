@@ -56,6 +56,10 @@ static const char *fault_of_row(TrialList table, size_t row)
     if (function->name == NULL || function->describe == NULL ||
         (function->oracle == NULL && function->validate == NULL))
         return "has a Function with no name, no `describe`, or neither `oracle` nor `validate`";
+    if ((trial->uses & LEAVES_NOTHING && !(trial->uses & (LAUNCHES_FAIL | CALLS_FAIL))) ||
+        (trial->uses & KEEPS_NO_STREAMS && !(trial->uses & LEAVES_NOTHING)))
+        return "needs CALLS_FAIL or LAUNCHES_FAIL for LEAVES_NOTHING, and that for "
+               "KEEPS_NO_STREAMS";
     for (const Trial *other = table.trials; other < trial; other++) {
         if (other->function != function && other->function->id == function->id)
             return "has a Function with the `id` of another";
@@ -128,6 +132,7 @@ static bool load_module(const Workspace *workspace, const Exercise *exercise, Ca
         .timed = *trials_for(cases, *table, TIMED).trials,
         .bench = trials_for(cases, *table, BENCH),
         .extremes = trials_for(cases, *table, EXTREME),
+        .failing = trials_for(cases, *table, LAUNCHES_FAIL | CALLS_FAIL),
     };
     return true;
 }

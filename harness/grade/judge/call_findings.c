@@ -51,12 +51,25 @@ static FindingKind kind_of(const CudaStatus *status, FindingKind otherwise)
     }
 }
 
+Finding *finding_for_broken_promise(const Function *function, const CudaStatus *returned)
+{
+    const uint32_t index = (uint32_t)returned->code - BROKEN_PROMISE;
+    if (index >= MAX_PROMISES || function->broken_promises[index] == NULL)
+        return NULL;
+    Finding *finding = finding_create(FINDING_API_ERROR, "%s", function->broken_promises[index]);
+    finding->pattern = g_strdup("broken-promise");
+    return finding;
+}
+
 Finding *finding_for_status(const Function *function, const Reply *reply)
 {
     if (reply->raised.code != 0)
         return finding_create(kind_of(&reply->raised, FINDING_CRASH),
                               "a kernel of `%s` stopped the GPU with %s", function->name,
                               reply->raised.name);
+    Finding *broken = finding_for_broken_promise(function, &reply->returned);
+    if (broken != NULL)
+        return broken;
     if (reply->returned.code != 0) {
         Finding *finding = finding_create(kind_of(&reply->returned, FINDING_API_ERROR),
                                           "`%s` returned %s", function->name, reply->returned.name);

@@ -11,6 +11,9 @@ bool status_blames_machine(const CudaStatus *status);
 // NULL if the call returned success and left no error behind.
 Finding *finding_for_status(const Function *function, const Reply *reply);
 
+// NULL unless the status is a call.c's way of saying that the contract was broken.
+Finding *finding_for_broken_promise(const Function *function, const CudaStatus *returned);
+
 // For a child that stopped answering through no fault of its code: says why. NULL for any other.
 // The caller frees it.
 char *fault_behind_lost_child(const ProcessEnd *end);

@@ -3,6 +3,7 @@
 
 #include "grade/judge/call_findings.h"
 #include "grade/judge/run_cases.h"
+#include "grade/judge/sim_failures.h"
 #include "grade/run/sim_card.h"
 
 // Counts may depend on the data, and must be the same on every machine.
@@ -102,5 +103,7 @@ Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases,
         profiles.probe = try_shapes(&judge, cases->probe);
     for (size_t i = 0; i < cases->extremes.count && is_sound_so_far(&judge); i++)
         profile_destroy(try_shapes(&judge, cases->extremes.trials[i]));
+    if (is_sound_so_far(&judge))
+        simulate_failures(&judge, cases->failing);
     return profiles;
 }

@@ -90,6 +90,11 @@ Session *session_open(const SessionSpec *spec, GError **error)
     return g_steal_pointer(&session);
 }
 
+void *session_card(const Session *session)
+{
+    return session->card;
+}
+
 WaitStatus session_status(const Session *session)
 {
     return session->child->status;

@@ -61,6 +61,9 @@ ProcessEnd session_close(Session *session);
 void session_destroy(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_destroy)
 
+// What the hooks opened; NULL on a GPU.
+void *session_card(const Session *session);
+
 // WAIT_READY while the child still answers.
 WaitStatus session_status(const Session *session);
 

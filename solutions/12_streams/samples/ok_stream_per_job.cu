@@ -28,11 +28,11 @@ cudaError_t stream_polynomial(const float *in, float *out, float *d_work, size_t
         cudaStreamWaitEvent(down, computed);
         cudaMemcpyAsync(out + at, d_work + at, count * 4, cudaMemcpyDefault, down);
     }
-    const cudaError_t status = cudaStreamSynchronize(down);
+    cudaStreamSynchronize(down);
     cudaEventDestroy(arrived);
     cudaEventDestroy(computed);
     cudaStreamDestroy(up);
     cudaStreamDestroy(work);
     cudaStreamDestroy(down);
-    return status;
+    return cudaGetLastError();
 }

@@ -9,5 +9,6 @@ __global__ void poly(const float *in, float *out, size_t n)
 cudaError_t stream_polynomial(const float *in, float *out, float *, size_t n)
 {
     poly<<<256, 256>>>(in, out, n);
-    return cudaDeviceSynchronize();
+    const cudaError_t status = cudaGetLastError();
+    return status != cudaSuccess ? status : cudaDeviceSynchronize();
 }

@@ -29,7 +29,7 @@ static const Function saxpy = {0, "saxpy", {"n"}, describe, fill, oracle, .scala
 
 const Trial trials[] = {
     {&saxpy, {1}, SMALL, {2}},
-    {&saxpy, {300}, SMALL | UNOPTIMISED, {-0.75}},
+    {&saxpy, {300}, SMALL | UNOPTIMISED | CALLS_FAIL | LEAVES_NOTHING, {-0.75}},
     {&saxpy, {1 << 14}, SMALL | COUNTED, {2.5}},
     {&saxpy, {(1 << 24) + 3}, LARGE | PROBE, {0.1}},
     {&saxpy, {1 << 28}, EXTREME, {1}},

@@ -33,7 +33,7 @@ static const Function reverse = {0, "reverse_slices", {"n"}, describe, fill, ora
 const Trial trials[] = {
     {&reverse, {1}, SMALL},
     {&reverse, {256}, SMALL},
-    {&reverse, {549}, SMALL | UNOPTIMISED},
+    {&reverse, {549}, SMALL | UNOPTIMISED | LAUNCHES_FAIL},
     {&reverse, {1 << 14}, SMALL | COUNTED},
     {&reverse, {(1 << 25) + 3}, LARGE | PROBE | TIMED},
     {&reverse, {1 << 28}, EXTREME},

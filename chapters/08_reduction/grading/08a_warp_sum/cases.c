@@ -29,7 +29,7 @@ static const Function sums = {0, "warp_sums", {"n"}, describe, fill, oracle};
 const Trial trials[] = {
     {&sums, {1}, SMALL},
     {&sums, {32}, SMALL},
-    {&sums, {301}, SMALL | UNOPTIMISED},
+    {&sums, {301}, SMALL | UNOPTIMISED | LAUNCHES_FAIL},
     {&sums, {1 << 14}, SMALL | COUNTED},
     {&sums, {(1 << 25) + 3}, LARGE | PROBE | TIMED},
     {&sums, {1 << 28}, EXTREME},

@@ -1,7 +1,7 @@
 // Checks each request, finds the function that answers it, and keeps the runtime's error state.
 #include "sim/card/child/host_lines.h"
 #include "sim/card/memory/guards.h"
-#include "sim/card/runtime/call.h"
+#include "sim/card/runtime/failures.h"
 
 // About the most that one call leaves behind in small pieces: a handle, a step, a clock's entries.
 enum { CALL_BYTES = 4096 };
@@ -56,7 +56,9 @@ static void answer(Call *call, const Entry *entry)
 {
     SimCard *card = call->card;
     const bool is_refused = entry->kind == ENTRY_WORK && card->sticky_error;
-    const cudaError_t status = is_refused ? card->sticky_error : entry->answer(call);
+    cudaError_t status = is_refused ? card->sticky_error : failures_intercept(call);
+    if (status == cudaSuccess)
+        status = entry->answer(call);
     card->is_stopped |= !room_take(card->room, CALL_BYTES);
     if (entry->kind == ENTRY_ONE_WAY || card->is_stopped)
         return;

@@ -15,10 +15,22 @@ typedef struct {
     Stream *own_stream; // cudaStreamPerThread; NULL until it is used
 } HostThread;
 
+enum { MAX_FALLIBLE_CALLS = 512 };
+
+// The state of a SimFailurePlan.
+typedef struct {
+    bool is_planned;
+    bool has_lost_device;
+    size_t turn;
+    size_t refused_polls;
+    size_t count;
+    SimFallibleCall calls[MAX_FALLIBLE_CALLS];
+} Failures;
+
 struct SimCard {
     SimCardOptions options;
     bool is_stopped;          // a finding has ended the run
-    bool is_graded;           // the grader has put buffers on it
+    bool is_graded;           // the grader has put buffers on it, or a plan
     cudaError_t unseen_error; // a kernel has died, and the host learns it at its next wait
     cudaError_t sticky_error;
     GHashTable *threads;  // number -> HostThread
@@ -31,6 +43,7 @@ struct SimCard {
     Room *room; // the memory's
     Timeline timeline;
     Checks checks;
+    Failures failures;
     Tally *tally;
     struct HostLines *host_lines;
     struct Allocations *allocations;

@@ -50,14 +50,16 @@ void handles_report_leaks(const Handles *handles, FindingLog *log)
     g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(handles->live), compare_addresses);
     for (const GList *key = keys; key; key = key->next) {
         Handle *handle = g_hash_table_lookup(handles->live, key->data);
-        const FindingKey leak = {SIM_LEAK, "handles", handle->created_at, .is_note = true};
-        SimFinding *note = handle->is_leak_reported ? NULL : log_add(log, leak);
+        const FindingKey leak = {SIM_LEAK, "handles", handle->created_at,
+                                 .is_note = !handles->must_be_destroyed};
+        SimFinding *finding = handle->is_leak_reported ? NULL : log_add(log, leak);
         handle->is_leak_reported = true;
-        if (!note)
+        if (!finding)
             continue;
-        finding_headline(note, "%s is never destroyed", handle->stream ? "a stream" : "an event");
-        finding_detail(note, "it still exists at the end.");
-        finding_site(note, handle->created_at, "created here");
+        finding_headline(finding, "%s is never destroyed",
+                         handle->stream ? "a stream" : "an event");
+        finding_detail(finding, "it still exists at the end.");
+        finding_site(finding, handle->created_at, "created here");
     }
 }
 

@@ -6,6 +6,7 @@
 typedef struct Handles {
     GHashTable *live;
     uint64_t made;
+    bool must_be_destroyed; // otherwise one that is left is only worth a note
 } Handles;
 
 Handles *handles_create(void);
