@@ -129,6 +129,11 @@ static const Advice advice[] = {
      "on small inputs, or on most runs.",
      "Which block owns these bytes? If two must use them, what could put their accesses in "
      "order?"},
+    {FINDING_RACE, "fence",
+     "Other threads may see one thread's accesses in another order than it made them, so a flag "
+     "or a ticket can arrive before its data. `__threadfence()` holds the order for the whole GPU.",
+     "Which access must be complete before the signal is given, and which must not begin until it "
+     "has been seen?"},
     {FINDING_RACE, "stream",
      "Launches and asynchronous copies return before their work is done, and work in different "
      "streams may run in any order.",

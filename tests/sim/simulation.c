@@ -86,13 +86,18 @@ void simulation_clear(Simulation *simulation)
     g_free(simulation->end.output);
 }
 
+void simulation_complete(Simulation *simulation, const Build *build, const char *arguments)
+{
+    simulation_start(simulation, build, arguments);
+    simulation_serve(simulation, false);
+    simulation_finish(simulation);
+    sim_card_end_call(simulation->card, simulation->end.exit_code == 0);
+}
+
 Simulation simulation_run(const Build *build, bool unoptimised, const char *arguments)
 {
     Simulation simulation = simulation_create(build, unoptimised, false);
-    simulation_start(&simulation, build, arguments);
-    simulation_serve(&simulation, false);
-    simulation_finish(&simulation);
-    sim_card_end_call(simulation.card, simulation.end.exit_code == 0);
+    simulation_complete(&simulation, build, arguments);
     return simulation;
 }
 

@@ -37,7 +37,9 @@ void simulation_finish(Simulation *simulation);
 void simulation_clear(Simulation *simulation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Simulation, simulation_clear)
 
-// All of the above, and ends the call with a check for leaks.
+// Starts, serves and finishes, and ends the call with a check for leaks.
+void simulation_complete(Simulation *simulation, const Build *build, const char *arguments);
+// The same on a new card.
 Simulation simulation_run(const Build *build, bool unoptimised, const char *arguments);
 
 // "race/shared", or "leak" where there is no variety. The caller frees it.

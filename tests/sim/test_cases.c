@@ -4,7 +4,9 @@
 //     // FAULT kind/variety: cases    in these cases, a finding names the next line of code
 //     // NOTE kind/variety: cases     the same, for a note
 //     // DEBUG kind/variety: cases    a fault that only -G is sure to keep
+//     // OPTIMISED kind/variety: cases    one that only the optimised code is sure to show
 //
+// A case with no mark must also pass with its blocks and warps in reverse order.
 // An argument names the one program to run.
 #include "simulation.h"
 
@@ -26,7 +28,8 @@ static GArray *find_marks(char **lines, const char *name, bool unoptimised)
 {
     GArray *marks = g_array_new(false, false, sizeof(Mark));
     g_array_set_clear_func(marks, clear_mark);
-    g_autofree char *pattern = g_strdup_printf("(FAULT|NOTE|DEBUG) ([a-z/-]+):.* %s( |$)", name);
+    g_autofree char *pattern =
+        g_strdup_printf("(FAULT|NOTE|DEBUG|OPTIMISED) ([a-z/-]+):.* %s( |$)", name);
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
     for (uint32_t i = 0; lines[i]; i++) {
         g_autoptr(GMatchInfo) match = NULL;
@@ -37,7 +40,7 @@ static GArray *find_marks(char **lines, const char *name, bool unoptimised)
             code++;
         g_autofree char *sort = g_match_info_fetch(match, 1);
         const Mark mark = {g_match_info_fetch(match, 2), code + 1, sort[0] == 'N',
-                           sort[0] == 'D' && !unoptimised};
+                           sort[0] == (unoptimised ? 'O' : 'D')};
         g_array_append_val(marks, mark);
     }
     return marks;
@@ -74,14 +77,21 @@ static bool is_as_marked(const Simulation *run, const GArray *marks)
     return !is_sound || run->end.exit_code == 0;
 }
 
-static bool passes(const Build *build, char **lines, const char *name, bool unoptimised)
+typedef enum { RUN_OPTIMISED, RUN_UNOPTIMISED, RUN_REVERSED } Way;
+
+static bool passes(const Build *build, char **lines, const char *name, Way way)
 {
-    g_autoptr(GArray) marks = find_marks(lines, name, unoptimised);
-    g_auto(Simulation) run = simulation_run(build, unoptimised, name);
+    static const char *const ways[] = {"", " (-G)", " (in reverse)"};
+    g_autoptr(GArray) marks = find_marks(lines, name, way == RUN_UNOPTIMISED);
+    if (way == RUN_REVERSED && marks->len > 0)
+        return true;
+    g_auto(Simulation) run = simulation_create(build, way == RUN_UNOPTIMISED, false);
+    if (way == RUN_REVERSED)
+        sim_card_reverse_order(run.card);
+    simulation_complete(&run, build, name);
     if (is_as_marked(&run, marks))
         return true;
-    print_message("%s%s exits with %d, and gets:\n", name, unoptimised ? " (-G)" : "",
-                  run.end.exit_code);
+    print_message("%s%s exits with %d, and gets:\n", name, ways[way], run.end.exit_code);
     print_findings(run.card);
     print_message("%s", run.end.output);
     return false;
@@ -103,8 +113,9 @@ static void test_program(void **state)
         if (sscanf(lines[i], "CASE(%63[a-z0-9_])", case_name) != 1)
             continue;
         cases++;
-        failures +=
-            !passes(build, lines, case_name, false) || !passes(build, lines, case_name, true);
+        failures += !passes(build, lines, case_name, RUN_OPTIMISED) ||
+                    !passes(build, lines, case_name, RUN_UNOPTIMISED) ||
+                    !passes(build, lines, case_name, RUN_REVERSED);
     }
     assert_true(cases > 0);
     assert_int_equal(failures, 0);
@@ -112,9 +123,9 @@ static void test_program(void **state)
 
 int main(int argc, char **argv)
 {
-    static const char *const programs[] = {"accesses",  "races",    "flags",
-                                           "runtime",   "streams",  "crashes",
-                                           "libraries", "mappings", "meetings"};
+    static const char *const programs[] = {"accesses", "races",   "flags",     "runtime",
+                                           "streams",  "crashes", "libraries", "mappings",
+                                           "meetings", "waits"};
     struct CMUnitTest tests[G_N_ELEMENTS(programs)];
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
         tests[i] = (struct CMUnitTest){

@@ -24,7 +24,6 @@ void buffer_destroy(Buffer *buffer)
         return;
     if (buffer->shadow)
         *buffer->shadowed = NULL;
-    g_free(buffer->blank_pages);
     g_free(buffer->origins);
     g_free(buffer);
 }

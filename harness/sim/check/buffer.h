@@ -12,17 +12,14 @@ typedef enum {
 } Origin;
 
 typedef struct Shadow Shadow;
-typedef struct ShadowPage ShadowPage;
 
 typedef struct {
     bool is_read_only;
     SimLocation allocated_at;
     Shadow *shadow;        // the running launch's accesses, or NULL; the race checker owns it
     ExecRegion **shadowed; // the shadow's pointer to the region, to clear when the region goes
-    // The last shadow's table, emptied, so that a small launch on a large region is cheap.
-    ShadowPage **blank_pages;
-    Origin origin;    // of every byte, while `origins` is NULL
-    uint8_t *origins; // one for each byte
+    Origin origin;         // of every byte, while `origins` is NULL
+    uint8_t *origins;      // one for each byte
 } Buffer;
 
 Buffer *buffer_attach(ExecRegion *region);

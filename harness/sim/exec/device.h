@@ -88,6 +88,14 @@ ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
 // none, as in Thrust's kernels.
 SimLocation exec_site_location(const ExecDevice *device, ExecSite site);
 
+typedef struct {
+    const PtxFunction *function;
+    uint32_t index; // of the instruction in its body
+    ExecSite call;  // that led to the function; EXEC_NO_SITE in a kernel
+} ExecSiteCode;
+
+ExecSiteCode exec_site_code(const ExecDevice *device, ExecSite site);
+
 // Where a kernel copied an undefined byte from, given its state. False if that is not known.
 bool exec_byte_origin(const ExecDevice *device, uint8_t state, ExecOrigin *origin);
 

@@ -18,8 +18,8 @@ __global__ void message(int *data, volatile int *flag, Fence writers, Fence read
 {
     if (GID == 32) {
         fence(writers == TOO_EARLY ? DEVICE : NONE);
-        // FAULT race/blocks: no_writers_fence no_readers_fence fence_too_early
-        // FAULT race/blocks: block_fences_across_blocks
+        // FAULT race/fence: no_writers_fence no_readers_fence fence_too_early
+        // FAULT race/fence: block_fences_across_blocks
         data[0] = 42;
         fence(writers);
         *flag = 1;
@@ -27,7 +27,7 @@ __global__ void message(int *data, volatile int *flag, Fence writers, Fence read
         while (*flag == 0) {
         }
         fence(readers);
-        // FAULT race/blocks: no_writers_fence
+        // FAULT race/fence: no_writers_fence
         data[1] = data[0];
     }
 }
@@ -72,7 +72,7 @@ __global__ void relay(int *data, int *flags)
         while (Flag(flags[blockIdx.x - 1]).load(LOAD) == 0) {
         }
     __syncthreads();
-    // FAULT race/blocks: relaxed_flags
+    // FAULT race/fence: relaxed_flags
     data[(threadIdx.x + blockIdx.x) % blockDim.x] += 1;
     __syncthreads();
     if (threadIdx.x == 0)
@@ -97,7 +97,7 @@ __global__ void locked_count(int *lock, int *count, Fence kind)
     while (atomicCAS(lock, 0, 1) != 0) {
     }
     fence(kind);
-    // FAULT race/blocks: lock_without_fences
+    // FAULT race/fence: lock_without_fences
     *count += 1;
     fence(kind);
     atomicExch(lock, 0);
@@ -120,7 +120,7 @@ CASE(lock_without_fences)
 __global__ void last_block_sums(int *parts, unsigned *tickets, int *sum, Fence kind)
 {
     __shared__ bool is_last;
-    // FAULT race/blocks: last_block_without_a_fence
+    // FAULT race/fence: last_block_without_a_fence
     parts[GID] = 1;
     fence(kind);
     __syncthreads();

@@ -1,13 +1,8 @@
 // Decides whether two unordered accesses to one cell are a race, harmless, or synchronisation.
 #include "sim/check/races/conflicts.h"
 
+#include "sim/check/races/history.h"
 #include "sim/check/races/report.h"
-
-static bool precedes_visit(const Visit *visit, Stamp earlier)
-{
-    return order_precedes(visit->races->order, earlier, stamp_thread(visit->stamp),
-                          is_strong(visit->class));
-}
 
 // Whether the visit stores what the cell holds once the lower lanes of its request have stored.
 static bool stores_same_value(const Visit *visit)
@@ -58,98 +53,110 @@ static void add_agreement(const Visit *visit, uint32_t thread)
 // Of several stores of one value, it is enough that any one comes before a read.
 static bool reads_agreed_value(const Visit *visit)
 {
-    const Stamp newest = shadow_stamp(visit->page, PLAIN_WRITE, 0, visit->cell);
+    const Stamp newest = shadow_stamp(visit->page, ROLE_PLAIN_WRITE, 0, visit->cell);
     const uint32_t thread = stamp_thread(visit->stamp);
     return (newest & STAMP_MARK) && (precedes_visit(visit, newest) ||
                                      agreeing_lanes(visit, thread) >> thread % SIM_WARP_LANES & 1);
 }
 
-// Whether the visitor has waited for this write by polling the cell.
-static bool has_polled(const Visit *visit, Stamp write)
+// Whether a read that was checked has seen this volatile or atomic write, and comes before the
+// visit. So a thread may read or reset a flag that it has waited for, or a counter from which it
+// has drawn the last ticket.
+static bool was_observed(const Visit *visit, Stamp write)
 {
     for (int slot = 0; slot < SHADOW_SLOTS; slot++) {
-        const Stamp poll = shadow_stamp(visit->page, STRONG_READ, slot, visit->cell);
-        if (poll && stamp_time(poll) >= stamp_time(write) && precedes_visit(visit, poll))
+        const Stamp update = shadow_stamp(visit->page, ROLE_CHECKED_ATOMIC, slot, visit->cell);
+        if (update > write && precedes_visit(visit, update))
             return true;
     }
-    return false;
+    return order_has_observed(visit->races->order, stamp_thread(visit->stamp), visit_word(visit),
+                              write, role_is_strong(visit->role));
 }
 
-// The thread that draws the last ticket from a counter knows it, and may reset it with a plain
-// store.
-static bool resets_counter(const Visit *visit)
+// Code that counts on a warp running in step may compare the data that it passes through volatile,
+// or use it as an index. Unlike a flag it then fills an array, or is never waited for.
+static bool counts_on_lockstep(const Races *races, Stamp write, Stamp read, Distance distance)
 {
-    const Stamp newest = shadow_stamp(visit->page, STRONG_WRITE, 0, visit->cell);
-    return visit->class == PLAIN_WRITE && (newest & STAMP_MARK) &&
-           races_site_facts(visit->races, stamp_site(newest))->is_atomic_update &&
-           precedes_visit(visit, newest);
+    const SiteFacts reader = *sites_facts(&races->sites, stamp_site(read));
+    const SiteFacts writer = *sites_facts(&races->sites, stamp_site(write));
+    if (distance == APART_BLOCKS || !reader.is_volatile || !(write & STAMP_MARK))
+        return false;
+    return writer.scatters || (distance == APART_LANES && reader.use != USE_CHECKED);
 }
 
-// Volatile accesses are how flags are written, so they race with each other only when they are
-// plainly data: stores with no fence before them that overwrite one another, or that fill an array
-// which the same block reads, as in code that counts on a warp running in lockstep.
-static bool strong_accesses_race(const Visit *visit, Stamp earlier, AccessClass class)
+static bool are_rivals(const Visit *visit, Stamp earlier, Role role)
 {
-    const Races *races = visit->races;
-    const SiteFacts theirs = *races_site_facts(races, stamp_site(earlier));
-    const SiteFacts ours = *races_site_facts(races, stamp_site(visit->stamp));
-    const bool in_one_block = order_in_running_block(visit->races->order, earlier);
-    if (!in_one_block && (theirs.is_block_scoped || ours.is_block_scoped))
+    if (role_rivals(visit->role) >> role & 1)
         return true;
-    if (!theirs.is_volatile || !ours.is_volatile)
-        return false;
-    if (is_write(class) && is_write(visit->class))
-        return earlier & STAMP_MARK;
-    if (is_write(class))
-        return in_one_block && theirs.scatters && (earlier & STAMP_MARK);
-    return in_one_block && ours.scatters && (visit->stamp & STAMP_MARK);
+    const Races *races = visit->races;
+    const Distance distance =
+        order_distance(races->order, earlier, visit->stamp, order_outlook(races->order));
+    if (role == ROLE_VOLATILE_WRITE && visit->role == ROLE_POLL &&
+        counts_on_lockstep(races, earlier, visit->stamp, distance))
+        return true;
+    if (role == ROLE_POLL && visit->role == ROLE_VOLATILE_WRITE &&
+        counts_on_lockstep(races, visit->stamp, earlier, distance))
+        return true;
+    return distance == APART_BLOCKS &&
+           (sites_facts(&races->sites, stamp_site(earlier))->is_block_scoped ||
+            sites_facts(&races->sites, stamp_site(visit->stamp))->is_block_scoped);
 }
 
-static bool is_race(const Visit *visit, Stamp earlier, AccessClass class)
+static bool is_race(const Visit *visit, Stamp earlier, Role role)
 {
-    if (!earlier || precedes_visit(visit, earlier))
+    if (!earlier || !are_rivals(visit, earlier, role) || precedes_visit(visit, earlier))
         return false;
-    if (is_strong(class) && is_strong(visit->class))
-        return strong_accesses_race(visit, earlier, class);
-    if (class == STRONG_WRITE)
-        return !has_polled(visit, earlier) && !resets_counter(visit);
-    return class != PLAIN_WRITE || is_write(visit->class) || !reads_agreed_value(visit);
+    if (role == ROLE_PLAIN_WRITE)
+        return role_writes(visit->role) || !reads_agreed_value(visit);
+    // Looking before a store is no atomic update: another thread may have looked at the same time.
+    // A fence before the earlier store shows that it was handing the word over.
+    if (role == ROLE_VOLATILE_WRITE && visit->role == role && (earlier & STAMP_MARK))
+        return true;
+    // An atomic that covers only its block tells another block nothing.
+    return !role_writes(role) || visit->shadow->has_block_scoped || !was_observed(visit, earlier);
 }
 
 // Returns whether the visit only repeats what an unordered store wrote.
-static bool judge_writes(Visit *visit, AccessClass class)
+static bool judge_pair(Visit *visit, Stamp earlier, Role role)
+{
+    if (!is_race(visit, earlier, role))
+        return false;
+    const bool is_same_value =
+        role_writes(role) &&
+        !sites_facts(&visit->races->sites, stamp_site(earlier))->is_atomic_update &&
+        stores_same_value(visit);
+    race_report_add(visit, earlier, role, is_same_value);
+    if (is_same_value && visit->role == ROLE_PLAIN_WRITE) {
+        visit->stamp |= STAMP_MARK;
+        add_agreement(visit, stamp_thread(visit->stamp));
+        if (order_in_running_block(visit->races->order, earlier))
+            add_agreement(visit, stamp_thread(earlier));
+    }
+    return is_same_value;
+}
+
+static bool judge_roles(Visit *visit, uint32_t roles, const GArray *extras)
 {
     bool repeats = false;
-    for (int slot = 0; slot < SHADOW_SLOTS; slot++) {
-        const Stamp earlier = shadow_stamp(visit->page, class, slot, visit->cell);
-        if (!is_race(visit, earlier, class))
-            continue;
-        const bool is_same_value =
-            !races_site_facts(visit->races, stamp_site(earlier))->is_atomic_update &&
-            stores_same_value(visit);
-        race_report_add(visit, earlier, class, is_same_value);
-        repeats |= is_same_value;
-        if (is_same_value && visit->class == PLAIN_WRITE) {
-            visit->stamp |= STAMP_MARK;
-            add_agreement(visit, stamp_thread(visit->stamp));
-            if (order_in_running_block(visit->races->order, earlier))
-                add_agreement(visit, stamp_thread(earlier));
-        }
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        for (int slot = 0; (roles >> role & 1) && slot < SHADOW_SLOTS; slot++)
+            repeats |= judge_pair(visit, shadow_stamp(visit->page, role, slot, visit->cell), role);
+    const uint64_t offset = visit->offset % SHADOW_PAGE_BYTES;
+    for (guint i = 0; extras && i < extras->len; i++) {
+        const Extra *extra = &g_array_index(extras, Extra, i);
+        if ((roles >> extra->role & 1) && offset - extra->offset < extra->size)
+            repeats |= judge_pair(visit, extra->stamp, extra->role);
     }
     return repeats;
 }
 
-void conflicts_judge(Visit *visit, uint32_t classes)
+void conflicts_judge(Visit *visit, uint32_t roles)
 {
-    bool repeats = judge_writes(visit, PLAIN_WRITE);
-    if (classes >> STRONG_WRITE & 1)
-        repeats |= judge_writes(visit, STRONG_WRITE);
+    const uint32_t present = roles & visit->page->roles;
+    const GArray *extras = present == 1U << ROLE_PLAIN_WRITE ? NULL : history_extras(visit);
     // A read that could see the difference has already raced with the first store of that value.
-    for (AccessClass class = PLAIN_READ; !repeats && class <= STRONG_READ; class++) {
-        for (int slot = 0; (classes >> class & 1) && slot < SHADOW_SLOTS; slot++) {
-            const Stamp earlier = shadow_stamp(visit->page, class, slot, visit->cell);
-            if (is_race(visit, earlier, class))
-                race_report_add(visit, earlier, class, false);
-        }
-    }
+    if (!judge_roles(visit, present & WRITING_ROLES, extras))
+        judge_roles(visit, present & READING_ROLES, extras);
+    if (visit->role == ROLE_PLAIN_WRITE)
+        history_drop_extras(visit);
 }

@@ -3,6 +3,6 @@
 
 #include "sim/check/races/visit.h"
 
-// Looks at the cell's accesses of these classes (a bit for each), of which some are unordered with
+// Looks at the cell's accesses in these roles (a bit for each), of which some may be unordered with
 // the visit. May mark the visit's stamp.
-void conflicts_judge(Visit *visit, uint32_t classes);
+void conflicts_judge(Visit *visit, uint32_t roles);

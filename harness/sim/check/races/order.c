@@ -1,30 +1,13 @@
 // Follows barriers, fences, releases and acquires.
 #include "sim/check/races/order.h"
 
-enum { LAST_TIME = INT32_MAX };
-
 // About the most that one thread's fence or release adds to what is known.
 enum { KNOWLEDGE_STEP_BYTES = 2048 };
 
 // A key of Knowledge is a block's number and one of these, or a thread's number, or WHO_WARPS plus
-// a warp's.
+// a warp's. Or it is a word that has been observed.
 enum { WHO_WARPS = 1024, WHO_BLOCK = 2047, WHO_COUNT };
-
-typedef enum {
-    VIEW_KNOWN, // comes before all that the thread does next
-    // Read from a flag, with no fence since. That orders the thread's volatile and atomic accesses,
-    // which bypass the caches; plain ones must wait for a fence or a barrier.
-    VIEW_OBSERVED_IN_BLOCK,
-    VIEW_OBSERVED_IN_DEVICE,
-    // Before a fence: the next flag that the thread writes passes it on.
-    VIEW_FENCED_TO_BLOCK,
-    VIEW_FENCED_TO_DEVICE,
-    VIEW_COUNT,
-} View;
-
-struct ThreadOrder {
-    Knowledge *views[VIEW_COUNT];
-};
+#define KEY_OF_WORD (UINT64_C(1) << 63)
 
 typedef struct {
     uint32_t began_at;
@@ -34,12 +17,6 @@ typedef struct {
 static uint64_t key_of(uint64_t block, uint32_t who)
 {
     return block * WHO_COUNT + who;
-}
-
-static uint32_t tick(Order *order)
-{
-    order->now += order->now < LAST_TIME;
-    return order->now;
 }
 
 static void clear_views(ThreadOrder *thread)
@@ -74,11 +51,6 @@ void order_clear(Order *order)
     g_array_unref(order->turns);
 }
 
-bool order_is_exhausted(const Order *order)
-{
-    return order->now == LAST_TIME;
-}
-
 static void on_block_begin(void *context, ExecBlock *block)
 {
     Order *order = context;
@@ -86,6 +58,7 @@ static void on_block_begin(void *context, ExecBlock *block)
     state->number = block->number;
     state->thread_count = block->thread_count;
     block->checker = state;
+    order->has_interleaved |= order->live_blocks++ > 0;
     order_enter(order, block);
     state->began_at = state->resumed_at;
 }
@@ -102,22 +75,19 @@ static void on_block_end(void *context, ExecBlock *block)
         knowledge_set(&state->arrived[id], NULL);
     if (order->running == state)
         order->running = NULL;
+    order->live_blocks--;
     g_free(state->threads);
     g_free(state);
     block->checker = NULL;
 }
 
-BlockOrder *order_enter(Order *order, const ExecBlock *block)
+void order_begin_turn(Order *order, BlockOrder *block)
 {
-    BlockOrder *state = block->checker;
-    if (order->running != state) {
-        order->running = state;
-        state->resumed_at = tick(order);
-        const Turn turn = {state->resumed_at, state->number};
-        room_take_entry(order->room, order->turns->len, sizeof turn);
-        g_array_append_val(order->turns, turn);
-    }
-    return state;
+    order->running = block;
+    block->resumed_at = order_tick(order);
+    const Turn turn = {block->resumed_at, block->number};
+    room_take_entry(order->room, order->turns->len, sizeof turn);
+    g_array_append_val(order->turns, turn);
 }
 
 uint64_t order_block_at(const Order *order, uint32_t time)
@@ -133,7 +103,7 @@ uint64_t order_block_at(const Order *order, uint32_t time)
     return g_array_index(order->turns, Turn, low).block;
 }
 
-static bool knowledge_covers(const Knowledge *knowledge, uint64_t block, Stamp stamp)
+bool order_covers(const Knowledge *knowledge, uint64_t block, Stamp stamp)
 {
     const uint32_t time = stamp_time(stamp);
     const uint32_t thread = stamp_thread(stamp);
@@ -142,20 +112,25 @@ static bool knowledge_covers(const Knowledge *knowledge, uint64_t block, Stamp s
            time < knowledge_time(knowledge, key_of(block, WHO_WARPS + thread / SIM_WARP_LANES));
 }
 
+// The views up to this one order an access.
+static View last_view(bool is_strong)
+{
+    return is_strong ? VIEW_OBSERVED_IN_DEVICE : VIEW_KNOWN;
+}
+
 bool order_lanes_know(const Order *order, Stamp earlier, uint32_t thread, bool is_strong)
 {
     const BlockOrder *block = order->running;
     const WarpOrder *warp = &block->warps[thread / SIM_WARP_LANES];
     const uint32_t other = stamp_thread(earlier);
-    if (warp->seen && (other ^ thread) < SIM_WARP_LANES && order_in_running_block(order, earlier) &&
+    if (warp->seen && in_one_warp(other, thread) && order_in_running_block(order, earlier) &&
         stamp_time(earlier) < warp->seen[thread % SIM_WARP_LANES][other % SIM_WARP_LANES])
         return true;
 
-    const View last = is_strong ? VIEW_OBSERVED_IN_DEVICE : VIEW_KNOWN;
-    for (View view = VIEW_KNOWN; block->threads && view <= last; view++) {
+    for (View view = VIEW_KNOWN; block->threads && view <= last_view(is_strong); view++) {
         const Knowledge *knowledge = block->threads[thread].views[view];
         if (knowledge &&
-            knowledge_covers(knowledge, order_block_at(order, stamp_time(earlier)), earlier))
+            order_covers(knowledge, order_block_at(order, stamp_time(earlier)), earlier))
             return true;
     }
     return false;
@@ -177,10 +152,16 @@ static void add_past(Knowledge **knowledge, const BlockOrder *block, uint32_t th
     knowledge_add(knowledge, key_of(block->number, thread), time);
 }
 
-static void promote(Knowledge **views, View observed)
+// What a thread has read from flags now orders its plain accesses too.
+static void promote_within(Knowledge **views, PtxScope scope)
 {
-    knowledge_join(&views[VIEW_KNOWN], views[observed]);
-    knowledge_set(&views[observed], NULL);
+    const View last = scope == PTX_SCOPE_BLOCK ? VIEW_OBSERVED_IN_BLOCK : VIEW_OBSERVED_IN_DEVICE;
+    for (View view = VIEW_OBSERVED_IN_BLOCK; view <= last; view++) {
+        if (views[view]) {
+            knowledge_join(&views[VIEW_KNOWN], views[view]);
+            knowledge_set(&views[view], NULL);
+        }
+    }
 }
 
 // Threads that meet pool what they know. What one of them fenced, any of them can then publish.
@@ -200,7 +181,8 @@ static void on_barrier_arrive(void *context, const ExecThreads *threads, uint32_
 {
     Order *order = context;
     BlockOrder *block = order_enter(order, threads->block);
-    const uint32_t time = tick(order);
+    const uint32_t time = order_tick(order);
+    order->is_fine = true;
     FOR_EACH_LANE (lane, threads->lanes)
         add_past(&block->arrived[id % ORDER_BARRIER_IDS], block,
                  threads->warp * SIM_WARP_LANES + lane, time);
@@ -212,12 +194,10 @@ static void on_barrier(void *context, const ExecBarrier *barrier)
     BlockOrder *block = order_enter(order, barrier->block);
     Knowledge **arrived = &block->arrived[barrier->id % ORDER_BARRIER_IDS];
     if (barrier->is_whole_block) {
-        block->barrier_at = tick(order);
+        block->barrier_at = order_tick(order);
         // NVIDIA's own last-block reduction has a barrier, and no fence, after it reads the count.
-        for (uint32_t thread = 0; block->threads && thread < block->thread_count; thread++) {
-            promote(block->threads[thread].views, VIEW_OBSERVED_IN_BLOCK);
-            promote(block->threads[thread].views, VIEW_OBSERVED_IN_DEVICE);
-        }
+        for (uint32_t thread = 0; block->threads && thread < block->thread_count; thread++)
+            promote_within(block->threads[thread].views, PTX_SCOPE_DEVICE);
         if (block->threads)
             pool_views(block, 0, block->thread_count, UINT32_MAX, VIEW_COUNT);
     } else {
@@ -248,10 +228,10 @@ static void pass_warp_barrier(Order *order, BlockOrder *block, const ExecThreads
     WarpOrder *warp = &block->warps[threads->warp];
     // Lanes that have exited are not waited for, but a mask that names them covers what they did.
     if ((threads->block->live_lanes[threads->warp] & ~threads->lanes) == 0) {
-        warp->synced_at = tick(order);
+        warp->synced_at = order_tick(order);
     } else {
-        meet_some_lanes(warp, threads->lanes, tick(order));
-        block->has_lane_order = true;
+        meet_some_lanes(warp, threads->lanes, order_tick(order));
+        block->has_lane_order = order->is_fine = true;
     }
 }
 
@@ -270,18 +250,15 @@ static void on_warp_sync(void *context, const ExecThreads *threads, ExecWarpSync
 static void on_fence(void *context, const ExecThreads *threads, PtxOrder strength, PtxScope scope)
 {
     Order *order = context;
-    order->has_fences = true;
+    order->has_fences = order->is_fine = true;
     room_take(order->room, (uint64_t)count_lanes(threads->lanes) * KNOWLEDGE_STEP_BYTES);
     BlockOrder *block = order_enter(order, threads->block);
-    const uint32_t time = tick(order);
+    const uint32_t time = block->fenced_at = order_tick(order);
     FOR_EACH_LANE (lane, threads->lanes) {
         const uint32_t thread = threads->warp * SIM_WARP_LANES + lane;
         Knowledge **views = views_of(block, thread);
-        if (strength != PTX_ORDER_RELEASE) {
-            promote(views, VIEW_OBSERVED_IN_BLOCK);
-            if (scope != PTX_SCOPE_BLOCK)
-                promote(views, VIEW_OBSERVED_IN_DEVICE);
-        }
+        if (strength != PTX_ORDER_RELEASE)
+            promote_within(views, scope);
         if (strength != PTX_ORDER_ACQUIRE) {
             add_past(&views[VIEW_FENCED_TO_BLOCK], block, thread, time);
             if (scope != PTX_SCOPE_BLOCK)
@@ -301,12 +278,6 @@ ExecObserver order_observer(Order *order)
                           .fence = on_fence};
 }
 
-bool order_has_fenced(const Order *order, uint32_t thread)
-{
-    const ThreadOrder *threads = order->running->threads;
-    return threads && threads[thread].views[VIEW_FENCED_TO_BLOCK];
-}
-
 static bool reaches_device(const ExecAccess *access)
 {
     return access->order == PTX_ORDER_VOLATILE || access->scope != PTX_SCOPE_BLOCK;
@@ -316,12 +287,29 @@ void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, cons
 {
     BlockOrder *block = order->running;
     Knowledge **views = views_of(block, thread);
-    const bool acquires =
-        access->order == PTX_ORDER_ACQUIRE || access->order == PTX_ORDER_ACQUIRE_RELEASE;
-    if (word->block == block->number)
-        knowledge_join(&views[acquires ? VIEW_KNOWN : VIEW_OBSERVED_IN_BLOCK], word->to_block);
-    if (reaches_device(access))
-        knowledge_join(&views[acquires ? VIEW_KNOWN : VIEW_OBSERVED_IN_DEVICE], word->to_device);
+    if (word && word->block == block->number)
+        knowledge_join(&views[VIEW_OBSERVED_IN_BLOCK], word->to_block);
+    if (word && reaches_device(access))
+        knowledge_join(&views[VIEW_OBSERVED_IN_DEVICE], word->to_device);
+    // A thread may wait with relaxed loads, and then acquire with one more that it does not check.
+    if (access_acquires(access))
+        promote_within(views, access->scope);
+}
+
+void order_observe(Order *order, uint32_t thread, uint64_t word)
+{
+    room_take(order->room, KNOWLEDGE_STEP_BYTES);
+    knowledge_add(&views_of(order->running, thread)[VIEW_KNOWN], KEY_OF_WORD | word, order->now);
+}
+
+bool order_has_observed(const Order *order, uint32_t thread, uint64_t word, Stamp write,
+                        bool is_strong)
+{
+    const ThreadOrder *threads = order->running->threads;
+    for (View view = VIEW_KNOWN; threads && view <= last_view(is_strong); view++)
+        if (stamp_time(write) < knowledge_time(threads[thread].views[view], KEY_OF_WORD | word))
+            return true;
+    return false;
 }
 
 void order_release(Order *order, uint32_t thread, const ExecAccess *access, Released *word)
@@ -329,13 +317,14 @@ void order_release(Order *order, uint32_t thread, const ExecAccess *access, Rele
     BlockOrder *block = order->running;
     Knowledge **views = views_of(block, thread);
     room_take(order->room, KNOWLEDGE_STEP_BYTES);
+    order->is_fine = true;
     if (word->block != block->number)
         knowledge_set(&word->to_block, NULL);
     word->block = block->number;
 
     Knowledge *past = NULL;
     if (access->order >= PTX_ORDER_RELEASE)
-        add_past(&past, block, thread, tick(order));
+        add_past(&past, block, thread, order_tick(order));
     knowledge_join(&word->to_block, past);
     knowledge_join(&word->to_block, views[VIEW_FENCED_TO_BLOCK]);
     if (reaches_device(access)) {

@@ -1,38 +1,15 @@
 // Which accesses of a launch come before which, whatever order the interpreter ran them in.
 //
-// One clock ticks at each synchronisation, and whenever another block gets its turn. So a time
-// tells the block, and an access comes before a thread if the thread knows of a later time at which
-// the accessor synchronised: by a barrier, a __syncwarp, or a release that it acquired.
+// One clock ticks at each synchronisation or write of a flag, and whenever another block gets its
+// turn. So a time tells the block, and an access comes before a thread if the thread knows of a
+// later time at which the accessor synchronised: by a barrier, a __syncwarp, or a release that it
+// acquired.
 #pragma once
 
 #include "sim/check/knowledge.h"
-#include "sim/exec/observer.h"
+#include "sim/check/races/stamp.h"
 
 #include <glib.h>
-
-// One access: 31 bits of time, 22 of site, a mark and 10 of thread number. 0 is no access.
-typedef uint64_t Stamp;
-enum { STAMP_MARK = 1 << 10, STAMP_SITE_SHIFT = 11, STAMP_TIME_SHIFT = 33 };
-
-static inline Stamp stamp_make(uint32_t time, ExecSite site, uint32_t thread)
-{
-    return (Stamp)time << STAMP_TIME_SHIFT | (Stamp)site << STAMP_SITE_SHIFT | thread;
-}
-
-static inline uint32_t stamp_time(Stamp stamp)
-{
-    return (uint32_t)(stamp >> STAMP_TIME_SHIFT);
-}
-
-static inline ExecSite stamp_site(Stamp stamp)
-{
-    return (ExecSite)(stamp >> STAMP_SITE_SHIFT) % EXEC_MAX_SITES;
-}
-
-static inline uint32_t stamp_thread(Stamp stamp)
-{
-    return (uint32_t)stamp % STAMP_MARK;
-}
 
 enum { ORDER_BARRIER_IDS = 16 };
 
@@ -42,7 +19,21 @@ typedef struct {
     uint32_t (*seen)[SIM_WARP_LANES];
 } WarpOrder;
 
-typedef struct ThreadOrder ThreadOrder;
+typedef enum {
+    VIEW_KNOWN, // comes before all that the thread does next
+    // Read from a flag, with no fence since. That orders the thread's volatile and atomic accesses,
+    // which bypass the caches; plain ones must wait for a fence or a barrier.
+    VIEW_OBSERVED_IN_BLOCK,
+    VIEW_OBSERVED_IN_DEVICE,
+    // Before a fence: the next flag that the thread writes passes it on.
+    VIEW_FENCED_TO_BLOCK,
+    VIEW_FENCED_TO_DEVICE,
+    VIEW_COUNT,
+} View;
+
+typedef struct {
+    Knowledge *views[VIEW_COUNT];
+} ThreadOrder;
 
 typedef struct {
     uint64_t number;
@@ -50,6 +41,7 @@ typedef struct {
     uint32_t began_at;
     uint32_t resumed_at; // no other block has run since
     uint32_t barrier_at;
+    uint32_t fenced_at;  // by any of its threads
     bool has_lane_order; // some warp has `seen`, or there are `threads`
     WarpOrder warps[EXEC_MAX_WARPS];
     ThreadOrder *threads;                  // NULL until one of them releases or acquires
@@ -59,7 +51,10 @@ typedef struct {
 typedef struct {
     uint32_t now;
     BlockOrder *running;
+    uint32_t live_blocks;
+    bool has_interleaved; // a block has begun before another had ended
     bool has_fences;
+    bool is_fine;  // more than whole barriers orders threads: a fence, a release or a partial mask
     GArray *turns; // when each block's turns began
     Room *room;
 } Order;
@@ -75,19 +70,60 @@ void released_destroy(void *released);
 
 void order_init(Order *order, Room *room);
 void order_clear(Order *order);
+
 // Whether a launch has synchronised more often than a Stamp can tell.
-bool order_is_exhausted(const Order *order);
+static inline bool order_is_exhausted(const Order *order)
+{
+    return order->now == STAMP_LAST_TIME;
+}
+
+static inline uint32_t order_tick(Order *order)
+{
+    order->now += !order_is_exhausted(order);
+    return order->now;
+}
+
+// For lane 0 of a request that is made now.
+static inline Stamp order_stamp(const Order *order, const ExecThreads *by)
+{
+    return stamp_make(order->now, by->site, by->warp * SIM_WARP_LANES);
+}
 
 // Follows the blocks, barriers, exchanges and fences of a launch.
 ExecObserver order_observer(Order *order);
-// Makes this the running block. The queries below are about its threads.
-BlockOrder *order_enter(Order *order, const ExecBlock *block);
+void order_begin_turn(Order *order, BlockOrder *block);
 
-// For one thread's volatile or atomic access to a word.
-bool order_has_fenced(const Order *order, uint32_t thread);
+// Makes this the running block. The queries below are about its threads.
+static inline BlockOrder *order_enter(Order *order, const ExecBlock *block)
+{
+    if (G_UNLIKELY(order->running != block->checker))
+        order_begin_turn(order, block->checker);
+    return block->checker;
+}
+
+static inline bool order_has_fenced(const Order *order, uint32_t thread)
+{
+    const ThreadOrder *threads = order->running->threads;
+    return threads && threads[thread].views[VIEW_FENCED_TO_BLOCK];
+}
+
+static inline bool access_acquires(const ExecAccess *access)
+{
+    return access->order == PTX_ORDER_ACQUIRE || access->order == PTX_ORDER_ACQUIRE_RELEASE;
+}
+
+// For one thread's volatile or atomic access to a word. A read of mere data acquires NULL.
 void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, const Released *word);
 void order_release(Order *order, uint32_t thread, const ExecAccess *access, Released *word);
 
+// The thread has checked a word, so the volatile and atomic writes to it so far come before what it
+// does next, with no fence. `word` is any number below 2^63 that names it.
+void order_observe(Order *order, uint32_t thread, uint64_t word);
+bool order_has_observed(const Order *order, uint32_t thread, uint64_t word, Stamp write,
+                        bool is_strong);
+
+// Whether this knowledge includes an access by this block.
+bool order_covers(const Knowledge *knowledge, uint64_t block, Stamp stamp);
 uint64_t order_block_at(const Order *order, uint32_t time);
 bool order_lanes_know(const Order *order, Stamp earlier, uint32_t thread, bool is_strong);
 
@@ -109,9 +145,38 @@ static inline bool order_precedes(const Order *order, Stamp earlier, uint32_t th
         const uint32_t other = stamp_thread(earlier);
         if (time < block->barrier_at || other == thread)
             return true;
-        if ((other ^ thread) < SIM_WARP_LANES &&
-            time < block->warps[thread / SIM_WARP_LANES].synced_at)
+        if (in_one_warp(other, thread) && time < block->warps[thread / SIM_WARP_LANES].synced_at)
             return true;
     }
     return block->has_lane_order && order_lanes_know(order, earlier, thread, is_strong);
+}
+
+// Where a block stood as it made an access, so that the access can be placed after the event.
+typedef struct {
+    uint32_t turn_at;    // when its turn began
+    uint32_t settled_at; // its last barrier
+} Outlook;
+
+static inline Outlook order_outlook(const Order *order)
+{
+    return (Outlook){order->running->resumed_at, order->running->barrier_at};
+}
+
+// APART_NOT is no access at all, one by the same thread, or one before a barrier of the same block.
+typedef enum { APART_NOT, APART_LANES, APART_WARPS, APART_BLOCKS } Distance;
+
+// The outlook is the later access's.
+static inline Distance order_distance(const Order *order, Stamp earlier, Stamp later,
+                                      Outlook outlook)
+{
+    const uint32_t time = stamp_time(earlier);
+    if (!earlier)
+        return APART_NOT;
+    if (time < outlook.turn_at &&
+        (!order->has_interleaved ||
+         order_block_at(order, time) != order_block_at(order, outlook.turn_at)))
+        return APART_BLOCKS;
+    if (time < outlook.settled_at || stamp_thread(earlier) == stamp_thread(later))
+        return APART_NOT;
+    return in_one_warp(stamp_thread(earlier), stamp_thread(later)) ? APART_LANES : APART_WARPS;
 }

@@ -3,14 +3,14 @@
 
 #include <inttypes.h>
 
-void race_report_add(const Visit *visit, Stamp earlier, AccessClass class, bool is_same_value)
+void race_report_add(const Visit *visit, Stamp earlier, Role role, bool is_same_value)
 {
     Races *races = visit->races;
     const uint64_t sites =
         (uint64_t)stamp_site(earlier) * EXEC_MAX_SITES + stamp_site(visit->stamp);
     void *key = (void *)(sites * 2 + is_same_value);
     const Distance distance =
-        distance_from(visit->races->order, earlier, stamp_thread(visit->stamp));
+        order_distance(races->order, earlier, visit->stamp, order_outlook(races->order));
 
     Race *race = g_hash_table_lookup(races->by_sites, key);
     if (!race) {
@@ -22,7 +22,7 @@ void race_report_add(const Visit *visit, Stamp earlier, AccessClass class, bool 
     if (race->count++ > 0 && distance <= race->distance)
         return;
     *race = (Race){.stamps = {earlier, visit->stamp},
-                   .classes = {class, visit->class},
+                   .roles = {role, visit->role},
                    .distance = distance,
                    .is_same_value = is_same_value,
                    .space = visit->access->space,
@@ -30,16 +30,19 @@ void race_report_add(const Visit *visit, Stamp earlier, AccessClass class, bool 
                    .offset = visit->access->offsets[visit->lane],
                    .size = visit->access->size,
                    .count = race->count};
+    if (!is_same_value)
+        race->fences = signals_explain(&races->signals, visit->access->by.block, earlier,
+                                       visit->stamp, role_is_strong(visit->role));
 }
 
 static const char *verb_of(const Races *races, const Race *race, int side)
 {
-    const SiteFacts *facts = races_site_facts(races, stamp_site(race->stamps[side]));
+    const SiteFacts *facts = sites_facts(&races->sites, stamp_site(race->stamps[side]));
     if (facts->is_block_scoped)
         return "uses an atomic that covers only its block";
     if (facts->is_atomic_update)
         return "updates atomically";
-    return is_write(race->classes[side]) ? "writes" : "reads";
+    return role_writes(race->roles[side]) ? "writes" : "reads";
 }
 
 static void word_race(const Watch *watch, SimFinding *finding, const Race *race)
@@ -63,6 +66,37 @@ static void word_race(const Watch *watch, SimFinding *finding, const Race *race)
     }
 }
 
+static Phrase phrase_access(const Watch *watch, const Race *race, int side)
+{
+    return phrase("%s at line %u", role_writes(race->roles[side]) ? "write" : "read",
+                  watch_where(watch, stamp_site(race->stamps[side])).line);
+}
+
+static void word_fences(const Watch *watch, SimFinding *finding, const Race *race)
+{
+    const MissingFences *fences = &race->fences;
+    const uint32_t signal = watch_where(watch, stamp_site(fences->signal)).line;
+    if (fences->sender == SENDER_FENCES_ITS_BLOCK)
+        finding_detail(finding,
+                       "the side that signals at line %u has only a block's fence after its %s, "
+                       "which other blocks do not notice.",
+                       signal, phrase_access(watch, race, 0).text);
+    if (fences->sender == SENDER_HAS_NO_FENCE)
+        finding_detail(finding,
+                       "the side that signals lacks a fence between its %s and its signal at line "
+                       "%u, so the signal can be seen first.",
+                       phrase_access(watch, race, 0).text, signal);
+    if (fences->sender == SENDER_HAS_NO_FENCE &&
+        stamp_thread(fences->signal) != stamp_thread(race->stamps[0]))
+        finding_detail(finding, "another thread gives the signal, so it takes a barrier as well.");
+    if (fences->receiver_has_no_fence)
+        finding_detail(finding,
+                       "the side that sees the signal at line %u lacks a barrier, or a fence that "
+                       "reaches the other side, between that and its %s.",
+                       watch_where(watch, stamp_site(fences->poll)).line,
+                       phrase_access(watch, race, 1).text);
+}
+
 // Thrust's compactions order their blocks by flags with no fence, and CUDA 12.0's CUB polls with
 // plain loads between fences, in ways that their authors know to hold. A race in a library's kernel
 // that does neither still counts: the caller's ranges overlap.
@@ -74,36 +108,58 @@ static bool is_librarys_own(const Races *races, const Race *race)
     return race->is_same_value || races->has_polls || races->order->has_fences;
 }
 
+// A stale first guess only costs a compare-and-swap of the same word another try. That holds if the
+// guess is checked, by a branch or by the swap's result.
+static bool is_first_guess(const Races *races, const Race *race, int side)
+{
+    const ExecSite site = stamp_site(race->stamps[side]);
+    return race->roles[side] == ROLE_PLAIN_READ && role_is_strong(race->roles[!side]) &&
+           sites_facts(&races->sites, site)->seeds_swap &&
+           sites_study(&races->sites, site)->use == USE_CHECKED;
+}
+
+static const char *variety_of(const Race *race)
+{
+    if (race->is_same_value)
+        return "same-value";
+    if (race->fences.signal)
+        return "fence";
+    if (race->distance == APART_WARPS)
+        return race->space == PTX_SPACE_SHARED ? "shared" : "global";
+    return race->distance == APART_LANES ? "warp" : "blocks";
+}
+
+static bool is_volatile_race(const Races *races, const Race *race)
+{
+    return !race->is_same_value &&
+           (sites_facts(&races->sites, stamp_site(race->stamps[0]))->is_volatile ||
+            sites_facts(&races->sites, stamp_site(race->stamps[1]))->is_volatile);
+}
+
 static void report(const Races *races, const Race *race)
 {
     const Watch *watch = races->watch;
-    static const char *const varieties[] = {[APART_LANES] = "warp", [APART_BLOCKS] = "blocks"};
-    const char *variety = race->is_same_value               ? "same-value"
-                          : varieties[race->distance]       ? varieties[race->distance]
-                          : race->space == PTX_SPACE_SHARED ? "shared"
-                                                            : "global";
-    if (is_librarys_own(races, race))
+    if (is_librarys_own(races, race) || is_first_guess(races, race, 0) ||
+        is_first_guess(races, race, 1))
         return;
-    SimLocation places[2];
-    for (int side = 0; side < 2; side++) {
-        const ExecSite site = stamp_site(race->stamps[side]);
-        if (race->classes[side] == PLAIN_READ && races_site_facts(races, site)->seeds_swap &&
-            race->classes[!side] == STRONG_WRITE)
-            return;
-        places[side] = watch_where(watch, site);
-    }
+    const SimLocation places[2] = {watch_where(watch, stamp_site(race->stamps[0])),
+                                   watch_where(watch, stamp_site(race->stamps[1]))};
     // A read that ran before the write found nothing there, but the race is the cause.
-    if (!is_write(race->classes[0]))
+    if (!role_writes(race->roles[0]))
         log_withdraw(watch->checks->log, races->first_finding, SIM_UNINITIALIZED, places[0]);
 
-    const int writer = is_write(race->classes[0]) ? 0 : 1;
+    const int writer = role_writes(race->roles[0]) ? 0 : 1;
     SimFinding *finding =
-        log_add(watch->checks->log, (FindingKey){SIM_RACE, variety, places[writer], places[!writer],
-                                                 race->is_same_value});
+        log_add(watch->checks->log, (FindingKey){SIM_RACE, variety_of(race), places[writer],
+                                                 places[!writer], race->is_same_value});
     if (!finding)
         return;
     finding->repeats = race->count - 1;
     word_race(watch, finding, race);
+    if (race->fences.signal)
+        word_fences(watch, finding, race);
+    else if (is_volatile_race(races, race))
+        finding_detail(finding, "a volatile or uncached access makes no other thread wait.");
     for (int i = 0; i < 2; i++) {
         const int side = i ^ writer;
         const Stamp stamp = race->stamps[side];
@@ -132,7 +188,8 @@ void race_report_all(const Races *races)
         log_add(watch->checks->log, (FindingKey){.kind = SIM_UNSUPPORTED, .where = where});
     if (finding) {
         finding_headline(finding, "`%s` is too long to check for races", watch->record->kernel);
-        finding_detail(finding, "the simulator follows 2^31 blocks and barriers in one launch.");
+        finding_detail(finding,
+                       "the simulator follows 2^31 blocks, barriers and atomics in a launch.");
         finding_site(finding, where, "launched here");
     }
 }

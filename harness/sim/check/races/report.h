@@ -3,5 +3,5 @@
 
 #include "sim/check/races/visit.h"
 
-void race_report_add(const Visit *visit, Stamp earlier, AccessClass class, bool is_same_value);
+void race_report_add(const Visit *visit, Stamp earlier, Role role, bool is_same_value);
 void race_report_all(const Races *races);

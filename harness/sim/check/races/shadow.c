@@ -1,65 +1,97 @@
-// Allocates, splits and sums up shadow pages.
+// Allocates, splits and empties shadow pages.
 #include "sim/check/races/shadow.h"
 
 enum { WORD_SHIFT = 2 };
 
+static uint64_t table_count(uint64_t pages)
+{
+    return pages / SHADOW_TABLE_PAGES + 1;
+}
+
+static void free_planes(ShadowPage *page)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        for (int slot = 0; slot < SHADOW_SLOTS && page->planes[role][slot]; slot++)
+            g_free(g_steal_pointer(&page->planes[role][slot]));
+}
+
+static void destroy_page(void *data)
+{
+    ShadowPage *page = data;
+    free_planes(page);
+    g_clear_pointer(&page->extras, g_hash_table_unref);
+    g_free(page->runs);
+    g_free(page);
+}
+
 Shadow *shadow_create(ExecRegion *region)
 {
     Buffer *buffer = buffer_of(region);
-    const uint64_t count = region->size / SHADOW_PAGE_BYTES + 1;
-    if (!room_take(region->room,
-                   sizeof(Shadow) + (buffer->blank_pages ? 0 : count * sizeof(void *))))
+    const uint64_t pages = region->size / SHADOW_PAGE_BYTES + 1;
+    if (!room_take(region->room, sizeof(Shadow) + table_count(pages) * sizeof(void *)))
         return NULL;
     buffer->shadow = g_new(Shadow, 1);
-    *buffer->shadow = (Shadow){.region = region,
+    *buffer->shadow = (Shadow){.tables = g_new0(ShadowPage **, table_count(pages)),
+                               .is_shared = region->space == PTX_SPACE_SHARED,
+                               .region = region,
+                               .page_count = pages,
                                .room = region->room,
-                               .pages = buffer->blank_pages ? g_steal_pointer(&buffer->blank_pages)
-                                                            : g_new0(ShadowPage *, count),
-                               .numbers = g_array_new(false, false, sizeof(uint32_t))};
+                               .pages = g_ptr_array_new_with_free_func(destroy_page)};
     buffer->shadowed = &buffer->shadow->region;
     return buffer->shadow;
 }
 
-void shadow_forget(Shadow *shadow)
+static void forget_flags(Shadow *shadow)
 {
-    for (guint i = 0; i < shadow->numbers->len; i++) {
-        ShadowPage *page =
-            g_steal_pointer(&shadow->pages[g_array_index(shadow->numbers, uint32_t, i)]);
-        for (int class = 0; class < ACCESS_CLASSES; class++)
-            for (int slot = 0; slot < SHADOW_SLOTS; slot++)
-                g_free(page->planes[class][slot]);
-        g_free(page);
-    }
-    g_array_set_size(shadow->numbers, 0);
     g_clear_pointer(&shadow->released, g_hash_table_unref);
     g_clear_pointer(&shadow->agreed, g_hash_table_unref);
-    shadow->last_plain_read = 0;
-    shadow->signals_host = false;
 }
 
 void shadow_destroy(void *shadow)
 {
     Shadow *self = shadow;
-    shadow_forget(self);
-    if (self->region) {
+    if (self->region)
         buffer_of(self->region)->shadow = NULL;
-        buffer_of(self->region)->blank_pages = g_steal_pointer(&self->pages);
-    }
-    g_array_unref(self->numbers);
-    g_free(self->pages);
+    forget_flags(self);
+    g_ptr_array_unref(self->pages);
+    for (uint64_t i = 0; i < table_count(self->page_count); i++)
+        g_free(self->tables[i]);
+    g_free(self->tables);
     g_free(self);
 }
 
-static void split_cells(ShadowPage *page, uint32_t cell_shift)
+// The stamps stay, but their times show that they came before the barrier.
+void shadow_settle(Shadow *shadow)
 {
+    for (guint i = 0; i < shadow->pages->len; i++) {
+        ShadowPage *page = g_ptr_array_index(shadow->pages, i);
+        page->run_count = page->roles = 0;
+        page->written = 0;
+        page->has_read_runs = false;
+        g_clear_pointer(&page->extras, g_hash_table_unref);
+    }
+}
+
+void shadow_forget(Shadow *shadow)
+{
+    shadow_settle(shadow);
+    for (guint i = 0; i < shadow->pages->len; i++) {
+        ShadowPage *page = g_ptr_array_index(shadow->pages, i);
+        free_planes(page);
+        page->cell_shift = WORD_SHIFT;
+    }
+    forget_flags(shadow);
+}
+
+void shadow_split_cells(Shadow *shadow, ShadowPage *page, uint32_t size)
+{
+    const uint8_t cell_shift = (uint8_t)(size / 2);
     const uint32_t cells = SHADOW_PAGE_BYTES >> cell_shift;
-    for (int class = 0; class < ACCESS_CLASSES; class++) {
-        for (int slot = 0; slot < SHADOW_SLOTS; slot++) {
-            g_autofree Stamp *wide = page->planes[class][slot];
-            if (!wide)
-                continue;
-            room_take(page->room, cells * sizeof(Stamp));
-            Stamp *narrow = page->planes[class][slot] = g_new(Stamp, cells);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        for (int slot = 0; slot < SHADOW_SLOTS && page->planes[role][slot]; slot++) {
+            g_autofree Stamp *wide = page->planes[role][slot];
+            room_take(shadow->room, cells * sizeof(Stamp));
+            Stamp *narrow = page->planes[role][slot] = g_new(Stamp, cells);
             for (uint32_t cell = 0; cell < cells; cell++)
                 narrow[cell] = wide[cell >> (page->cell_shift - cell_shift)];
         }
@@ -67,61 +99,28 @@ static void split_cells(ShadowPage *page, uint32_t cell_shift)
     page->cell_shift = cell_shift;
 }
 
-ShadowPage *shadow_prepare_page(Shadow *shadow, uint64_t offset, uint32_t size)
+ShadowPage *shadow_add_page(Shadow *shadow, uint64_t number)
 {
-    const uint32_t number = (uint32_t)(offset / SHADOW_PAGE_BYTES);
-    ShadowPage *page = shadow->pages[number];
-    if (!page) {
-        room_take(shadow->room, sizeof(ShadowPage));
-        page = shadow->pages[number] = g_new0(ShadowPage, 1);
-        page->room = shadow->room;
-        // Registered host memory may start anywhere, and then its words are not the page's.
-        page->cell_shift = shadow->region->base % (1 << WORD_SHIFT) ? 0 : WORD_SHIFT;
-        g_array_append_val(shadow->numbers, number);
-        if (shadow->reach)
-            ++*shadow->reach;
+    ShadowPage ***table = &shadow->tables[number / SHADOW_TABLE_PAGES];
+    if (!*table) {
+        const uint64_t pages = MIN(shadow->page_count, (uint64_t)SHADOW_TABLE_PAGES);
+        room_take(shadow->room, pages * sizeof(void *));
+        *table = g_new0(ShadowPage *, pages);
     }
-    if (size >> page->cell_shift == 0)
-        split_cells(page, size / 2);
+    room_take(shadow->room, sizeof(ShadowPage));
+    ShadowPage *page = (*table)[number % SHADOW_TABLE_PAGES] = g_new0(ShadowPage, 1);
+    // Registered host memory may start anywhere, and then its words are not the page's.
+    page->cell_shift = shadow->region->base % SHADOW_WORD_BYTES ? 0 : WORD_SHIFT;
+    room_take_entry(shadow->room, shadow->pages->len, sizeof(void *));
+    g_ptr_array_add(shadow->pages, page);
+    if (shadow->reach)
+        ++*shadow->reach;
     return page;
 }
 
-Stamp *shadow_add_plane(ShadowPage *page, AccessClass class, int slot)
+Stamp *shadow_add_plane(Shadow *shadow, ShadowPage *page, Role role, int slot)
 {
     const uint32_t cells = SHADOW_PAGE_BYTES >> page->cell_shift;
-    room_take(page->room, cells * sizeof(Stamp));
-    page->classes |= 1U << class;
-    return page->planes[class][slot] = g_new0(Stamp, cells);
-}
-
-static int compare_numbers(const void *first, const void *second)
-{
-    const uint32_t a = *(const uint32_t *)first;
-    const uint32_t b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
-}
-
-GArray *shadow_ranges(Shadow *shadow, AccessClass class)
-{
-    GArray *ranges = NULL;
-    g_array_sort(shadow->numbers, compare_numbers);
-    for (guint i = 0; i < shadow->numbers->len && !shadow->room->error; i++) {
-        const uint64_t number = g_array_index(shadow->numbers, uint32_t, i);
-        const ShadowPage *page = shadow->pages[number];
-        const Stamp *plane = page->planes[class][0];
-        const uint64_t cells = plane ? (uint64_t)SHADOW_PAGE_BYTES >> page->cell_shift : 0;
-        for (uint64_t cell = 0; cell < cells; cell++) {
-            if (!plane[cell])
-                continue;
-            const uint64_t first = cell;
-            while (cell < cells && plane[cell])
-                cell++;
-            if (!ranges)
-                ranges = g_array_new(false, false, sizeof(ByteRange));
-            room_take_entry(shadow->room, ranges->len, sizeof(ByteRange));
-            ranges_append(ranges, number * SHADOW_PAGE_BYTES + (first << page->cell_shift),
-                          number * SHADOW_PAGE_BYTES + (cell << page->cell_shift));
-        }
-    }
-    return ranges;
+    room_take(shadow->room, cells * sizeof(Stamp));
+    return page->planes[role][slot] = g_new0(Stamp, cells);
 }

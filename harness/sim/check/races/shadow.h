@@ -1,63 +1,119 @@
-// The latest accesses to each word of a region during one launch. Pages, and the planes within
-// them, appear on first use, so an array that is only read, once, costs twice its size.
+// What one launch has done to a region, a page at a time. Only what is touched takes memory.
+//
+// A page lists plain accesses as runs, a few bytes for a whole warp, for as long as none could race
+// with another. Only when one might, or the list is full, does each cell get stamps of its own.
 #pragma once
 
 #include "sim/check/buffer.h"
-#include "sim/check/footprint.h"
 #include "sim/check/races/order.h"
+#include "sim/check/races/roles.h"
 
 enum {
     SHADOW_PAGE_BYTES = 1024,
-    // Two unordered accesses of a class are enough: a third that follows both of them, if they are
-    // as far apart as any, has passed a barrier that covers the others too.
+    SHADOW_PIECE_BYTES = SHADOW_PAGE_BYTES / 64, // a set of a page's pieces is one word
+    SHADOW_TABLE_PAGES = 512,
+    SHADOW_WORD_BYTES = 4,
+    // Where only barriers order threads, two unordered accesses in a role are enough: a third that
+    // follows both, if they are as far apart as any, has passed a barrier that covers the others.
     SHADOW_SLOTS = 2,
 };
 
-struct ShadowPage {
-    Stamp *planes[ACCESS_CLASSES][SHADOW_SLOTS]; // a stamp for each cell, or NULL
-    Room *room;
-    uint32_t classes;    // a bit for each that has a plane
-    uint32_t cell_shift; // a cell is a word, until a narrower access splits the page's cells
-};
+// Neighbouring lanes of one request that make plain accesses, evenly spaced, within one page.
+typedef struct {
+    Stamp first;
+    Outlook outlook;
+    uint16_t offset;
+    uint16_t stride;
+    uint8_t count;
+    uint8_t size;
+    bool is_write;
+} Run;
+
+// An access for which a cell's slots had no room.
+typedef struct {
+    Stamp stamp;
+    Role role;
+    uint16_t offset; // in the page
+    uint16_t size;
+} Extra;
+
+typedef struct {
+    Run *runs; // oldest first, and all later than the stamps
+    uint32_t run_count;
+    uint32_t run_room;
+    uint64_t written; // the pieces that a run or a stamp may have written
+    uint32_t roles;   // a bit for each that has stamps which still matter
+    bool has_read_runs;
+    bool ends_with_repeat; // the last run adds nothing, so the next may take its place
+    uint8_t cell_shift;    // a cell is a word, until a narrower access splits the page's cells
+    // The pieces that runs have read whole: so far, and before the turn that began at `reader_at`.
+    uint32_t reader_at;
+    uint64_t read;
+    uint64_t read_earlier;
+    GHashTable *extras;                      // word number -> GArray of Extra; or NULL
+    Stamp *planes[ROLE_COUNT][SHADOW_SLOTS]; // a stamp for each cell, or NULL
+} ShadowPage;
 
 struct Shadow {
-    ExecRegion *region; // NULL once it has been freed
+    ShadowPage ***tables; // of SHADOW_TABLE_PAGES each, or NULL
+    bool is_shared;
+    bool has_block_scoped; // atomics, which can race with atomics
+    bool signals_host;     // a volatile or system-wide write, which a host may be polling for
+    ExecRegion *region;    // NULL once it has been freed
+    uint64_t page_count;   // in the region
     Room *room;
-    uint64_t *reach; // counts its pages as they appear; may be NULL
-    ShadowPage **pages;
-    GArray *numbers;      // of the pages in use, as uint32_t
+    uint64_t *reach;      // counts its pages as they appear; may be NULL
+    GPtrArray *pages;     // those in use
     GHashTable *released; // word number -> Released; NULL while there is none
-    GHashTable *agreed;   // for the race checker: who stored the same value as another; or NULL
-    Stamp last_plain_read;
-    bool signals_host; // a volatile or system-wide write, which a host may be polling for
+    GHashTable *agreed;   // who stored the same value as another; or NULL
 };
 
 // NULL if there is no room.
 Shadow *shadow_create(ExecRegion *region);
 void shadow_destroy(void *shadow);
+
+// For shared memory. After a barrier nothing earlier can race, and a new block starts afresh.
+void shadow_settle(Shadow *shadow);
 void shadow_forget(Shadow *shadow);
 
-ShadowPage *shadow_prepare_page(Shadow *shadow, uint64_t offset, uint32_t size);
-Stamp *shadow_add_plane(ShadowPage *page, AccessClass class, int slot);
+ShadowPage *shadow_add_page(Shadow *shadow, uint64_t number);
+Stamp *shadow_add_plane(Shadow *shadow, ShadowPage *page, Role role, int slot);
+// Makes the page's cells as small as an access of one or two bytes.
+void shadow_split_cells(Shadow *shadow, ShadowPage *page, uint32_t size);
 
-// The page of this access, with cells no larger than it.
-static inline ShadowPage *shadow_page(Shadow *shadow, uint64_t offset, uint32_t size)
+// NULL if the launch has not touched it.
+static inline ShadowPage *shadow_find_page(const Shadow *shadow, uint64_t number)
 {
-    ShadowPage *page = shadow->pages[offset / SHADOW_PAGE_BYTES];
-    return page && size >> page->cell_shift ? page : shadow_prepare_page(shadow, offset, size);
+    ShadowPage *const *table = shadow->tables[number / SHADOW_TABLE_PAGES];
+    return table ? table[number % SHADOW_TABLE_PAGES] : NULL;
 }
 
-static inline Stamp *shadow_plane(ShadowPage *page, AccessClass class, int slot)
+static inline ShadowPage *shadow_page(Shadow *shadow, uint64_t offset)
 {
-    Stamp *plane = page->planes[class][slot];
-    return plane ? plane : shadow_add_plane(page, class, slot);
+    ShadowPage *page = shadow_find_page(shadow, offset / SHADOW_PAGE_BYTES);
+    return page ? page : shadow_add_page(shadow, offset / SHADOW_PAGE_BYTES);
 }
 
-static inline Stamp shadow_stamp(const ShadowPage *page, AccessClass class, int slot, uint32_t cell)
+static inline Stamp *shadow_plane(Shadow *shadow, ShadowPage *page, Role role, int slot)
 {
-    const Stamp *plane = page->planes[class][slot];
+    Stamp *plane = page->planes[role][slot];
+    return plane ? plane : shadow_add_plane(shadow, page, role, slot);
+}
+
+static inline Stamp shadow_stamp(const ShadowPage *page, Role role, int slot, uint32_t cell)
+{
+    const Stamp *plane = page->planes[role][slot];
     return plane ? plane[cell] : 0;
 }
 
-// The bytes that accesses of a class touched, as ascending ByteRanges; NULL if there are none.
-GArray *shadow_ranges(Shadow *shadow, AccessClass class);
+// Just past the last byte of a run.
+static inline uint32_t run_end(const Run *run)
+{
+    return run->offset + (run->count - 1U) * run->stride + run->size;
+}
+
+// The bits from `first` to `last`, both included.
+static inline uint64_t bits_between(uint32_t first, uint32_t last)
+{
+    return (UINT64_C(2) << last) - (UINT64_C(1) << first);
+}

@@ -1,27 +1,20 @@
-// What the three parts of the race checker share. races.c finds pairs of unordered accesses,
+// What the parts of the race checker share. runs.c passes over plain accesses that cannot race, and
+// cells.c and strong.c find the unordered pairs among the rest, from what history.c has kept.
 // conflicts.c decides which pairs are races, and report.c words them.
 #pragma once
 
 #include "sim/check/races/shadow.h"
+#include "sim/check/races/signals.h"
+#include "sim/check/races/sites.h"
 #include "sim/check/watch.h"
-
-// What is known of the accesses that one site makes.
-typedef struct {
-    bool is_volatile;
-    bool is_block_scoped; // an atomic that other blocks do not see as one
-    bool is_atomic_update;
-    bool scatters;   // its lanes store to several addresses, as with data and unlike a flag
-    bool seeds_swap; // its value is only the first guess of a compare-and-swap loop
-} SiteFacts;
-
-typedef enum { APART_LANES, APART_WARPS, APART_BLOCKS } Distance;
 
 // The widest example of the races between two sites.
 typedef struct {
     Stamp stamps[2]; // the earlier and the later, as they ran
-    AccessClass classes[2];
+    Role roles[2];
     Distance distance;
     bool is_same_value;
+    MissingFences fences;
     PtxSpace space;
     Phrase region;
     uint64_t offset;
@@ -30,26 +23,26 @@ typedef struct {
 } Race;
 
 typedef struct Races {
+    Order *order;
     Watch *watch;
     size_t first_finding; // earlier ones in the log belong to other launches
-    Order *order;
-    uint64_t reach; // the pages of global memory that the launch has used
+    uint64_t reach;       // the pages of global memory that the launch has used
+    uint64_t extra_steps; // spent on keeping and comparing Extras
     GPtrArray *shadows;
-    GArray *site_facts;      // SiteFacts
-    GPtrArray *found;        // Race, in the order found
-    GHashTable *by_sites;    // the same
-    bool has_polls;          // volatile or atomic loads from global memory
-    bool has_frail_accesses; // volatile or block-scoped ones, which can race with strong ones
+    Sites sites;
+    Signals signals;
+    GPtrArray *found;     // Race, in the order found
+    GHashTable *by_sites; // the same
+    bool has_polls;       // volatile or atomic loads from global memory
 } Races;
 
 // One lane's access to one cell.
 typedef struct {
     Races *races;
     const ExecAccess *access;
-    AccessClass class;
+    Role role;
     uint32_t lane;
-    // Marked for a plain store that repeats a value, a volatile one with no fence before it, and an
-    // atomic whose result is used.
+    // Marked for a plain store that repeats a value, and a volatile one with no fence before it.
     Stamp stamp;
     Shadow *shadow;
     ShadowPage *page;
@@ -57,17 +50,25 @@ typedef struct {
     uint64_t offset; // of the cell
 } Visit;
 
-// How far an earlier access is from a thread of the running block.
-static inline Distance distance_from(const Order *order, Stamp earlier, uint32_t thread)
+Shadow *races_add_shadow(Races *races, ExecRegion *region);
+
+// NULL for an input, since nothing may write it and so nothing can race on it; or for want of room.
+static inline Shadow *races_shadow(Races *races, ExecRegion *region)
 {
-    if (!order_in_running_block(order, earlier))
-        return APART_BLOCKS;
-    return (stamp_thread(earlier) ^ thread) < SIM_WARP_LANES ? APART_LANES : APART_WARPS;
+    const Buffer *buffer = buffer_of(region);
+    return buffer->shadow || buffer->is_read_only ? buffer->shadow
+                                                  : races_add_shadow(races, region);
 }
 
-static inline SiteFacts *races_site_facts(const Races *races, ExecSite site)
+// Names the word of a visit, among all those of a launch.
+static inline uint64_t visit_word(const Visit *visit)
 {
-    if (site >= races->site_facts->len)
-        g_array_set_size(races->site_facts, site + 1);
-    return &g_array_index(races->site_facts, SiteFacts, site);
+    const uint64_t block = visit->shadow->is_shared ? visit->races->order->running->number : 0;
+    return ((block << 32) + visit->shadow->region->base + visit->offset) / SHADOW_WORD_BYTES;
+}
+
+static inline bool precedes_visit(const Visit *visit, Stamp earlier)
+{
+    return order_precedes(visit->races->order, earlier, stamp_thread(visit->stamp),
+                          role_is_strong(visit->role));
 }

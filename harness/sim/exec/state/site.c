@@ -129,6 +129,16 @@ static const PtxLine *line_of(const ExecContext *context, const PtxInstruction *
     return &g_array_index(context->code->body->lines, PtxLine, instruction->line);
 }
 
+ExecSiteCode exec_site_code(const ExecDevice *device, ExecSite site)
+{
+    const ExecContext *const context = exec_site_context(device, site);
+    const ExecContext *const caller = context->caller;
+    return (ExecSiteCode){
+        context->code->function, site - context->first_site,
+        caller ? caller->first_site + (ExecSite)(context->call - caller->code->instructions)
+               : EXEC_NO_SITE};
+}
+
 const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site)
 {
     const ExecContext *const context = exec_site_context(device, site);

@@ -1,0 +1,44 @@
+// Studies a function the first time that one of its sites matters.
+#include "sim/check/races/sites.h"
+
+Sites sites_create(const ExecDevice *device)
+{
+    Sites sites = {.device = device, .facts = g_array_new(false, true, sizeof(SiteFacts))};
+    for (size_t i = 0; i < G_N_ELEMENTS(sites.uses); i++)
+        sites.uses[i] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return sites;
+}
+
+void sites_clear(Sites *sites)
+{
+    g_array_unref(sites->facts);
+    for (size_t i = 0; i < G_N_ELEMENTS(sites->uses); i++)
+        g_hash_table_unref(sites->uses[i]);
+}
+
+static const uint8_t *uses_around(const Sites *sites, ExecSiteCode code)
+{
+    ValueUse of_returned = USE_DATA;
+    if (code.call != EXEC_NO_SITE) {
+        const ExecSiteCode call = exec_site_code(sites->device, code.call);
+        of_returned = uses_of_call(uses_around(sites, call), call.function->body, call.index);
+    }
+    GHashTable *known = sites->uses[of_returned];
+    if (!g_hash_table_contains(known, code.function))
+        g_hash_table_insert(known, (void *)code.function, uses_find(code.function, of_returned));
+    return g_hash_table_lookup(known, code.function);
+}
+
+SiteFacts *sites_study(const Sites *sites, ExecSite site)
+{
+    SiteFacts *facts = sites_facts(sites, site);
+    if (facts->is_studied)
+        return facts;
+    const ExecSiteCode code = exec_site_code(sites->device, site);
+    const PtxInstruction *instruction =
+        &g_array_index(code.function->body->instructions, PtxInstruction, code.index);
+    facts->is_studied = true;
+    facts->is_uncached = (instruction->flags & PTX_FLAG_UNCACHED) != 0;
+    facts->use = uses_of_results(uses_around(sites, code), instruction);
+    return facts;
+}
