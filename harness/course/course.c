@@ -88,6 +88,16 @@ static bool read_course(const Setting *setting, GError **error)
     return is_gpu || g_str_equal(setting->value, "sim") || refuse("expected sim or gpu", error);
 }
 
+static bool read_kernels(const Setting *setting, GError **error)
+{
+    if (!g_str_equal(setting->key, "libraries"))
+        return refuse("the only key here is libraries", error);
+    const bool is_allowed = g_str_equal(setting->value, "allowed");
+    setting->course->policy.allows_libraries = is_allowed;
+    return is_allowed || g_str_equal(setting->value, "refused") ||
+           refuse("expected allowed or refused", error);
+}
+
 static bool read_weight(const Setting *setting, GError **error)
 {
     for (PartKind part = 0; part < PART_KINDS; part++)
@@ -192,10 +202,10 @@ static bool read_settings(Course *course, GPtrArray *exercises, GError **error)
 {
     // The exercises' weights come before the list, which may leave some of them out.
     const char *const groups[] = {CHAPTER_WEIGHTS, "course", "weights", "partial_credit",
-                                  "medal_bonus",   "limits", NULL};
-    bool (*const readers[])(const Setting *,
-                            GError **) = {read_exercise_weight, read_course,      read_weight,
-                                          read_partial_credit,  read_medal_bonus, read_limit};
+                                  "medal_bonus",   "limits", "kernels", NULL};
+    bool (*const readers[])(const Setting *, GError **) = {
+        read_exercise_weight, read_course, read_weight, read_partial_credit,
+        read_medal_bonus,     read_limit,  read_kernels};
     g_autofree char *format = plain_value(course->settings, "course", "format");
     if (g_strcmp0(format, "1") != 0)
         return refuse("this workbook reads files that have `format = 1` under [course]", error);
@@ -329,7 +339,7 @@ char *course_rules_text(const Course *course)
     bool has_rules = course->policy.card != card_default();
     if (has_rules)
         g_key_file_set_value(rules, "course", "card", course->policy.card->name);
-    const char *const groups[] = {"weights", "partial_credit", "medal_bonus", "limits"};
+    const char *const groups[] = {"weights", "partial_credit", "medal_bonus", "limits", "kernels"};
     for (size_t i = 0; course->settings != NULL && i < G_N_ELEMENTS(groups); i++) {
         g_auto(GStrv) keys = g_key_file_get_keys(course->settings, groups[i], NULL, NULL);
         for (char **key = keys; key != NULL && *key != NULL; key++) {

@@ -10,6 +10,7 @@ typedef enum { BACKEND_AUTO, BACKEND_SIM, BACKEND_GPU } Backend;
 typedef struct {
     Backend backend;
     const CardModel *card; // the simulated one
+    bool allows_libraries; // to do the work with a device-wide call, in any exercise
     double weights[PART_KINDS];
     // The share of the correctness marks that a `fail` keeps: the least among its findings' kinds.
     double partial_credit[FINDING_KINDS];

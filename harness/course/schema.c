@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define NUMBER "[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?"
+#define FRACTION NUMBER "( */ *[1-9][0-9]*)?"
 #define ANY ".*"
 
 typedef struct {
@@ -32,18 +33,28 @@ static const Key keys[] = {
     {"rule", "lesson", ANY, false},
     {"threads", "least", NUMBER, true},
     {"threads", "least_lanes", NUMBER, true},
+    {"threads", "least_block", NUMBER, false},
+    {"threads", "least_working", FRACTION, false},
     {"coalesced", "most_lines", NUMBER, true},
     {"coalesced", "sides", "both|either", false},
     {"coalesced", "most_overfetch", NUMBER, false},
     {"bank_conflicts", "most_ways", NUMBER, true},
     {"count", "count", ANY, true},
     {"count", "times_textbook", NUMBER, false},
-    {"count", "per_element", NUMBER "( */ *[1-9][0-9]*)?", false},
+    {"count", "against", ANY, false},
+    {"count", "per_element", FRACTION, false},
+    {"count", "per_thread", FRACTION, false},
+    {"count", "per_spare_thread", FRACTION, false},
+    {"count", "bound", "most|least", false},
     {"count", "plus", NUMBER, false},
     {"count", "what", ANY, false},
     {"count", "kind", "excess-work|low-parallelism|uncoalesced|bank-conflict|too-slow", false},
     {"count", "trial", "counted|probe", false},
     {"linked_call", "function", ANY, true},
+    {"kernels", "libraries", "allowed|refused", false},
+    {"kernels", "host_work", "allowed|refused", false},
+    {"kernels", "most_from_host", FRACTION, false},
+    {"kernels", "most_seen", FRACTION, false},
     {"speed", "times_textbook", NUMBER, false},
     {"speed", "plus_ms", NUMBER, false},
     {"speed", "bronze", NUMBER, false},
@@ -129,8 +140,10 @@ static void check_needs(const Reading *reading)
             report(reading, true, "[%s] needs the key `%s`", group, keys[i].name);
     if (g_strcmp0(reading->owner[1], "count") == 0 &&
         !g_key_file_has_key(reading->file, group, "times_textbook", NULL) &&
-        !g_key_file_has_key(reading->file, group, "per_element", NULL))
-        report(reading, true, "[%s] needs `times_textbook` or `per_element`", group);
+        !g_key_file_has_key(reading->file, group, "per_element", NULL) &&
+        !g_key_file_has_key(reading->file, group, "per_thread", NULL))
+        report(reading, true, "[%s] needs `times_textbook` or `per_element`, or else `per_thread`",
+               group);
 }
 
 static bool is_repeat(const GArray *lines, guint index)
@@ -148,8 +161,8 @@ static void check_line(Reading *reading, bool looks_for_missing)
     Settings *settings = reading->settings;
     const SettingsLine *line = reading->line;
     const bool is_hint = g_key_file_has_group(settings->hints, line->group);
-    const char *const groups[] = {
-        settings->own_group, "lesson", "rule", "hint", "speed", "bench", NULL};
+    const char *const groups[] = {settings->own_group, "lesson", "rule", "hint", "speed", "bench",
+                                  "kernels",           NULL};
     g_autofree char *word = g_strndup(line->group, strcspn(line->group, " "));
     g_autofree char *check = settings_text(settings, line->group, "check");
     const bool is_rule = g_str_has_prefix(line->group, RULE_PREFIX);

@@ -69,10 +69,15 @@ static void copy_missing_keys(GKeyFile *defaults, const char *from, GKeyFile *ke
 static void inherit_rule(Settings *settings, GKeyFile *defaults, const char *rule, bool is_wanted)
 {
     g_autofree char *check = g_key_file_get_value(defaults, rule, "check", NULL);
+    // Two rules on counts are about different things, unless they share a name.
+    const bool is_count = g_strcmp0(check, "count") == 0;
+    if (is_count && settings->is_of_1_0)
+        return;
     g_auto(GStrv) groups = g_key_file_get_groups(settings->keys, NULL);
     for (char **group = groups; *group != NULL; group++) {
         g_autofree char *own_check = settings_text(settings, *group, "check");
-        if (own_check != NULL ? g_strcmp0(own_check, check) == 0 : g_str_equal(*group, rule)) {
+        if (own_check != NULL && !is_count ? g_strcmp0(own_check, check) == 0
+                                           : g_str_equal(*group, rule)) {
             copy_missing_keys(defaults, rule, settings->keys, *group);
             is_wanted = false;
         }

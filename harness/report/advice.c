@@ -248,12 +248,16 @@ static const Advice advice[] = {
      "even if it is right.",
      "Which part of the work could each thread do, and what launches those threads at this size?"},
     {FINDING_NO_KERNEL, "from-host",
-     "The output's values were copied from the host, so no kernel computed them. The exercise is "
-     "to do that work on the GPU.",
+     "The output's values were worked out on the host, whatever carried them to the output. The "
+     "exercise is to do that work on the GPU.",
      "What does your host code do for one element, and how could one thread do that?"},
-    {FINDING_NO_KERNEL, "input-unread",
-     "A kernel that does not read the input cannot have computed the output from it.",
-     "Where do the values that your kernel writes come from?"},
+    {FINDING_NO_KERNEL, "host-step",
+     "The host may carry the data about, but every step that changes it is for a kernel to do.",
+     "What does your host code do to the data between one copy or launch and the next?"},
+    {FINDING_NO_KERNEL, "library",
+     "A library's device-wide call brings its own kernels, and writing those is the exercise. Its "
+     "pieces for a warp or a block are yours to use, inside a kernel of your own.",
+     "What would each thread of your own kernel have to do in place of this call?"},
 
     {FINDING_CRASH, NULL, "The program stopped before the work was done.",
      "Which pointers and indices are in use here, and what does each hold at this size?"},

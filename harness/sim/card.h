@@ -6,6 +6,7 @@
 
 #include "base/patience.h"
 #include "sim/counts.h"
+#include "sim/decoy.h"
 #include "sim/findings.h"
 
 #include <sys/types.h>
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t memory_bytes;    // past this, allocations fail as on a full card; 0 for the model's
     uint32_t multiprocessors; // what device queries report; 0 for the model's
     SimDepth depth;
+    SimDecoy *decoy; // borrowed, for an experiment with every check; usually NULL
     // The budget counts only instructions since the last sign of progress: the end of a block, or
     // a launch's first use of some part of global memory.
     bool renews_budget;
@@ -95,17 +97,6 @@ void sim_card_write(SimCard *card, uint64_t address, const void *bytes);
 void sim_card_poison(SimCard *card, uint64_t address, uint8_t byte);
 // The buffer's bytes, which last until it is released.
 const void *sim_card_bytes(const SimCard *card, uint64_t address);
-
-// Since sim_card_begin_call. A copy within the device passes its source's origin on.
-typedef struct {
-    uint64_t input_bytes_read;     // by kernels, of bytes that sim_card_write defined, with repeats
-    uint64_t kernel_bytes_written; // by kernels, anywhere outside shared and local memory
-} SimDataFlow;
-
-SimDataFlow sim_card_data_flow(const SimCard *card);
-
-// How many of a buffer's bytes were last written with data from the child's host memory.
-uint64_t sim_card_bytes_from_host(const SimCard *card, uint64_t address);
 
 // ---- A call is one use of a contract's function, or one whole program. ----
 

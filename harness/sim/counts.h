@@ -104,9 +104,14 @@ typedef struct {
     uint32_t spill_load_bytes;
 } SimResources;
 
+// Whose kernel a launch runs. A library's that only fills or copies does what a memset or a memcpy
+// could.
+typedef enum { SIM_BY_USER, SIM_BY_LIBRARY_MOVING, SIM_BY_LIBRARY } SimAuthor;
+
 typedef struct {
     char *kernel; // as the source spells it, without parameters: "transpose_tiles"
     SimLocation where;
+    SimAuthor author;
     uint32_t grid[3];
     uint32_t block[3];
     uint32_t shared_bytes; // static and dynamic

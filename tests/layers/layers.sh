@@ -23,6 +23,7 @@ sim/standin
 sim/card/child
 sim/card/streams
 sim/card/memory
+sim/card/decoy
 sim/card/runtime
 sim/card
 report

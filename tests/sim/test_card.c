@@ -73,32 +73,31 @@ static uint64_t total(const SimCard *card, SimCountKind kind)
     return sum;
 }
 
-static void assert_doubled(const Graded *graded, uint64_t input_bytes_read, uint64_t from_host)
+static void assert_doubled(const Graded *graded)
 {
     const SimCard *card = graded->simulation.card;
-    int32_t values[COUNT];
-    memcpy(values, sim_card_bytes(card, graded->out), sizeof values);
+    const int32_t *values = sim_card_bytes(card, graded->out);
     for (int32_t i = 0; i < COUNT; i++)
         assert_int_equal(values[i], 2 * i);
     assert_only_finding(card, NULL);
-    assert_int_equal(sim_card_data_flow(card).input_bytes_read, input_bytes_read);
-    assert_int_equal(sim_card_bytes_from_host(card, graded->out), from_host);
 }
 
-static void test_data_flow(void **state)
+static void test_bytes_that_cross(void **state)
 {
     static const struct {
         const char *name;
         SimBufferPlace place;
-        uint64_t input_bytes_read;
-        uint64_t from_host;
-    } calls[] = {{"by_kernel", SIM_BUFFER_DEVICE, BYTES, 0},
-                 {"by_copy_then_kernel", SIM_BUFFER_DEVICE, BYTES, 0},
-                 {"by_host", SIM_BUFFER_DEVICE, 0, BYTES},
-                 {"overlapped", SIM_BUFFER_PINNED, BYTES, 0}};
+        uint64_t each_way;
+    } calls[] = {{"by_kernel", SIM_BUFFER_DEVICE, 0},
+                 {"by_copy_then_kernel", SIM_BUFFER_DEVICE, 0},
+                 {"by_host", SIM_BUFFER_DEVICE, BYTES},
+                 {"overlapped", SIM_BUFFER_PINNED, BYTES}};
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
         Graded graded = call(*state, calls[i].name, calls[i].place, BYTES);
-        assert_doubled(&graded, calls[i].input_bytes_read, calls[i].from_host);
+        const SimCard *card = graded.simulation.card;
+        assert_doubled(&graded);
+        assert_int_equal(total(card, SIM_COUNT_BYTES_TO_HOST), calls[i].each_way);
+        assert_int_equal(total(card, SIM_COUNT_BYTES_FROM_HOST), calls[i].each_way);
         simulation_clear(&graded.simulation);
     }
 }
@@ -243,7 +242,7 @@ static void test_wild_arguments_spare_the_graders_buffers(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_data_flow),
+        cmocka_unit_test(test_bytes_that_cross),
         cmocka_unit_test(test_faults_with_the_graders_buffers),
         cmocka_unit_test(test_copy_counts_with_and_without_data),
         cmocka_unit_test(test_counts_of_atomics_and_lone_threads),

@@ -34,6 +34,8 @@ static char *job_folder(const Classroom *classroom, const Outcome *outcome)
     hash_add_text(hash, settings);
     if (has_card)
         hash_add_text(hash, rules->policy.card->name);
+    if (rules->policy.allows_libraries)
+        hash_add_text(hash, "libraries");
     hash_add_text(hash, outcome->grader.fingerprint);
     for (guint i = 0; i < outcome->choice.files->len; i++) {
         g_autofree char *path = file_path(classroom, outcome, i);

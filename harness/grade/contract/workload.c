@@ -144,6 +144,15 @@ uint64_t workload_largest_bytes(const Workload *workload)
     return bytes;
 }
 
+size_t workload_most_elements(const Workload *workload)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < workload->buffer_count; i++)
+        if (workload->buffers[i].role != ROLE_SCRATCH)
+            most = MAX(most, workload->buffers[i].width * workload->buffers[i].height);
+    return most;
+}
+
 char *trial_describe(const Trial *trial)
 {
     GString *text = g_string_new(NULL);

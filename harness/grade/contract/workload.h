@@ -48,6 +48,7 @@ uint64_t workload_device_bytes(const Workload *workload);
 
 // The size of its largest input or output.
 uint64_t workload_largest_bytes(const Workload *workload);
+size_t workload_most_elements(const Workload *workload);
 
 // "width 64, height 48", or "n 5, a 0.5". The caller frees it.
 char *trial_describe(const Trial *trial);

@@ -24,7 +24,3 @@ Finding *finding_for_lost_child(const char *subject, WaitStatus status, const Pr
 
 // Whether right code could show this if the machine refused it memory, a file or a descriptor.
 bool shortage_can_cause(const Finding *finding);
-
-// NULL if kernels made the output, or if the call was small or thin enough to need none.
-Finding *finding_for_missing_kernel(const Workload *workload, const Profile *profile,
-                                    bool output_is_right);

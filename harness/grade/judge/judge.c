@@ -2,6 +2,7 @@
 #include "grade/judge/judge.h"
 
 #include "grade/judge/call_findings.h"
+#include "grade/judge/origins.h"
 
 #include <string.h>
 
@@ -205,13 +206,22 @@ static bool examine_buffers(Judge *judge, const Workload *workload, CallReport *
 
 bool judge_call(Judge *judge, const Workload *workload, CallReport *report, bool is_second_call)
 {
-    if (!examine_ending(judge, workload->trial.function, report))
+    const bool has_ended_well = examine_ending(judge, workload->trial.function, report);
+    // Whether or not the simulator can run a library's kernel, it earns nothing.
+    Finding *library = origins_find_library(judge->spec.origins, workload, report->profile);
+    if (library != NULL && judge->evidence->grader_fault == NULL) {
+        g_ptr_array_set_size(report->findings, 0);
+        g_ptr_array_add(report->findings, g_steal_pointer(&library));
+        return settle(judge, workload, report, false);
+    }
+    finding_destroy(library);
+    if (!has_ended_well)
         return settle(judge, workload, report, false);
     const bool is_right = examine_buffers(judge, workload, report, is_second_call);
     // A second call that does nothing is better described as stale.
     if (report->findings->len == 0 && (is_right || !is_second_call)) {
-        Finding *missing = finding_for_missing_kernel(
-            workload, report->profile, is_right && judge->spec.depth == SIM_DEPTH_CHECKED);
+        Finding *missing = origins_judge_call(judge->spec.origins, workload, report->profile,
+                                              is_right && judge->spec.depth == SIM_DEPTH_CHECKED);
         if (missing != NULL)
             g_ptr_array_add(report->findings, missing);
     }

@@ -1,8 +1,9 @@
 // Everything that the simulator does with one program.
 #include "grade/judge/sim_trials.h"
 
-#include "grade/judge/call_findings.h"
+#include "grade/judge/origins.h"
 #include "grade/judge/run_cases.h"
+#include "grade/judge/sim_experiment.h"
 #include "grade/judge/sim_failures.h"
 #include "grade/run/sim_card.h"
 
@@ -55,11 +56,9 @@ static Profile *try_shapes(const Judge *model, Trial trial)
     }
     g_autofree char *example = trial_describe(&trial);
     const Workload workload = workload_describe(trial);
-    Finding *missing = finding_for_missing_kernel(&workload, profile, false);
-    if (missing != NULL) {
-        missing->example = g_strdup(example);
+    Finding *missing = origins_judge_call(model->spec.origins, &workload, profile, false);
+    if (missing != NULL)
         evidence_add(model->evidence, missing);
-    }
     if (seen.unfinished != NULL)
         model->evidence->unfinished = seen.unfinished;
     else if (profile == NULL && !is_blamed)
@@ -73,8 +72,10 @@ static Profile *try_shapes(const Judge *model, Trial trial)
 Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases, const Build *build,
                          uint64_t seed, uint64_t budget, Evidence *evidence)
 {
+    g_auto(Origins) origins = origins_create(request->exercise->settings, &request->policy);
     g_auto(Judge) judge = {
         .spec = {.build = build,
+                 .origins = &origins,
                  .sandbox = request->sandbox,
                  .caps = request_caps(request),
                  .seconds = request->policy.call_seconds,
@@ -99,6 +100,8 @@ Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases,
         cases_run(&judge, cases->unoptimised);
     judge.spec.unoptimised = false;
 
+    if (is_sound_so_far(&judge))
+        experiment_settle_doubts(&judge);
     if (is_sound_so_far(&judge) && cases->probe.function != NULL)
         profiles.probe = try_shapes(&judge, cases->probe);
     for (size_t i = 0; i < cases->extremes.count && is_sound_so_far(&judge); i++)

@@ -10,8 +10,6 @@ typedef struct {
     GArray *lines;    // of SimLine
     SimSample sample;
     SimCounts total;
-    SimDataFlow flow;
-    uint64_t output_bytes_from_host;
 } Profile;
 
 void profile_destroy(Profile *profile);

@@ -48,7 +48,9 @@ struct SessionSpec {
     uint64_t budget; // of warp instructions, for each call
     bool unoptimised;
     SimDepth depth;
-    bool is_full_size; // the card has all its multiprocessors
+    SimDecoy *decoy;
+    struct Origins *origins; // for its judges, who together decide where the outputs come from
+    bool is_full_size;       // the card has all its multiprocessors
 };
 
 typedef struct Session Session;

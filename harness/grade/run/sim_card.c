@@ -27,6 +27,7 @@ static void *open_card(const SessionSpec *spec, int *link_fd)
         .multiprocessors =
             spec->is_full_size ? spec->build->card.multiprocessors : FEW_MULTIPROCESSORS,
         .depth = spec->depth,
+        .decoy = spec->decoy,
     };
     SimCard *card = simulated_card_create(spec->build, options, spec->unoptimised);
     sim_card_begin_call(card, spec->budget); // for constructors, which run before any call
@@ -93,8 +94,6 @@ static void end_call(void *card, const uint64_t *outputs, CallReport *report)
     for (const uint64_t *output = outputs; *output != 0; output++)
         sim_card_check_output(card, *output);
     simulated_card_report(card, report);
-    for (; *outputs != 0; outputs++)
-        report->profile->output_bytes_from_host += sim_card_bytes_from_host(card, *outputs);
 }
 
 static const char *machine_fault(const void *card)
@@ -156,8 +155,7 @@ static Profile *copy_profile(const SimCard *card)
     *profile = (Profile){.launches = g_array_new(FALSE, FALSE, sizeof(SimLaunch)),
                          .copies = g_array_new(FALSE, FALSE, sizeof(SimCopy)),
                          .lines = g_array_new(FALSE, FALSE, sizeof(SimLine)),
-                         .sample = sim_card_sample(card),
-                         .flow = sim_card_data_flow(card)};
+                         .sample = sim_card_sample(card)};
     size_t count = 0;
     const SimLaunch *launches = sim_card_launches(card, &count);
     for (size_t i = 0; i < count; i++) {

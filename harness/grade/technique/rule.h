@@ -29,11 +29,23 @@ static inline double rule_number(const Rule *rule, const char *key)
     return settings_number(rule->settings, rule->group, key);
 }
 
+static inline bool rule_has(const Rule *rule, const char *key)
+{
+    return g_key_file_has_key(rule->settings->keys, rule->group, key, NULL);
+}
+
 static inline bool rule_says(const Rule *rule, const char *key, const char *value)
 {
     g_autofree char *text = rule_text(rule, key);
     return g_strcmp0(text, value) == 0;
 }
+
+// The threads of all the launches made where `site` was. NULL stands for anywhere.
+double rule_threads_at(const Profile *profile, const SimLaunch *site);
+
+// How many of those the counted call has beyond the probe's number for each element. A fixed or
+// capped grid has many, and what they cost does not grow with the input.
+double rule_spare_threads(const Rule *rule, const SimLaunch *site);
 
 // Each returns NULL if its rule holds.
 Finding *check_threads(Rule *rule);

@@ -1,21 +1,56 @@
-// The rule that one count stays within a limit: so many times the textbook's, and so much an
-// element.
+// The rule that a count, or a sum of counts, stays within a limit: so many times the textbook's, so
+// much an element, and so on.
 #include "grade/run/sim_card.h"
 #include "grade/technique/rule.h"
 #include "report/wording.h"
 
-static SimCountKind count_named(Rule *rule)
+#include <string.h>
+
+// What each kind of count adds to a sum: 1, -1 or 0.
+typedef struct {
+    int of[SIM_COUNT_KINDS];
+} Terms;
+
+static void refuse_name(Rule *rule, const char *key)
 {
-    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
-        if (rule_says(rule, "count", sim_count_name(kind)))
-            return kind;
     const char *names[SIM_COUNT_KINDS + 1] = {NULL};
     for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
         names[kind] = sim_count_name(kind);
-    g_autofree char *place = settings_place(rule->settings, rule->group, "count");
+    g_autofree char *place = settings_place(rule->settings, rule->group, key);
     g_autofree char *known = g_strjoinv(", ", (char **)names);
-    g_set_error(&rule->error, WORKBOOK_ERROR, 0, "%s: `count` must be one of %s", place, known);
-    return SIM_COUNT_WARP_INSTRUCTIONS;
+    g_set_error(&rule->error, WORKBOOK_ERROR, 0, "%s: `%s` must be one of %s", place, key, known);
+}
+
+// name (("+" | "-") name)*
+static Terms read_terms(Rule *rule, const char *key)
+{
+    g_autofree char *text = rule_text(rule, key);
+    Terms terms = {0};
+    int sign = 1;
+    for (const char *at = text; rule->error == NULL; at++) {
+        const size_t length = strcspn(at, "+-");
+        g_autofree char *name = g_strstrip(g_strndup(at, length));
+        SimCountKind kind = 0;
+        while (kind < SIM_COUNT_KINDS && !g_str_equal(name, sim_count_name(kind)))
+            kind++;
+        if (kind < SIM_COUNT_KINDS)
+            terms.of[kind] += sign;
+        else
+            refuse_name(rule, key);
+        at += length;
+        if (*at == '\0')
+            break;
+        sign = *at == '+' ? 1 : -1;
+    }
+    return terms;
+}
+
+static uint64_t sum_of(const Terms *terms, const SimCounts *counts)
+{
+    int64_t sum = 0;
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
+        sum += terms->of[kind] * (int64_t)counts->of[kind];
+    return (uint64_t)MAX(sum, 0);
 }
 
 static FindingKind finding_kind_named(const Rule *rule)
@@ -28,62 +63,91 @@ static FindingKind finding_kind_named(const Rule *rule)
 
 // Most instructions may well be in a helper that works out an index. The line that loads most is
 // the body of the loop that calls it.
-static uint64_t blame_of(const SimLine *line, SimCountKind kind)
+static uint64_t blame_of(const SimLine *line, const Terms *terms)
 {
-    if (kind != SIM_COUNT_WARP_INSTRUCTIONS && kind != SIM_COUNT_THREAD_INSTRUCTIONS)
-        return line->counts.of[kind];
+    if (!terms->of[SIM_COUNT_WARP_INSTRUCTIONS] && !terms->of[SIM_COUNT_THREAD_INSTRUCTIONS])
+        return sum_of(terms, &line->counts);
     return line->counts.of[SIM_COUNT_GLOBAL_LOAD_REQUESTS] +
            line->counts.of[SIM_COUNT_SHARED_LOAD_REQUESTS];
 }
 
-static const SimLine *busiest_line(const Profile *profile, SimCountKind kind)
+static const SimLine *busiest_line(const Profile *profile, const Terms *terms)
 {
     const SimLine *busiest = NULL;
     for (guint i = 0; i < profile->lines->len; i++) {
         const SimLine *line = &g_array_index(profile->lines, SimLine, i);
-        if (blame_of(line, kind) > (busiest != NULL ? blame_of(busiest, kind) : 0))
+        if (blame_of(line, terms) > (busiest != NULL ? blame_of(busiest, terms) : 0))
             busiest = line;
     }
     return busiest;
 }
 
-// In its largest input or output.
-static size_t most_elements(const Workload *workload)
+// What the rule looks at.
+typedef struct {
+    const Workload *workload;
+    const Profile *profile;
+    const SimCounts *textbook;
+    double spare_threads;
+} Subject;
+
+static Subject subject_of(const Rule *rule)
 {
-    size_t most = 0;
-    for (size_t i = 0; i < workload->buffer_count; i++)
-        if (workload->buffers[i].role != ROLE_SCRATCH)
-            most = MAX(most, workload->buffers[i].width * workload->buffers[i].height);
-    return most;
+    if (rule_says(rule, "trial", "probe"))
+        return (Subject){&rule->probe, rule->profiles->probe, &rule->textbook->probe, 0};
+    return (Subject){&rule->counted, rule->profiles->counted, &rule->textbook->counted,
+                     rule_spare_threads(rule, NULL)};
+}
+
+static double textbook_share(Rule *rule, const Subject *subject)
+{
+    const double times = rule_number(rule, "times_textbook");
+    const char *key = rule_has(rule, "against") ? "against" : "count";
+    const Terms terms = read_terms(rule, key);
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS && rule->error == NULL; kind++) {
+        if (times == 0 || !terms.of[kind] || !rule->textbook->lacks[kind])
+            continue;
+        g_autofree char *place = settings_place(rule->settings, rule->group, key);
+        g_set_error(&rule->error, WORKBOOK_ERROR, 0,
+                    "%s: %s is from a release that did not count `%s`. A new handout has it", place,
+                    TEXTBOOK_COUNTS_FILE, sim_count_name(kind));
+    }
+    return times * (double)sum_of(&terms, subject->textbook);
+}
+
+static double limit_of(Rule *rule, const Subject *subject)
+{
+    return textbook_share(rule, subject) +
+           rule_number(rule, "per_element") * (double)workload_most_elements(subject->workload) +
+           rule_number(rule, "per_thread") * rule_threads_at(subject->profile, NULL) +
+           rule_number(rule, "per_spare_thread") * subject->spare_threads +
+           rule_number(rule, "plus");
 }
 
 Finding *check_count(Rule *rule)
 {
-    const bool on_probe = rule_says(rule, "trial", "probe");
-    const Profile *profile = on_probe ? rule->profiles->probe : rule->profiles->counted;
-    const SimCountKind kind = count_named(rule);
-    const uint64_t textbook = (on_probe ? rule->textbook->probe : rule->textbook->counted).of[kind];
-    const Workload *workload = on_probe ? &rule->probe : &rule->counted;
-    const double limit = rule_number(rule, "times_textbook") * (double)textbook +
-                         rule_number(rule, "per_element") * (double)most_elements(workload) +
-                         rule_number(rule, "plus");
-    if (rule->error != NULL || profile == NULL || (double)profile->total.of[kind] <= limit)
+    const Subject subject = subject_of(rule);
+    const Terms terms = read_terms(rule, "count");
+    if (subject.profile == NULL)
+        return NULL;
+    const bool is_floor = rule_says(rule, "bound", "least");
+    const double limit = limit_of(rule, &subject);
+    const uint64_t count = sum_of(&terms, &subject.profile->total);
+    if (rule->error != NULL || (is_floor ? (double)count >= limit : (double)count <= limit))
         return NULL;
 
-    g_autofree char *what = rule_text(rule, "what");
-    const Trial *trial = &workload->trial;
-    Finding *finding =
-        finding_create(finding_kind_named(rule), "too many %s in `%s`",
-                       what != NULL ? what : sim_count_name(kind), trial->function->name);
+    g_autofree char *what = rule_text(rule, rule_has(rule, "what") ? "what" : "count");
+    const Trial *trial = &subject.workload->trial;
+    Finding *finding = finding_create(finding_kind_named(rule), "too %s %s in `%s`",
+                                      is_floor ? "few" : "many", what, trial->function->name);
     finding->pattern = g_strdup(rule->name);
     finding->example = trial_describe(trial);
-    g_autofree char *own = grouped_digits(profile->total.of[kind]);
-    g_autofree char *theirs = grouped_digits(textbook);
-    g_autofree char *most = grouped_digits((uint64_t)limit);
-    finding->detail = g_strdup_printf(
-        "The count is %s. The textbook solution's is %s, and the exercise allows at most %s.", own,
-        theirs, most);
-    const SimLine *line = busiest_line(profile, kind);
+    g_autofree char *own = grouped_digits(count);
+    g_autofree char *theirs = grouped_digits(sum_of(&terms, subject.textbook));
+    g_autofree char *bound = grouped_digits((uint64_t)limit);
+    finding->detail =
+        g_strdup_printf("The count is %s. The textbook solution's is %s, and the exercise %s %s.",
+                        own, theirs, is_floor ? "asks for at least" : "allows at most", bound);
+    const SimLine *line = is_floor ? NULL : busiest_line(subject.profile, &terms);
     if (line != NULL)
         finding_add_location(finding, line->where, "the busiest line");
     return finding;

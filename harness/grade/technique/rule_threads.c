@@ -19,6 +19,27 @@ static SimCounts total_at_site(const Profile *profile, const SimLaunch *site)
     return total;
 }
 
+double rule_threads_at(const Profile *profile, const SimLaunch *site)
+{
+    double threads = 0;
+    for (guint i = 0; i < profile->launches->len; i++) {
+        const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
+        if (site == NULL || same_launch_site(launch, site))
+            threads += (double)launch_threads(launch);
+    }
+    return threads;
+}
+
+double rule_spare_threads(const Rule *rule, const SimLaunch *site)
+{
+    if (rule->profiles->probe == NULL)
+        return 0;
+    const double scale = (double)workload_most_elements(&rule->counted) /
+                         (double)MAX(1, workload_most_elements(&rule->probe));
+    return MAX(0, rule_threads_at(rule->profiles->counted, site) -
+                      scale * rule_threads_at(rule->profiles->probe, site));
+}
+
 // A main launch moves a good share of the data. One for a tail, or for a few partial sums, may be
 // as small as it likes.
 static bool is_main(const Rule *rule, const SimLaunch *site)
@@ -73,7 +94,8 @@ static Finding *check_lanes(const Rule *rule, const SimLaunch *site)
     const SimCounts total = total_at_site(rule->profiles->counted, site);
     const double lanes = (double)total.of[SIM_COUNT_THREAD_INSTRUCTIONS] /
                          (double)MAX(1, total.of[SIM_COUNT_WARP_INSTRUCTIONS]);
-    if (lanes >= rule_number(rule, "least_lanes"))
+    const uint32_t block = site->block[0] * site->block[1] * site->block[2];
+    if (lanes >= rule_number(rule, "least_lanes") && block >= rule_number(rule, "least_block"))
         return NULL;
     Finding *finding = finding_create(FINDING_LOW_PARALLELISM,
                                       "`%s` leaves most lanes of each warp idle", site->kernel);
@@ -84,6 +106,29 @@ static Finding *check_lanes(const Rule *rule, const SimLaunch *site)
                         SIM_WARP_LANES, lanes, site->block[0], site->block[1], site->block[2]);
     finding->why = g_strdup("A warp takes as long over an instruction for one lane as for all 32.");
     finding->next = g_strdup("How many threads of a block have work to do at the same time?");
+    finding_add_location(finding, site->where, "launched here");
+    return finding;
+}
+
+// Threads that are launched only to return at once do not make a kernel parallel.
+static Finding *check_warps(const Rule *rule, const SimLaunch *site)
+{
+    const Profile *counted = rule->profiles->counted;
+    const uint64_t working = total_at_site(counted, site).of[SIM_COUNT_WORKING_WARPS];
+    const double threads = rule_threads_at(counted, site);
+    const double least =
+        rule_number(rule, "least_working") * (threads - rule_spare_threads(rule, site));
+    if (rule->profiles->probe == NULL || (double)working * SIM_WARP_LANES >= least)
+        return NULL;
+    Finding *finding = finding_create(FINDING_LOW_PARALLELISM,
+                                      "`%s` leaves nearly all of its threads idle", site->kernel);
+    finding->pattern = g_strdup("idle-warps");
+    g_autofree char *launched = grouped_digits((uint64_t)threads);
+    g_autofree char *busy = grouped_digits(working * SIM_WARP_LANES);
+    finding->detail = g_strdup_printf(
+        "It launches %s threads, and at most %s of them ever use global memory.", launched, busy);
+    finding->why = g_strdup("Only threads that have work keep the card busy.");
+    finding->next = g_strdup("Which test sends the others away, and what could each of them do?");
     finding_add_location(finding, site->where, "launched here");
     return finding;
 }
@@ -106,6 +151,8 @@ Finding *check_threads(Rule *rule)
         if (widest != NULL && (double)launch_threads(widest) < least)
             return too_few_threads(rule, widest, least);
         Finding *idle = check_lanes(rule, site);
+        if (idle == NULL)
+            idle = check_warps(rule, site);
         if (idle != NULL || only_first_pass_counts(rule))
             return idle;
     }

@@ -39,7 +39,21 @@ typedef struct {
     double cost;
 } Offence;
 
-static Offence find_spread(const Rule *rule, SimTrafficKind kind, double most)
+// Half a warp may touch only half as many lines, or narrow blocks could stride as they liked.
+static double most_spread(const SimLine *line, SimTrafficKind kind, double most)
+{
+    if (is_shared(kind))
+        return most;
+    const SimTraffic *traffic = &line->traffic[kind];
+    const uint64_t bytes =
+        line->counts
+            .of[is_store(kind) ? SIM_COUNT_GLOBAL_STORE_BYTES : SIM_COUNT_GLOBAL_LOAD_BYTES];
+    const uint64_t bytes_if_whole =
+        sum_all(traffic->requests_by_spread) * SIM_WARP_LANES * traffic->worst.access_bytes;
+    return bytes * 2 <= bytes_if_whole ? most / 2 : most;
+}
+
+static Offence find_spread(const Rule *rule, SimTrafficKind kind, double most_for_warp)
 {
     const GArray *lines = rule->profiles->counted->lines;
     Offence worst = {.kind = kind};
@@ -47,6 +61,7 @@ static Offence find_spread(const Rule *rule, SimTrafficKind kind, double most)
     for (guint i = 0; i < lines->len; i++) {
         const SimLine *line = &g_array_index(lines, SimLine, i);
         const SimTraffic *traffic = &line->traffic[kind];
+        const double most = most_spread(line, kind, most_for_warp);
         const uint64_t offenders = sum_past(traffic->requests_by_spread, most);
         if (offenders == 0)
             continue;

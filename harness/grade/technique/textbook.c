@@ -42,6 +42,8 @@ static bool textbook_from_json(json_t *json, TextbookCounts *counts)
     counts->heaviest_call = (uint64_t)heaviest_call;
     counts_from_json(counted, &counts->counted);
     counts_from_json(probe, &counts->probe);
+    for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
+        counts->lacks[kind] = json_object_get(counted, sim_count_name(kind)) == NULL;
     return true;
 }
 

@@ -6,7 +6,8 @@
 typedef struct {
     SimCounts counted;
     SimCounts probe;
-    uint64_t heaviest_call; // in warp instructions
+    uint64_t heaviest_call;      // in warp instructions
+    bool lacks[SIM_COUNT_KINDS]; // what the release that recorded them did not count
 } TextbookCounts;
 
 // From the exercise's record, else from the cache, else by simulating the solution.

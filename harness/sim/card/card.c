@@ -138,7 +138,6 @@ static void mark_whole(const SimCard *card, ExecRegion *region, bool is_defined)
     // What the host writes to pinned memory cannot be seen, so it has to count as defined.
     memset(region->states, is_defined || region->is_adopted ? EXEC_BYTE_DEFINED : EXEC_BYTE_UNSET,
            region->size);
-    buffer_set_origin(region, 0, region->size, is_defined ? ORIGIN_INPUT : ORIGIN_DEVICE);
 }
 
 void sim_card_write(SimCard *card, uint64_t address, const void *bytes)
@@ -164,17 +163,6 @@ const void *sim_card_bytes(const SimCard *card, uint64_t address)
     return graders_region(card, address)->bytes;
 }
 
-SimDataFlow sim_card_data_flow(const SimCard *card)
-{
-    return card->checks.flow;
-}
-
-uint64_t sim_card_bytes_from_host(const SimCard *card, uint64_t address)
-{
-    ExecRegion *region = graders_region(card, address);
-    return buffer_count_origin(region, 0, region->size, ORIGIN_HOST);
-}
-
 static void forget_last_error(void *number, void *thread, void *context)
 {
     (void)number;
@@ -192,7 +180,6 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget)
         sampling_begin_call(card->sampling);
     overlap_forget(card->overlap);
     g_hash_table_foreach(card->threads, forget_last_error, NULL);
-    card->checks.flow = (SimDataFlow){0};
     card->launches->budget = card->checks.budget = warp_instruction_budget;
     card->launches->are_reversed = false;
     card->unseen_error = card->sticky_error = cudaSuccess;

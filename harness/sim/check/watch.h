@@ -8,8 +8,7 @@
 typedef struct {
     ExecDevice *device;
     FindingLog *log;
-    uint64_t budget; // the whole call's
-    SimDataFlow flow;
+    uint64_t budget;      // the whole call's
     GHashTable *freed_at; // a freed allocation's address -> SimLocation
 } Checks;
 

@@ -93,8 +93,6 @@ Allocation *allocation_create(Allocations *all, Place place, Owner owner, uint64
     allocation->place = place;
     allocation->owner = owner;
     all->bytes_in_use += footprint_of(size);
-    if (place != PLACE_DEVICE)
-        buffer_set_origin(allocation->region, 0, size, ORIGIN_HOST);
     return allocation;
 }
 

@@ -1,6 +1,7 @@
 // Checks a launch's shape, fetches its arguments, runs it and notes what memory it used.
 #include "sim/card/runtime/launches.h"
 
+#include "sim/card/decoy/decoy.h"
 #include "sim/card/memory/allocations.h"
 #include "sim/card/memory/hazards.h"
 #include "sim/card/runtime/device_calls.h"
@@ -9,6 +10,7 @@
 #include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/runtime/symbols.h"
+#include "sim/check/library.h"
 #include "sim/check/undefined.h"
 #include "sim/model/occupancy.h"
 #include "sim/standin/error_names.h"
@@ -168,6 +170,18 @@ static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
     return bytes;
 }
 
+static void count_crossing(Call *call, SimLaunch *record, const Footprint *footprint)
+{
+    const SimCountKind kind =
+        is_write(footprint->class) ? SIM_COUNT_BYTES_TO_HOST : SIM_COUNT_BYTES_FROM_HOST;
+    SimCounts *line = tally_counts(call->card->tally, call->where);
+    for (guint i = 0; i < footprint->ranges->len; i++) {
+        const ByteRange range = g_array_index(footprint->ranges, ByteRange, i);
+        line->of[kind] += range.end - range.begin;
+        record->counts.of[kind] += range.end - range.begin;
+    }
+}
+
 // What a kernel writes to the host's memory has left the card.
 static void deliver_to_host(Call *call, const Allocation *allocation, const GArray *ranges)
 {
@@ -208,8 +222,15 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
 {
     SimCard *card = call->card;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
+    if (card->options.decoy)
+        decoy_begin_launch(card->options.decoy, &card->child);
     const ExecOutcome outcome =
         observed_run(card, *launch, ++card->launches->run_count, record, footprints);
+    if (record->author != SIM_BY_USER && card->options.depth == SIM_DEPTH_CHECKED &&
+        outcome.status == EXEC_FINISHED)
+        record->author = library_find_author(footprints);
+    if (card->options.decoy)
+        decoy_end_launch(card->options.decoy, &card->child, footprints);
     if (card->sampling && !end_sample(card, &outcome, footprints))
         return;
     if (!launch->renews_budget)
@@ -223,6 +244,8 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
         Allocation *allocation = allocation_of(card->allocations, footprint->region);
         if (allocation->place != PLACE_DEVICE && is_write(footprint->class) && !card->sampling)
             deliver_to_host(call, allocation, footprint->ranges);
+        if (allocation->place != PLACE_DEVICE)
+            count_crossing(call, record, footprint);
         if (allocation->place != PLACE_DEVICE && footprint->signals_host)
             timeline_host_is_told(&card->timeline, operation->moment);
         hazards_use(card->guards, allocation, operation, footprint->class, footprint->ranges);
@@ -240,6 +263,7 @@ static SimLaunch *add_record(Call *call, const ExecLaunch *launch)
 {
     SimLaunch record = {.kernel = g_strdup(launch->kernel->name),
                         .where = call->where,
+                        .author = library_guess_author(launch->kernel),
                         .shared_bytes = (uint32_t)launch->kernel->static_shared_bytes +
                                         launch->dynamic_shared_bytes,
                         .counts.of[SIM_COUNT_LAUNCHES] = 1};

@@ -5,7 +5,7 @@
 #include "sim/card/runtime/sampling.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
-#include "sim/check/flow.h"
+#include "sim/check/inputs.h"
 #include "sim/check/outcome.h"
 #include "sim/check/races/races.h"
 #include "sim/check/skips.h"
@@ -78,7 +78,7 @@ ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimL
         traffic_observer(traffic),
         order_observer(&order),
         races_observer(races),
-        flow_observer(&watch),
+        inputs_observer(&watch),
         bounds_observer(&watch),
         barriers_observer(&watch),
         skips_observer(skips),

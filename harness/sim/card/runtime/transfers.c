@@ -1,6 +1,7 @@
 // Moves the bytes of copies and fills, with their states, and puts them in their stream's order.
 #include "sim/card/runtime/transfers.h"
 
+#include "sim/card/decoy/decoy.h"
 #include "sim/card/memory/hazards.h"
 #include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
@@ -51,13 +52,10 @@ static bool keeps_states(const SimCard *card)
     return card->options.depth != SIM_DEPTH_UNCHECKED;
 }
 
-static void mark_written(const SimCard *card, ExecRegion *region, uint64_t offset, uint64_t size,
-                         Origin origin)
+static void mark_written(const SimCard *card, ExecRegion *region, uint64_t offset, uint64_t size)
 {
-    if (!keeps_states(card))
-        return;
-    memset(region->states + offset, EXEC_BYTE_DEFINED, size);
-    buffer_set_origin(region, offset, size, origin);
+    if (keeps_states(card))
+        memset(region->states + offset, EXEC_BYTE_DEFINED, size);
 }
 
 // Returns whether the machine has the pages for these bytes of the region.
@@ -95,25 +93,23 @@ static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
         return;
     if (to && from) {
         memmove(to->bytes + to_offset, from->bytes + from_offset, size);
-        if (!keeps_states(card))
-            return;
-        // The host can overwrite its own memory unseen, so that always counts as defined, and only
-        // an input, which it may not change, keeps its origin on the way to the device.
-        if (!to->is_adopted)
+        // The host can overwrite its own memory unseen, so that always counts as defined.
+        if (keeps_states(card) && !to->is_adopted)
             memmove(to->states + to_offset, from->states + from_offset, size);
-        if (from->is_adopted && !buffer_of(from)->is_read_only)
-            buffer_set_origin(to, to_offset, size, ORIGIN_HOST);
-        else
-            buffer_copy_origins(to, to_offset, from, from_offset, size);
     } else if (to) {
         child_read(&card->child, from_address, to->bytes + to_offset, size);
-        mark_written(card, to, to_offset, size, ORIGIN_HOST);
+        mark_written(card, to, to_offset, size);
     } else if (from) {
         child_write(&card->child, to_address, from->bytes + from_offset, size);
         link_drain(&card->link);
     } else {
         copy_within_child(card, to_address, from_address, size);
     }
+    SimDecoy *decoy = card->options.decoy;
+    if (decoy && is_on_device(&transfer->to) && !is_on_device(&transfer->from))
+        sim_decoy_translate(decoy, to->bytes + to_offset, size);
+    else if (decoy && !is_on_device(&transfer->to) && is_on_device(&transfer->from))
+        decoy_download(decoy, &card->child, to_address, from->bytes + from_offset, size);
 }
 
 static void check_destination(Call *call, const Transfer *transfer)
@@ -251,7 +247,7 @@ static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint
     if (!prepare_to_write(card, region, offset, transfer->width))
         return;
     memset(region->bytes + offset, value, transfer->width);
-    mark_written(card, region, offset, transfer->width, ORIGIN_DEVICE);
+    mark_written(card, region, offset, transfer->width);
     if (!region_of(&transfer->to)) {
         child_write(&card->child, address, region->bytes + offset, transfer->width);
         link_drain(&card->link);
