@@ -100,10 +100,12 @@ static int run_driver(const Context *context, int argc, char **argv)
 static int run_files(const Context *context, int argc, char **argv)
 {
     g_autofree char *json_path = NULL;
+    gboolean is_unchecked = FALSE;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the findings and counts there",
          "OUT"},
-        {0},
+        {"unchecked", 0, 0, G_OPTION_ARG_NONE, &is_unchecked,
+         "Run fast, on every core, and check only bounds", NULL},
     };
     Invocation invocation = {.program = {.workspace = context->workspace,
                                          .backend = BACKEND_SIM,
@@ -115,6 +117,7 @@ static int run_files(const Context *context, int argc, char **argv)
     for (char **file = files; *file != NULL; file++)
         if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
             return command_fail(EXIT_USAGE, "there is no file %s", *file);
+    invocation.program.is_unchecked = is_unchecked;
     const ProgramEnd end = program_run_files(&invocation.program, (const char *const *)files);
     int exit_code = report(end, true);
     json_auto_t *json = json_path != NULL ? result_to_json(end.result) : NULL;

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t budget;
     bool renews_budget;    // at each sign of progress
     uint64_t memory_bytes; // 0 for all of the card's
+    bool is_unchecked;     // of what kernels do, only bounds are checked
 } ProgramOptions;
 
 typedef struct {

@@ -98,7 +98,8 @@ ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
     Progress progress = {.is_terminal = isatty(STDERR_FILENO),
                          .next_time = g_get_monotonic_time() + 2 * G_TIME_SPAN_SECOND};
     const SimCardOptions card_options = {.memory_bytes = options->memory_bytes,
-
+                                         .depth = options->is_unchecked ? SIM_DEPTH_UNCHECKED
+                                                                        : SIM_DEPTH_CHECKED,
                                          .renews_budget = options->renews_budget,
                                          .progress = show_progress,
                                          .progress_context = &progress};
@@ -122,6 +123,11 @@ ProcessEnd program_simulate(const ProgramOptions *options, const Build *build,
         name_budget_option(report.findings->pdata[i]);
     evidence_add_call(evidence, report.findings, NULL);
     g_ptr_array_extend_and_steal(evidence->notes, g_steal_pointer(&report.notes));
+    if (options->is_unchecked)
+        g_ptr_array_add(evidence->notes,
+                        g_strdup("Not checked, because of --unchecked: races within and between "
+                                 "launches, values that were never set, and barriers that threads "
+                                 "skip. Memory traffic was not counted."));
     result_add_profile(result, report.profile);
     return end;
 }

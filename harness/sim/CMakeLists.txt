@@ -7,6 +7,10 @@ target_include_directories(workbook_sim SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLU
 # PTX says where a multiply and an add are fused; the host's compiler must not fuse others.
 # Nothing reads errno or the exception flags after arithmetic, and keeping them would stop vectors.
 target_compile_options(workbook_sim PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
+# These hold many versions of each loop. Tracking their variables takes the compiler long, and so
+# does unrolling them around a sanitizer's checks.
+set_source_files_properties(exec/number/floating.c exec/ops/atomic.c exec/ops/whole.c PROPERTIES
+                            COMPILE_OPTIONS "-g1;$<$<BOOL:${WORKBOOK_SANITIZE}>:-O1>")
 
 # What a simulated program is linked with, in place of the CUDA runtime.
 workbook_child_library(workbook_standin_per_thread standin/stream_calls.c)

@@ -40,7 +40,9 @@ typedef struct {
     uint64_t heap_bytes;          // for malloc in kernels; 0 means EXEC_DEFAULT_HEAP_BYTES
     bool is_cooperative;          // grid.sync() works, if max_resident_blocks covers the grid
     // Checks only bounds and alignment. No `states` are read or written, no value is undefined, and
-    // observers hear only of faults, divergences, prints, progress and what was executed.
+    // observers hear only of faults, divergences, prints, progress and what was executed: one at a
+    // time and in the order of the blocks, but on any thread. If the launch stops early, later
+    // blocks may have written to memory, and what was executed may go untold.
     bool is_unchecked;
     uint32_t workers; // threads for an unchecked launch; 0 means one for each processor allowed
     // The numbers of the only blocks to run, ascending. NULL means all.
@@ -49,8 +51,9 @@ typedef struct {
     // Blocks start from the last, and warps take their turns from the last. Once several blocks
     // wait, the rest start from the first, so that waiting for a lower block still ends.
     bool is_reversed;
-    // Called before each access to an adopted region. False abandons the launch. May be NULL.
-    bool (*fetch)(void *context, ExecRegion *region, uint64_t offset);
+    // Called before each access to a mirror, with how many bytes it will write. False abandons the
+    // launch. May be NULL.
+    bool (*fetch)(void *context, ExecRegion *region, uint64_t offset, uint32_t written_bytes);
     void *fetch_context;
 } ExecLaunch;
 

@@ -4,6 +4,7 @@
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/decoder.h"
 #include "sim/ptx/order.h"
+#include "sim/ptx/registers.h"
 #include "sim/ptx/steering.h"
 
 #include <string.h>
@@ -281,6 +282,7 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
     mark_unused_results(body);
     ptx_rank_instructions((PtxInstruction *)body->instructions->data, body->instructions->len);
     ptx_mark_steering_branches((PtxInstruction *)body->instructions->data, body->instructions->len);
+    ptx_share_registers(body);
     return body;
 }
 

@@ -98,6 +98,7 @@ typedef struct {
     GPtrArray *complaints;
     GPtrArray *references; // the PtxSymbols that it names
     uint32_t register_count;
+    uint32_t unset_register_count; // those right after the sink may be read before any write
     uint32_t local_bytes;
     uint32_t parameter_bytes; // a device function's own, then those of the calls that it makes
 } PtxBody;

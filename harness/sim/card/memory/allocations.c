@@ -68,6 +68,7 @@ static Allocation *create_registered(Allocations *all, uint64_t address, uint64_
     }
     Allocation *allocation = allocation_of(all, region);
     allocation->mirror = mirror;
+    region->is_mirror = true;
     const uint64_t pieces = size / MIRROR_PIECE_BYTES + 2;
     if (room_take(region->room, pieces * sizeof(uint64_t)))
         allocation->fetched_by = g_new0(uint64_t, pieces);

@@ -5,6 +5,7 @@
 #include "sim/card/runtime/sampling.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
+#include "sim/check/footprint.h"
 #include "sim/check/inputs.h"
 #include "sim/check/outcome.h"
 #include "sim/check/races/races.h"
@@ -20,16 +21,36 @@ typedef struct {
     const SimLaunch *record;
     uint64_t number;      // of the launch
     Clocks running_since; // a kernel takes none of the child's time
+    GArray *unsent;       // Unsent; NULL in a checked launch, whose footprints tell as much
 } Host;
 
+// Bytes of a mirror that the launch has written.
+typedef struct {
+    const ExecRegion *region;
+    ByteRange range;
+} Unsent;
+
+static void note_unsent(Host *host, const ExecRegion *region, ByteRange range)
+{
+    GArray *list = host->unsent;
+    Unsent *last = list->len ? &g_array_index(list, Unsent, list->len - 1) : NULL;
+    if (last && last->region == region && last->range.begin <= range.begin &&
+        range.begin <= last->range.end)
+        last->range.end = MAX(last->range.end, range.end);
+    else if (room_take_entry(host->card->room, list->len, sizeof(Unsent)))
+        g_array_append_vals(list, &(Unsent){region, range}, 1);
+}
+
 // Kernels reach registered memory through a mirror of it, which each launch fetches as it goes.
-static bool fetch(void *context, ExecRegion *region, uint64_t offset)
+static bool fetch(void *context, ExecRegion *region, uint64_t offset, uint32_t written_bytes)
 {
     Host *host = context;
     SimCard *card = host->card;
     Allocation *allocation = region->owner;
     if (!allocation->fetched_by)
         return true;
+    if (host->unsent && written_bytes > 0)
+        note_unsent(host, region, (ByteRange){offset, offset + written_bytes});
     const uint64_t piece = (region->base + offset) / MIRROR_PIECE_BYTES;
     uint64_t *fetched_by = &allocation->fetched_by[piece - region->base / MIRROR_PIECE_BYTES];
     if (*fetched_by != host->number) {
@@ -40,7 +61,7 @@ static bool fetch(void *context, ExecRegion *region, uint64_t offset)
         child_read(&card->child, begin, region->bytes + (begin - region->base), end - begin);
         host->running_since = clocks_now();
     }
-    return card->link.state == LINK_OPEN;
+    return card->link.state == LINK_OPEN && !card->room->error;
 }
 
 static void on_print(void *context, const char *text, size_t length)
@@ -60,39 +81,74 @@ static void on_progress(void *context, uint64_t blocks_done)
                           options->progress_context);
 }
 
-ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimLaunch *record,
-                         GArray *footprints)
+static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArray *footprints)
 {
-    Host host = {card, record, number, clocks_now()};
-    launch.fetch = fetch;
-    launch.fetch_context = &host;
-    Watch watch = {.checks = &card->checks, .launch = &launch, .record = record};
+    SimCard *card = host->card;
     Order order;
     order_init(&order, card->room);
-    Races *races = races_start(&watch, &order);
-    g_autoptr(Skips) skips = skips_create(&watch);
+    Races *races = races_start(watch, &order);
+    g_autoptr(Skips) skips = skips_create(watch);
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
 
     const ExecObserver observers[] = {
-        card->sampling ? sampling_observer(card->sampling) : (ExecObserver){.context = &host},
+        card->sampling ? sampling_observer(card->sampling) : (ExecObserver){.context = host},
         traffic_observer(traffic),
         order_observer(&order),
         races_observer(races),
-        inputs_observer(&watch),
-        bounds_observer(&watch),
-        barriers_observer(&watch),
+        inputs_observer(watch),
+        bounds_observer(watch),
+        barriers_observer(watch),
         skips_observer(skips),
-        undefined_observer(&watch),
-        {.context = &host, .print = on_print, .progress = on_progress},
+        undefined_observer(watch),
+        {.context = host, .print = on_print, .progress = on_progress},
         {0},
     };
-    const ExecOutcome outcome = exec_device_launch(card->checks.device, &launch, observers);
+    const ExecOutcome outcome = exec_device_launch(card->checks.device, watch->launch, observers);
 
     races_finish(races, footprints);
-    if (!card->sampling || outcome.status != EXEC_OUT_OF_BUDGET)
-        outcome_report(&watch, &outcome);
     order_clear(&order);
     traffic_destroy(traffic);
+    return outcome;
+}
+
+static ExecOutcome run_unchecked(Host *host, Watch *watch, SimLaunch *record)
+{
+    SimCard *card = host->card;
+    g_autoptr(GArray) unsent = host->unsent = g_array_new(false, false, sizeof(Unsent));
+    Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
+    const ExecObserver observers[] = {
+        traffic_observer(traffic),
+        bounds_observer(watch),
+        barriers_observer(watch),
+        {.context = host, .print = on_print, .progress = on_progress},
+        {0},
+    };
+    const ExecOutcome outcome = exec_device_launch(card->checks.device, watch->launch, observers);
+    traffic_destroy(traffic);
+
+    patience_excuse(card->link.patience, host->running_since);
+    for (guint i = 0; i < unsent->len; i++) {
+        const Unsent *each = &g_array_index(unsent, Unsent, i);
+        child_write(&card->child, each->region->base + each->range.begin,
+                    each->region->bytes + each->range.begin, each->range.end - each->range.begin);
+    }
+    host->running_since = clocks_now();
+    return outcome;
+}
+
+ExecOutcome observed_run(SimCard *card, ExecLaunch launch, uint64_t number, SimLaunch *record,
+                         GArray *footprints)
+{
+    Host host = {card, record, number, clocks_now(), NULL};
+    launch.fetch = fetch;
+    launch.fetch_context = &host;
+    launch.is_unchecked = card->options.depth == SIM_DEPTH_UNCHECKED;
+    Watch watch = {.checks = &card->checks, .launch = &launch, .record = record};
+    const ExecOutcome outcome = launch.is_unchecked
+                                    ? run_unchecked(&host, &watch, record)
+                                    : run_checked(&host, &watch, record, footprints);
+    if (!card->sampling || outcome.status != EXEC_OUT_OF_BUDGET)
+        outcome_report(&watch, &outcome);
     card->unseen_error = (cudaError_t)watch.error;
     patience_excuse(card->link.patience, host.running_since);
     return outcome;

@@ -33,7 +33,8 @@ typedef struct {
     bool is_freed;   // kept only to name a use after free: `bytes` and `states` are NULL
     bool is_adopted;
     bool is_dense;
-    Room *room; // for whatever grows with it
+    bool is_mirror; // its bytes stand for others, so a launch has to fetch them: see ExecLaunch
+    Room *room;     // for whatever grows with it
     // The engine never looks at these two. `release`, if set, is called once, when the region is
     // freed or destroyed, and should free what they point to.
     void *owner;   // for whoever allocated the region

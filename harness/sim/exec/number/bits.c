@@ -6,14 +6,19 @@ static uint32_t significant_bits(uint64_t value)
     return value == 0 ? 0 : 64 - (uint32_t)__builtin_clzll(value);
 }
 
-EXEC_INLINE uint64_t shift(PtxOp op, PtxType type, uint64_t value, uint32_t count)
+static uint64_t shift_left(uint64_t value, uint64_t count)
 {
-    const uint32_t bits = ptx_type_bits(type);
-    const uint64_t sign = op == PTX_OP_SHR ? exec_sign_bit(type) : 0;
-    value &= count < bits || sign ? exec_low_bits(bits) : 0;
-    count = MIN(count, bits - 1) % 64;
-    // Flipping the sign bit before a shift, and taking it off after, extends it.
-    return op == PTX_OP_SHR ? ((value ^ sign) >> count) - (sign >> count) : value << count;
+    return count < 64 ? value << count : 0;
+}
+
+static uint64_t shift_right(uint64_t value, uint64_t count)
+{
+    return count < 64 ? value >> count : 0;
+}
+
+static uint64_t shift_signed(uint64_t value, uint64_t count)
+{
+    return (uint64_t)((int64_t)value >> MIN(count, 63));
 }
 
 static uint32_t clamp_or_wrap(const PtxInstruction *instruction, uint64_t count)
@@ -60,15 +65,20 @@ static uint64_t reverse(uint64_t value, uint32_t bits)
     return reversed;
 }
 
-static uint64_t extract_field(PtxType type, uint64_t value, uint32_t position, uint32_t length)
+// The field goes to the top of the word, and comes down again with its sign or without.
+static uint64_t extract_unsigned(PtxType type, uint64_t value, uint64_t position, uint64_t length)
 {
-    value = exec_extend(value, type);
-    if (length == 0)
-        return 0;
-    if (ptx_type_is_signed(type))
-        return (uint64_t)exec_sign_extend((uint64_t)((int64_t)value >> MIN(position, 63)),
-                                          MIN(length, 64));
-    return position >= 64 ? 0 : value >> position & exec_low_bits(length);
+    const uint64_t unused = 64 - MIN(length, 64);
+    return shift_right(shift_left(shift_right(exec_extend(value, type), position), unused), unused);
+}
+
+static uint64_t extract_field(PtxType type, uint64_t value, uint64_t position, uint64_t length)
+{
+    if (!ptx_type_is_signed(type))
+        return extract_unsigned(type, value, position, length);
+    const uint64_t unused = 64 - MIN(length, 64);
+    return shift_signed(shift_left(shift_signed(exec_extend(value, type), position), unused),
+                        unused);
 }
 
 static uint64_t insert_field(uint64_t field, uint64_t value, uint32_t position, uint32_t length)
@@ -125,8 +135,6 @@ static uint64_t rearrange(const PtxInstruction *instruction, const uint64_t *sou
         return look_up_logic(sources);
     case PTX_OP_SHF:
         return funnel_shift(instruction, sources);
-    case PTX_OP_POPC:
-        return (uint64_t)__builtin_popcountll(a);
     case PTX_OP_CLZ:
         return ptx_type_bits(type) - significant_bits(a);
     case PTX_OP_BFIND:
@@ -149,32 +157,45 @@ static uint64_t rearrange(const PtxInstruction *instruction, const uint64_t *sou
     }
 }
 
-void exec_bits(const PtxInstruction *instruction, const ExecSources *in, ExecVector *restrict out)
+static void rearranging(const PtxInstruction *instruction, const ExecSources *in,
+                        ExecVector *restrict out){
+    WANTED_LANES(rearrange(instruction, (const uint64_t[]){a, b, c, in -> of[3][lane]}))}
+
+EXEC_OPERATION(bits_in_both, EVERY_LANE((a & b)));
+EXEC_OPERATION(bits_in_either, EVERY_LANE(a | b));
+EXEC_OPERATION(bits_in_one, EVERY_LANE(a ^ b));
+EXEC_OPERATION(complement, EVERY_LANE(~a));
+EXEC_OPERATION(left_shift, EVERY_LANE(shift_left(a, b &UINT32_MAX)));
+EXEC_OPERATION(right_shift,
+               EVERY_LANE(shift_right(a &exec_low_bits(ptx_type_bits(instruction->type)),
+                                      b &UINT32_MAX)));
+EXEC_OPERATION(signed_shift,
+               EVERY_LANE(shift_signed(exec_extend(a, instruction->type), b &UINT32_MAX)));
+EXEC_OPERATION(unsigned_field,
+               EVERY_LANE(extract_unsigned(instruction->type, a, b & 0xff, c & 0xff)));
+EXEC_OPERATION(set_bit_count, EVERY_LANE(__builtin_popcountll(exec_extend(a, instruction->type))));
+
+ExecOperation *exec_choose_bits(const PtxInstruction *instruction, ExecVectorSet set)
 {
-    const PtxOp op = instruction->op;
-    const PtxType type = instruction->type;
-    switch (op) {
+    const bool is_signed = ptx_type_is_signed(instruction->type);
+    switch (instruction->op) {
     case PTX_OP_AND:
-        EVERY_LANE(a & b)
-        break;
+        return bits_in_both[set];
     case PTX_OP_OR:
-        EVERY_LANE(a | b)
-        break;
+        return bits_in_either[set];
     case PTX_OP_XOR:
-        EVERY_LANE(a ^ b)
-        break;
+        return bits_in_one[set];
     case PTX_OP_NOT:
-        EVERY_LANE(~a)
-        break;
+        return complement[set];
     case PTX_OP_SHL:
+        return left_shift[set];
     case PTX_OP_SHR:
-        // Not every CPU's vectors can shift each lane by its own count, and most are constants.
-        if (instruction->sources[1] < 0)
-            EVERY_LANE(shift(op, type, a, (uint32_t)in->of[1][0]))
-        else
-            WANTED_LANES(shift(op, type, a, (uint32_t)b))
-        break;
+        return is_signed ? signed_shift[set] : right_shift[set];
+    case PTX_OP_BFE:
+        return is_signed ? rearranging : unsigned_field[set];
+    case PTX_OP_POPC:
+        return set_bit_count[set];
     default:
-        WANTED_LANES(rearrange(instruction, (const uint64_t[]){a, b, c, in->of[3][lane]}))
+        return rearranging;
     }
 }

@@ -31,35 +31,53 @@ bool exec_order_holds(PtxMode mode, int order)
     }
 }
 
-// Each comparison is "differs", "less" or "greater", or else the opposite of one.
-static void compare_integers(PtxMode mode, PtxType type, const ExecSources *in,
-                             ExecVector *restrict out)
+#define INTEGER_COMPARISON(name, relation)                                                         \
+    EXEC_OPERATION(name, EVERY_LANE(exec_order_key(a, instruction->source_type)                    \
+                                        relation exec_order_key(b, instruction->source_type)))
+
+INTEGER_COMPARISON(equal, ==);
+INTEGER_COMPARISON(unequal, !=);
+INTEGER_COMPARISON(less, <);
+INTEGER_COMPARISON(at_most, <=);
+INTEGER_COMPARISON(greater, >);
+INTEGER_COMPARISON(at_least, >=);
+
+static void constant_answer(const PtxInstruction *instruction, const ExecSources *in,
+                            ExecVector *restrict out)
 {
-    const uint64_t is_opposite = exec_order_holds(mode, 0);
-    const bool if_less = exec_order_holds(mode, -1) != is_opposite;
-    const bool if_greater = exec_order_holds(mode, 1) != is_opposite;
-    const uint64_t width = if_less ? exec_low_bits(ptx_type_bits(type)) : 0;
+    EVERY_LANE(instruction->mode == PTX_MODE_NUM)
+}
+
+static ExecOperation *choose_for_integers(PtxMode mode, ExecVectorSet set)
+{
+    const bool if_less = exec_order_holds(mode, -1);
+    const bool if_equal = exec_order_holds(mode, 0);
+    const bool if_greater = exec_order_holds(mode, 1);
+    if (if_less == if_equal && if_equal == if_greater)
+        return constant_answer;
     if (if_less == if_greater)
-        EVERY_LANE(is_opposite ^ (((a ^ b) & width) | -((a ^ b) & width)) >> 63)
-    else if (if_less)
-        EVERY_LANE(is_opposite ^ exec_is_less(a, b, type))
-    else
-        EVERY_LANE(is_opposite ^ exec_is_less(b, a, type))
+        return if_equal ? equal[set] : unequal[set];
+    if (if_less)
+        return if_equal ? at_most[set] : less[set];
+    return if_equal ? at_least[set] : greater[set];
 }
 
 EXEC_INLINE void compare_floats(PtxMode mode, PtxType type, bool flushes, uint32_t shift,
                                 const ExecSources *in, ExecVector *restrict out)
 {
-    const uint32_t if_less = exec_order_holds(mode, -1);
-    const uint32_t if_equal = exec_order_holds(mode, 0);
-    const uint32_t if_greater = exec_order_holds(mode, 1);
-    const uint32_t if_nan = (mode >= PTX_MODE_EQU && mode <= PTX_MODE_GEU) || mode == PTX_MODE_NAN;
+    const uint64_t if_less = exec_order_holds(mode, -1);
+    const uint64_t if_equal = exec_order_holds(mode, 0);
+    const uint64_t if_greater = exec_order_holds(mode, 1);
+    const uint64_t if_nan = (mode >= PTX_MODE_EQU && mode <= PTX_MODE_GEU) || mode == PTX_MODE_NAN;
     for (size_t lane = 0; lane < LANES; lane++) {
         const double x = exec_float_value(in->of[0][lane] >> shift, type, flushes);
         const double y = exec_float_value(in->of[1][lane] >> shift, type, flushes);
         out->of[lane] = x < y ? if_less : x > y ? if_greater : x == y ? if_equal : if_nan;
     }
 }
+
+EXEC_OPERATION(float_comparison,
+               compare_floats(instruction->mode, PTX_TYPE_F32, false, 0, in, out));
 
 // Compares the first two sources, or with a shift of 16 their upper halves.
 static void compare(const PtxInstruction *instruction, PtxMode mode, uint32_t shift,
@@ -68,9 +86,7 @@ static void compare(const PtxInstruction *instruction, PtxMode mode, uint32_t sh
     const PtxType type = exec_element_type(instruction->source_type);
     const bool flushes = instruction->flags & PTX_FLAG_FTZ;
     if (!ptx_type_is_float(type))
-        compare_integers(mode, type, in, out);
-    else if (type == PTX_TYPE_F32 && !flushes)
-        compare_floats(mode, PTX_TYPE_F32, false, 0, in, out);
+        choose_for_integers(mode, EXEC_PORTABLE)(instruction, in, out);
     else
         compare_floats(mode, type, flushes, shift, in, out);
 }
@@ -101,8 +117,14 @@ static void give_both_answers(const PtxInstruction *instruction, const ExecSourc
     }
 }
 
-void exec_compare(const PtxInstruction *instruction, const ExecSources *in,
-                  ExecVector *restrict out)
+static bool has_one_plain_answer(const PtxInstruction *instruction)
+{
+    return instruction->op == PTX_OP_SETP && instruction->second_mode == PTX_MODE_NONE &&
+           instruction->result_count <= 1;
+}
+
+static void any_comparison(const PtxInstruction *instruction, const ExecSources *in,
+                           ExecVector *restrict out)
 {
     static const ExecVector zeros;
     if (instruction->op == PTX_OP_SLCT) {
@@ -112,7 +134,16 @@ void exec_compare(const PtxInstruction *instruction, const ExecSources *in,
         return;
     }
     compare(instruction, instruction->mode, 0, in, out);
-    if (instruction->op == PTX_OP_SET || instruction->second_mode != PTX_MODE_NONE ||
-        instruction->result_count > 1)
+    if (!has_one_plain_answer(instruction))
         give_both_answers(instruction, in, out);
+}
+
+ExecOperation *exec_choose_comparison(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    if (!has_one_plain_answer(instruction))
+        return any_comparison;
+    if (!ptx_type_is_float(instruction->source_type))
+        return choose_for_integers(instruction->mode, set);
+    const bool is_plain = instruction->source_type == PTX_TYPE_F32 && exec_is_plain(instruction);
+    return is_plain ? float_comparison[set] : any_comparison;
 }

@@ -25,15 +25,26 @@ static uint64_t saturate(uint64_t bits, PtxType source, PtxType type)
     return MIN(value, exec_low_bits(ptx_type_bits(type)) - sign);
 }
 
-// Drops the fraction, and saturates.
-EXEC_INLINE uint64_t to_integer(double value, PtxType source, PtxType type)
+// Drops the fraction, and saturates, for a type of up to 32 bits.
+EXEC_INLINE uint64_t to_short_integer(double value, PtxType type)
+{
+    const uint64_t sign = exec_sign_bit(type);
+    const double lowest = -(double)(int64_t)sign;
+    const double highest = (double)(int64_t)(exec_low_bits(ptx_type_bits(type)) - sign);
+    const double number = isnan(value) ? 0 : value;
+    const double raised = number > lowest ? number : lowest;
+    return (uint64_t)(int64_t)(raised < highest ? raised : highest);
+}
+
+static uint64_t to_integer(double value, PtxType source, PtxType type)
 {
     const uint32_t width = ptx_type_bits(type);
     const uint64_t sign = exec_sign_bit(type);
     const uint64_t highest = exec_low_bits(width) - sign;
-    if (isnan(value))
-        return source == PTX_TYPE_F64 || width == 64 ? exec_extend(UINT64_C(1) << (width - 1), type)
-                                                     : 0;
+    if (isnan(value) && (source == PTX_TYPE_F64 || width == 64))
+        return exec_extend(UINT64_C(1) << (width - 1), type);
+    if (width < 64)
+        return to_short_integer(value, type);
     if (value >= (double)highest)
         return highest;
     if (value <= -(double)sign)
@@ -72,25 +83,39 @@ static uint64_t from_float(const PtxInstruction *instruction, uint64_t bits)
                                    : to_integer(value, source, type);
 }
 
-void exec_convert(const PtxInstruction *instruction, const ExecSources *in,
-                  ExecVector *restrict out)
+static void convert_by_lane(const PtxInstruction *instruction, const ExecSources *in,
+                            ExecVector *restrict out)
 {
-    static const PtxInstruction plain_float = {.op = PTX_OP_CVT, .type = PTX_TYPE_F32};
     const PtxType type = instruction->type;
     const PtxType source = instruction->source_type;
-    const bool makes_float = ptx_type_is_float(type);
-    if (source == PTX_TYPE_F32 && !makes_float && instruction->rounding == PTX_ROUND_ZERO)
-        EVERY_LANE(to_integer(exec_as_float(a), PTX_TYPE_F32, type))
-    else if (ptx_type_is_float(source) && exec_element_type(type) != type)
+    if (ptx_type_is_float(source) && exec_element_type(type) != type)
         WANTED_LANES(from_float(instruction, a) << 16 | from_float(instruction, b))
     else if (ptx_type_is_float(source))
         WANTED_LANES(from_float(instruction, a))
-    else if (type == PTX_TYPE_F32 && exec_is_plain(instruction) && ptx_type_bits(source) < 64)
-        EVERY_LANE(to_float(&plain_float, source, a))
-    else if (makes_float)
+    else if (ptx_type_is_float(type))
         WANTED_LANES(to_float(instruction, source, a))
-    else if (instruction->flags & PTX_FLAG_SAT)
-        WANTED_LANES(saturate(a, source, type))
     else
-        EVERY_LANE(exec_extend(exec_extend(a, source), type))
+        WANTED_LANES(saturate(a, source, type))
+}
+
+EXEC_OPERATION(resizing, EVERY_LANE(exec_extend(exec_extend(a, instruction->source_type),
+                                                instruction->type)));
+EXEC_OPERATION(truncating, EVERY_LANE(to_short_integer(exec_as_float(a), instruction->type)));
+EXEC_OPERATION(nearest_float,
+               EVERY_LANE(exec_float_bits((float)(int64_t)exec_extend(a,
+                                                                      instruction->source_type))));
+
+ExecOperation *exec_choose_conversion(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    const PtxType source = instruction->source_type;
+    const bool makes_float = ptx_type_is_float(instruction->type);
+    if (source == PTX_TYPE_F32 && !makes_float && instruction->rounding == PTX_ROUND_ZERO &&
+        ptx_type_bits(instruction->type) < 64)
+        return truncating[set];
+    if (ptx_type_is_float(source))
+        return convert_by_lane;
+    if (instruction->type == PTX_TYPE_F32 && exec_is_plain(instruction) &&
+        ptx_type_bits(source) < 64)
+        return nearest_float[set];
+    return makes_float || (instruction->flags & PTX_FLAG_SAT) ? convert_by_lane : resizing[set];
 }

@@ -186,31 +186,72 @@ uint64_t exec_floating_lane(const PtxInstruction *instruction, uint64_t a, uint6
                : element(instruction, type, a >> 16, b >> 16, c >> 16) << 16 | low;
 }
 
+__attribute__((noinline)) static void
+compute_by_lane(const PtxInstruction *instruction, const ExecSources *in,
+                ExecVector *restrict out){WANTED_LANES(exec_floating_lane(instruction, a, b, c))}
+
 EXEC_INLINE void plain_floats(PtxOp op, const ExecSources *in, ExecVector *restrict out)
 {
     const PtxInstruction form = {.op = op};
     EVERY_LANE(element(&form, PTX_TYPE_F32, a, b, c))
 }
 
-void exec_floating(const PtxInstruction *instruction, const ExecSources *in,
-                   ExecVector *restrict out)
+// Without the processor's own instruction, the C library's fmaf is slower than the way by doubles.
+EXEC_INLINE void fuse_floats(ExecVectorSet set, const ExecSources *in, ExecVector *restrict out)
 {
-    const bool is_plain = instruction->type == PTX_TYPE_F32 && exec_is_plain(instruction);
-    const PtxOp op = is_plain ? instruction->op : PTX_OP_NOTHING;
-    if (op == PTX_OP_MAD)
+    if (set == EXEC_PORTABLE)
         plain_floats(PTX_OP_MAD, in, out);
-    else if (op == PTX_OP_ADD)
-        plain_floats(PTX_OP_ADD, in, out);
-    else if (op == PTX_OP_SUB)
-        plain_floats(PTX_OP_SUB, in, out);
-    else if (op == PTX_OP_MUL)
-        plain_floats(PTX_OP_MUL, in, out);
-    else if (op == PTX_OP_DIV)
-        plain_floats(PTX_OP_DIV, in, out);
-    else if (op == PTX_OP_MIN)
-        plain_floats(PTX_OP_MIN, in, out);
-    else if (op == PTX_OP_MAX)
-        plain_floats(PTX_OP_MAX, in, out);
     else
-        WANTED_LANES(exec_floating_lane(instruction, a, b, c))
+        EVERY_LANE(exec_float_bits(fmaf(exec_as_float(a), exec_as_float(b), exec_as_float(c))))
+}
+
+// The processor's answers stand unless one is a NaN, whose bits differ from host to host.
+EXEC_INLINE void plain_doubles(PtxOp op, const PtxInstruction *instruction, const ExecSources *in,
+                               ExecVector *restrict out)
+{
+    EVERY_LANE(exec_double_bits(
+        basic_operation(op, exec_as_double(a), exec_as_double(b), exec_as_double(c))))
+    uint64_t past_infinity = 0;
+    for (uint64_t lane = 0; lane < LANES; lane++)
+        past_infinity |= exec_double_bits(INFINITY) - (out->of[lane] & INT64_MAX);
+    if (past_infinity >> 63)
+        compute_by_lane(instruction, in, out);
+}
+
+EXEC_OPERATION(float_sum, plain_floats(PTX_OP_ADD, in, out));
+EXEC_OPERATION(float_difference, plain_floats(PTX_OP_SUB, in, out));
+EXEC_OPERATION(float_product, plain_floats(PTX_OP_MUL, in, out));
+EXEC_OPERATION(float_fused, fuse_floats(set, in, out));
+EXEC_OPERATION(float_quotient, plain_floats(PTX_OP_DIV, in, out));
+EXEC_OPERATION(float_reciprocal, plain_floats(PTX_OP_RCP, in, out));
+EXEC_OPERATION(float_root, plain_floats(PTX_OP_SQRT, in, out));
+EXEC_OPERATION(float_magnitude, plain_floats(PTX_OP_ABS, in, out));
+EXEC_OPERATION(float_negation, plain_floats(PTX_OP_NEG, in, out));
+EXEC_OPERATION(float_least, plain_floats(PTX_OP_MIN, in, out));
+EXEC_OPERATION(float_greatest, plain_floats(PTX_OP_MAX, in, out));
+EXEC_OPERATION(double_sum, plain_doubles(PTX_OP_ADD, instruction, in, out));
+EXEC_OPERATION(double_difference, plain_doubles(PTX_OP_SUB, instruction, in, out));
+EXEC_OPERATION(double_product, plain_doubles(PTX_OP_MUL, instruction, in, out));
+EXEC_OPERATION(double_fused, plain_doubles(PTX_OP_MAD, instruction, in, out));
+
+ExecOperation *exec_choose_floating(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    static ExecOperation *const *const for_floats[PTX_OP_LAST_ARITHMETIC + 1] = {
+        [PTX_OP_ADD] = float_sum,      [PTX_OP_SUB] = float_difference,
+        [PTX_OP_MUL] = float_product,  [PTX_OP_MAD] = float_fused,
+        [PTX_OP_DIV] = float_quotient, [PTX_OP_RCP] = float_reciprocal,
+        [PTX_OP_SQRT] = float_root,    [PTX_OP_ABS] = float_magnitude,
+        [PTX_OP_NEG] = float_negation, [PTX_OP_MIN] = float_least,
+        [PTX_OP_MAX] = float_greatest};
+    static ExecOperation *const *const for_doubles[PTX_OP_LAST_ARITHMETIC + 1] = {
+        [PTX_OP_ADD] = double_sum,
+        [PTX_OP_SUB] = double_difference,
+        [PTX_OP_MUL] = double_product,
+        [PTX_OP_MAD] = double_fused};
+    ExecOperation *const *versions = NULL;
+    if (instruction->type == PTX_TYPE_F32)
+        versions = for_floats[instruction->op];
+    else if (instruction->type == PTX_TYPE_F64)
+        versions = for_doubles[instruction->op];
+    return versions && exec_is_plain(instruction) ? versions[set] : compute_by_lane;
 }

@@ -9,23 +9,10 @@ static Wide widen(uint64_t bits, PtxType type)
     return ptx_type_is_signed(type) ? (Wide)(int64_t)extended : extended;
 }
 
-// A mul is a mad whose third source is 0.
-static void multiply_add(const PtxInstruction *instruction, const ExecSources *in,
-                         ExecVector *restrict out)
+// Only for types of up to 32 bits, whose whole product fits.
+static uint64_t short_product(uint64_t a, uint64_t b, PtxType type)
 {
-    const PtxType type = instruction->type;
-    const uint32_t bits = ptx_type_bits(type);
-    const uint32_t width = (uint32_t)exec_low_bits(bits);
-    if (instruction->mode == PTX_MODE_HI)
-        WANTED_LANES((widen(a, type) * widen(b, type) >> bits) + c)
-    else if (bits == 64)
-        EVERY_LANE(a * b + c)
-    else if (instruction->mode != PTX_MODE_WIDE || !ptx_type_is_signed(type))
-        EVERY_LANE((uint64_t)((uint32_t)a & width) * ((uint32_t)b & width) + c)
-    else if (bits == 32)
-        EVERY_LANE((uint64_t)((int64_t)(int32_t)a * (int32_t)b) + c)
-    else
-        EVERY_LANE((uint64_t)((int64_t)(int16_t)a * (int16_t)b) + c)
+    return exec_extend(a, type) * exec_extend(b, type);
 }
 
 static uint64_t multiply_24(const PtxInstruction *instruction, uint64_t a, uint64_t b)
@@ -63,11 +50,9 @@ static void adjust_sums(const PtxInstruction *instruction, const ExecSources *in
 }
 
 // PTX leaves division by zero to the machine. A card gives all ones, and does not stop.
-static uint64_t divide(const PtxInstruction *instruction, uint64_t a, uint64_t b)
+static uint64_t divide_long(const PtxInstruction *instruction, uint64_t a, uint64_t b)
 {
     const bool wants_quotient = instruction->op == PTX_OP_DIV;
-    a = exec_extend(a, instruction->type);
-    b = exec_extend(b, instruction->type);
     if (b == 0)
         return UINT64_MAX;
     if (!ptx_type_is_signed(instruction->type))
@@ -75,6 +60,15 @@ static uint64_t divide(const PtxInstruction *instruction, uint64_t a, uint64_t b
     if (b == UINT64_MAX)
         return wants_quotient ? -a : 0;
     return (uint64_t)(wants_quotient ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b);
+}
+
+// Vectors cannot divide integers. Up to 32 bits, a quotient of doubles has the right whole part.
+static uint64_t divide_short(PtxOp op, PtxType type, uint64_t a, uint64_t b)
+{
+    const int64_t x = (int64_t)exec_extend(a, type);
+    const int64_t y = (int64_t)exec_extend(b, type);
+    const int64_t quotient = (int64_t)((double)x / (double)(y == 0 ? 1 : y));
+    return y == 0 ? UINT64_MAX : (uint64_t)(op == PTX_OP_DIV ? quotient : x - quotient * y);
 }
 
 static int64_t part_of(uint64_t word, uint32_t index, uint32_t bits, PtxType type)
@@ -141,20 +135,15 @@ static uint64_t video(const PtxInstruction *instruction, uint64_t a, uint64_t b,
     return result;
 }
 
-void exec_integer(const PtxInstruction *instruction, const ExecSources *in,
-                  ExecVector *restrict out)
+// Those that programs seldom use.
+static void compute_by_lane(const PtxInstruction *instruction, const ExecSources *in,
+                            ExecVector *restrict out)
 {
     const PtxType type = instruction->type;
     switch (instruction->op) {
-    case PTX_OP_ADD:
-        EVERY_LANE(a + b)
-        break;
-    case PTX_OP_SUB:
-        EVERY_LANE(a - b)
-        break;
     case PTX_OP_MUL:
     case PTX_OP_MAD:
-        multiply_add(instruction, in, out);
+        WANTED_LANES((widen(a, type) * widen(b, type) >> 64) + c)
         break;
     case PTX_OP_MUL24:
     case PTX_OP_MAD24:
@@ -165,33 +154,84 @@ void exec_integer(const PtxInstruction *instruction, const ExecSources *in,
         break;
     case PTX_OP_DIV:
     case PTX_OP_REM:
-        WANTED_LANES(divide(instruction, a, b))
-        break;
-    case PTX_OP_ABS:
-        EVERY_LANE(exec_select(exec_is_less(a, 0, type), -a, a))
-        break;
-    case PTX_OP_NEG:
-        EVERY_LANE(-a)
-        break;
-    case PTX_OP_MIN:
-        EVERY_LANE(exec_merge(PTX_MODE_MIN, type, a, b))
-        break;
-    case PTX_OP_MAX:
-        EVERY_LANE(exec_merge(PTX_MODE_MAX, type, a, b))
-        break;
-    case PTX_OP_DP4A:
-    case PTX_OP_DP2A:
-        WANTED_LANES(dot_product(instruction, a, b, c))
+        WANTED_LANES(divide_long(instruction, a, b))
         break;
     case PTX_OP_VIDEO:
         WANTED_LANES(video(instruction, a, b, c))
-        return;
+        break;
     default:
-        exec_bits(instruction, in, out);
-        return;
+        WANTED_LANES(dot_product(instruction, a, b, c))
     }
-    if (instruction->flags & (PTX_FLAG_SAT | PTX_FLAG_CARRY_IN | PTX_FLAG_CARRY_OUT))
+}
+
+EXEC_OPERATION(adding, EVERY_LANE(a + b));
+EXEC_OPERATION(subtracting, EVERY_LANE(a - b));
+EXEC_OPERATION(negating, EVERY_LANE(-a));
+EXEC_OPERATION(magnitude, EVERY_LANE(exec_is_less(a, 0, instruction->type) ? -a : a));
+EXEC_OPERATION(least, EVERY_LANE(exec_merge(PTX_MODE_MIN, instruction->type, a, b)));
+EXEC_OPERATION(greatest, EVERY_LANE(exec_merge(PTX_MODE_MAX, instruction->type, a, b)));
+EXEC_OPERATION(quotient, EVERY_LANE(divide_short(PTX_OP_DIV, instruction->type, a, b)));
+EXEC_OPERATION(left_over, EVERY_LANE(divide_short(PTX_OP_REM, instruction->type, a, b)));
+
+// A mul is a mad whose third source is 0.
+EXEC_OPERATION(low_product, EVERY_LANE((a * b) + c));
+EXEC_OPERATION(wide_product, EVERY_LANE(short_product(a, b, instruction->type) + c));
+EXEC_OPERATION(high_product, EVERY_LANE((short_product(a, b, instruction->type) >>
+                                         (uint64_t)ptx_type_bits(instruction->type) % 64) +
+                                        c));
+
+static ExecOperation *choose_unadjusted(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    const bool is_short = ptx_type_bits(instruction->type) < 64;
+    switch (instruction->op) {
+    case PTX_OP_ADD:
+        return adding[set];
+    case PTX_OP_SUB:
+        return subtracting[set];
+    case PTX_OP_MUL:
+    case PTX_OP_MAD:
+        if (instruction->mode == PTX_MODE_HI)
+            return is_short ? high_product[set] : compute_by_lane;
+        return instruction->mode == PTX_MODE_WIDE ? wide_product[set] : low_product[set];
+    case PTX_OP_DIV:
+        return is_short ? quotient[set] : compute_by_lane;
+    case PTX_OP_REM:
+        return is_short ? left_over[set] : compute_by_lane;
+    case PTX_OP_ABS:
+        return magnitude[set];
+    case PTX_OP_NEG:
+        return negating[set];
+    case PTX_OP_MIN:
+        return least[set];
+    case PTX_OP_MAX:
+        return greatest[set];
+    case PTX_OP_MUL24:
+    case PTX_OP_MAD24:
+    case PTX_OP_SAD:
+    case PTX_OP_DP4A:
+    case PTX_OP_DP2A:
+    case PTX_OP_VIDEO:
+        return compute_by_lane;
+    default:
+        return exec_choose_bits(instruction, set);
+    }
+}
+
+enum { SUM_ADJUSTMENTS = PTX_FLAG_SAT | PTX_FLAG_CARRY_IN | PTX_FLAG_CARRY_OUT };
+
+static void compute_and_adjust(const PtxInstruction *instruction, const ExecSources *in,
+                               ExecVector *restrict out)
+{
+    choose_unadjusted(instruction, EXEC_PORTABLE)(instruction, in, out);
+    if (instruction->flags & SUM_ADJUSTMENTS)
         adjust_sums(instruction, in, out);
     if (instruction->flags & PTX_FLAG_RELU)
-        EVERY_LANE(exec_merge(PTX_MODE_MAX, type, out->of[lane], 0))
+        EVERY_LANE(exec_merge(PTX_MODE_MAX, instruction->type, out->of[lane], 0))
+}
+
+ExecOperation *exec_choose_integer(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    const bool is_adjusted =
+        instruction->op != PTX_OP_VIDEO && (instruction->flags & (SUM_ADJUSTMENTS | PTX_FLAG_RELU));
+    return is_adjusted ? compute_and_adjust : choose_unadjusted(instruction, set);
 }

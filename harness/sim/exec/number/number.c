@@ -16,29 +16,29 @@ static void repack(const PtxInstruction *instruction, const ExecSources *in,
     }
 }
 
-void exec_compute(const PtxInstruction *instruction, const ExecSources *in,
-                  ExecVector *restrict out)
+EXEC_OPERATION(repacking, repack(instruction, in, out));
+EXEC_OPERATION(selecting, EVERY_LANE(exec_select(c, a, b)));
+
+ExecOperation *exec_choose_operation(const PtxInstruction *instruction, ExecVectorSet set)
 {
+    // A move adds its absent second source, which is 0.
+    static const PtxInstruction move = {.op = PTX_OP_ADD};
     switch (instruction->op) {
     case PTX_OP_MOV:
-        EVERY_LANE(a)
-        break;
+        return exec_choose_integer(&move, set);
     case PTX_OP_SELP:
-        EVERY_LANE(exec_select(c, a, b))
-        break;
+        return selecting[set];
     case PTX_OP_PACK:
     case PTX_OP_UNPACK:
-        repack(instruction, in, out);
-        break;
+        return repacking[set];
     case PTX_OP_SET:
     case PTX_OP_SETP:
     case PTX_OP_SLCT:
-        exec_compare(instruction, in, out);
-        break;
+        return exec_choose_comparison(instruction, set);
     case PTX_OP_CVT:
-        exec_convert(instruction, in, out);
-        break;
+        return exec_choose_conversion(instruction, set);
     default:
-        (ptx_type_is_float(instruction->type) ? exec_floating : exec_integer)(instruction, in, out);
+        return ptx_type_is_float(instruction->type) ? exec_choose_floating(instruction, set)
+                                                    : exec_choose_integer(instruction, set);
     }
 }

@@ -3,16 +3,11 @@
 // An operation is written once, as an expression for one lane inside a loop over the warp.
 #pragma once
 
-#include "sim/lanes.h"
+#include "sim/exec/number/vectors.h"
 #include "sim/ptx/instruction.h"
 
 #include <glib.h>
 #include <string.h>
-
-// A register of a whole warp. The bits above its type's width hold anything: readers cut them off.
-typedef struct {
-    uint64_t of[LANES];
-} ExecVector;
 
 typedef struct {
     const uint64_t *of[PTX_MAX_SOURCES]; // each has a value for every lane
@@ -22,7 +17,7 @@ typedef struct {
 // Sets each lane of `out` to an expression of that lane's a, b and c: the first three of `in`.
 // The compiler turns it into vector instructions where it can, so idle lanes cost next to nothing.
 #define EVERY_LANE(expression)                                                                     \
-    for (size_t lane = 0; lane < LANES; lane++) {                                                  \
+    for (uint64_t lane = 0; lane < LANES; lane++) {                                                \
         G_GNUC_UNUSED const uint64_t a = in->of[0][lane], b = in->of[1][lane],                     \
                                      c = in->of[2][lane];                                          \
         out->of[lane] = (uint64_t)(expression);                                                    \
@@ -31,16 +26,23 @@ typedef struct {
 // The same for an expression that is too costly to work out in idle lanes.
 #define WANTED_LANES(expression) EVERY_LANE(in->lanes >> lane & 1 ? (uint64_t)(expression) : 0)
 
-// Where a function with this mark is given a constant type or operation, the compiler keeps only
-// the code for that case. So the usual cases get fast loops, and need no second definition.
-#define EXEC_INLINE __attribute__((always_inline)) static inline
-
 // `out` has a vector for each of the instruction's results, and is none of the sources.
 typedef void ExecOperation(const PtxInstruction *instruction, const ExecSources *in,
                            ExecVector *restrict out);
 
-// `exec_compute` takes any instruction, and hands it to the one of the others that is its family.
-ExecOperation exec_compute, exec_integer, exec_bits, exec_floating, exec_convert, exec_compare;
+// Defines an ExecOperation with this body for each vector set.
+#define EXEC_OPERATION(name, ...)                                                                  \
+    EXEC_VERSIONS(name,                                                                            \
+                  (G_GNUC_UNUSED const PtxInstruction *instruction, const ExecSources *in,         \
+                   ExecVector *restrict out),                                                      \
+                  __VA_ARGS__)
+
+// Which operation an instruction stands for. That is settled once, before the instruction runs.
+typedef ExecOperation *ExecChooser(const PtxInstruction *instruction, ExecVectorSet set);
+
+// The first takes any arithmetic, and hands it to the one of the others that is its family.
+ExecChooser exec_choose_operation, exec_choose_integer, exec_choose_bits, exec_choose_floating,
+    exec_choose_conversion, exec_choose_comparison;
 
 // Floating-point arithmetic in one lane, for atomics.
 uint64_t exec_floating_lane(const PtxInstruction *instruction, uint64_t a, uint64_t b, uint64_t c);
@@ -58,7 +60,8 @@ static inline PtxType exec_element_type(PtxType type)
 
 static inline uint64_t exec_low_bits(uint32_t count)
 {
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+    // With no branch, which would keep a loop around it from using vectors.
+    return ((uint64_t)(count < 64) << count % 64) - 1;
 }
 
 // `bits` is from 1 to 64.
@@ -81,13 +84,16 @@ static inline uint64_t exec_extend(uint64_t value, PtxType type)
     return ((value & exec_low_bits(ptx_type_bits(type))) ^ sign) - sign;
 }
 
-// 1 if the integer a is less than b. Not every CPU's vectors can compare 64 bits, but all subtract.
-static inline uint64_t exec_is_less(uint64_t a, uint64_t b, PtxType type)
+// Integers of a type, whatever its width and sign, are in the same order as these.
+static inline int64_t exec_order_key(uint64_t value, PtxType type)
 {
-    const uint64_t differences = a ^ b;
-    // Where the top bits differ they decide, and elsewhere the borrow does.
-    const uint64_t order = (differences & (b ^ exec_sign_bit(type))) | (~differences & (a - b));
-    return order >> (ptx_type_bits(type) - 1) & 1;
+    const uint64_t flips = exec_sign_bit(type) ^ UINT64_C(1) << 63;
+    return (int64_t)((value & exec_low_bits(ptx_type_bits(type))) ^ flips);
+}
+
+static inline bool exec_is_less(uint64_t a, uint64_t b, PtxType type)
+{
+    return exec_order_key(a, type) < exec_order_key(b, type);
 }
 
 // `a` if the predicate holds, else `b`, with no branch.
@@ -107,9 +113,9 @@ EXEC_INLINE uint64_t exec_merge(PtxMode mode, PtxType type, uint64_t a, uint64_t
     case PTX_MODE_XOR:
         return a ^ b;
     case PTX_MODE_MIN:
-        return exec_select(exec_is_less(a, b, type), a, b);
+        return exec_is_less(a, b, type) ? a : b;
     case PTX_MODE_MAX:
-        return exec_select(exec_is_less(b, a, type), a, b);
+        return exec_is_less(b, a, type) ? a : b;
     default:
         return a + b;
     }

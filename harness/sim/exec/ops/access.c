@@ -1,95 +1,24 @@
-// Loads, stores and copies. Each moves the states of the bytes along with the bytes.
+// Loads, stores and copies, lane by lane. Each moves the states of the bytes along with the bytes.
 #include "sim/exec/ops/access.h"
 
-#include "sim/exec/state/budget.h"
+#include "sim/exec/ops/whole.h"
 #include "sim/exec/state/undefined.h"
 
 #include <string.h>
 
-enum { WIDEST_ACCESS = 32 };
-
 void exec_resolve_operand(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, uint32_t size)
 {
     const PtxInstruction *const instruction = run->instruction;
-    uint64_t displacement = instruction->offset;
-    if (instruction->flags & PTX_FLAG_IN_FRAME)
-        displacement += exec_frame_address(run->frame);
     if (run->frame->undefined[instruction->sources[0]] & run->lanes)
         exec_use_operand(run, instruction->sources[0], UINT64_MAX, EXEC_USE_ADDRESS);
-    exec_resolve(run, places, kind, instruction->space, size, exec_source(run, 0), displacement);
+    exec_resolve(run, places, kind, instruction->space, size, exec_source(run, 0),
+                 exec_displacement(run));
 }
 
-static inline uint64_t read_bytes(const uint8_t *bytes, uint32_t size)
-{
-    uint64_t value = 0;
-    memcpy(&value, bytes, size);
-    return value;
-}
-
-// Inlined with each constant size, these compile to single moves. Returns the undefined lanes.
-static inline uint32_t read_sized(const ExecPlaces *places, size_t offset, uint64_t *values,
-                                  uint32_t size)
-{
-    uint64_t common_states = exec_low_bits(8 * size);
-    if (places->lanes == UINT32_MAX) {
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < LANES; lane++) {
-            values[lane] = read_bytes(places->bytes[lane] + offset, size);
-            common_states &= read_bytes(places->states[lane] + offset, size);
-        }
-        if (common_states == exec_low_bits(8 * size))
-            return 0;
-    }
-    uint32_t undefined = 0;
-    FOR_EACH_LANE (lane, places->lanes) {
-        values[lane] = read_bytes(places->bytes[lane] + offset, size);
-        if (read_bytes(places->states[lane] + offset, size) != exec_low_bits(8 * size))
-            undefined |= 1U << lane;
-    }
-    return undefined;
-}
-
-static uint32_t read_element(const ExecPlaces *places, size_t offset, uint64_t *values,
-                             uint32_t size)
-{
-    switch (size) {
-    case 1:
-        return read_sized(places, offset, values, 1);
-    case 2:
-        return read_sized(places, offset, values, 2);
-    case 4:
-        return read_sized(places, offset, values, 4);
-    default:
-        return read_sized(places, offset, values, 8);
-    }
-}
-
-// Every lane reads the same defined bytes, so there is nothing to check for each.
-static bool load_kernel_parameter(ExecRun *run, uint32_t size)
-{
-    const PtxInstruction *const instruction = run->instruction;
-    const uint64_t offset = instruction->offset - PTX_LOCALS_START;
-    const uint32_t available = run->launch->kernel->parameter_bytes;
-    if (instruction->space != PTX_SPACE_PARAM || instruction->sources[0] != PTX_OPERAND_ZERO ||
-        (instruction->flags & PTX_FLAG_IN_FRAME) || instruction->elements != 1 ||
-        offset > available || offset + size > available)
-        return false;
-    uint64_t value = 0;
-    memcpy(&value, run->launch->parameters + offset, size);
-    value = exec_extend(value, instruction->type);
-    ExecVector values;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        values.of[lane] = value;
-    exec_write_result(run, instruction->results[0], values.of);
-    return true;
-}
-
-void exec_load(ExecRun *run)
+void exec_load_by_lane(ExecRun *run)
 {
     const PtxInstruction *const instruction = run->instruction;
     const uint32_t size = ptx_type_bits(instruction->type) / 8;
-    if (load_kernel_parameter(run, size))
-        return;
     ExecPlaces places;
     exec_resolve_operand(run, &places, EXEC_LOAD, size * instruction->elements);
     exec_announce_access(run, &places);
@@ -97,17 +26,17 @@ void exec_load(ExecRun *run)
     for (size_t element = 0; element < instruction->elements; element++) {
         const PtxOperand result = instruction->results[element];
         uint64_t *const values = run->frame->registers[result].of;
-        const uint32_t undefined = read_element(&places, element * size, values, size);
         run->frame->undefined[result] &= ~run->lanes;
         FOR_EACH_LANE (lane, run->lanes & ~places.lanes)
             values[lane] = 0;
-        if (ptx_type_is_signed(instruction->type) && size < 8) {
-            FOR_EACH_LANE (lane, places.lanes)
-                values[lane] = exec_extend(values[lane], instruction->type);
+        FOR_EACH_LANE (lane, places.lanes) {
+            const size_t offset = element * size;
+            values[lane] =
+                exec_extend(exec_read_bytes(places.bytes[lane] + offset, size), instruction->type);
+            if (exec_read_bytes(places.states[lane] + offset, size) != exec_low_bits(8 * size))
+                exec_set_taint(run, result, lane,
+                               exec_taint_in_memory(run, &places, lane, offset, size));
         }
-        FOR_EACH_LANE (lane, undefined)
-            exec_set_taint(run, result, lane,
-                           exec_taint_in_memory(run, &places, lane, element * size, size));
     }
     const uint32_t visible = places.global_lanes | places.shared_lanes;
     if (instruction->order != PTX_ORDER_WEAK && visible != 0) {
@@ -115,25 +44,6 @@ void exec_load(ExecRun *run)
         exec_note_poll(run, places.bytes[lane],
                        run->frame->registers[instruction->results[0]].of[lane]);
     }
-}
-
-static inline void pack_sized(uint8_t *restrict packed, const uint64_t *restrict values,
-                              size_t stride, size_t size)
-{
-    for (size_t lane = 0; lane < LANES; lane++)
-        memcpy(packed + lane * stride, &values[lane], size);
-}
-
-static void pack_element(uint8_t *packed, const uint64_t *values, size_t stride, size_t size)
-{
-    if (size == 4)
-        pack_sized(packed, values, stride, 4);
-    else if (size == 8)
-        pack_sized(packed, values, stride, 8);
-    else if (size == 2)
-        pack_sized(packed, values, stride, 2);
-    else
-        pack_sized(packed, values, stride, 1);
 }
 
 static inline void write_sized(const ExecPlaces *places, const uint8_t *packed, size_t size)
@@ -196,16 +106,17 @@ static void store_taints(ExecRun *run, const ExecPlaces *places, size_t element,
     }
 }
 
-void exec_store(ExecRun *run)
+void exec_store_by_lane(ExecRun *run)
 {
     const PtxInstruction *const instruction = run->instruction;
     const uint32_t size = ptx_type_bits(instruction->type) / 8;
     ExecPlaces places;
     exec_resolve_operand(run, &places, EXEC_STORE, size * instruction->elements);
-    uint8_t packed[LANES * WIDEST_ACCESS];
+    uint8_t packed[LANES * EXEC_WIDEST_ACCESS];
     for (size_t element = 0; element < instruction->elements; element++)
-        pack_element(packed + element * size, exec_source(run, 1 + element), places.event.size,
-                     size);
+        for (size_t lane = 0; lane < LANES; lane++)
+            exec_write_bytes(packed + lane * places.event.size + element * size,
+                             exec_source(run, 1 + element)[lane], size);
     write_packed(run, &places, packed);
     for (size_t element = 0; element < instruction->elements; element++)
         store_taints(run, &places, element, size);
@@ -222,8 +133,8 @@ void exec_copy(ExecRun *run)
         exec_stop(run, exec_threads(run, lanes), EXEC_UNSUPPORTED, "cp.async of %u bytes", size);
         return;
     }
-    uint8_t packed[LANES * WIDEST_ACCESS] = {0};
-    uint8_t states[LANES * WIDEST_ACCESS];
+    uint8_t packed[LANES * EXEC_WIDEST_ACCESS] = {0};
+    uint8_t states[LANES * EXEC_WIDEST_ACCESS];
     memset(states, EXEC_BYTE_DEFINED, sizeof states);
     ExecPlaces places;
     exec_use_operand(run, instruction->sources[1], UINT64_MAX, EXEC_USE_ADDRESS);

@@ -23,28 +23,30 @@ static bool is_in_space(const ExecRun *run, uint64_t address)
     return space == run->instruction->space;
 }
 
-static inline void compute_into(const ExecRun *run, const ExecSources *in, ExecVector *restrict out)
+EXEC_OPERATION(changing_space, EVERY_LANE(a + window_shift(instruction)));
+
+ExecOperation *exec_choose_arithmetic(const PtxInstruction *instruction, ExecVectorSet set)
 {
-    const PtxInstruction *const instruction = run->instruction;
-    if (instruction->op == PTX_OP_CVTA)
-        EVERY_LANE(a + window_shift(instruction))
-    else if (instruction->op == PTX_OP_ISSPACEP)
-        WANTED_LANES(is_in_space(run, a))
-    else
-        exec_compute(instruction, in, out);
+    return instruction->op == PTX_OP_CVTA ? changing_space[set]
+                                          : exec_choose_operation(instruction, set);
 }
 
-// For when a result may not go straight into its register.
-static void compute_aside(ExecRun *run, const ExecSources *in)
+static void compute(ExecRun *run, const ExecSources *in)
 {
     const PtxInstruction *const instruction = run->instruction;
-    // What lands in idle lanes must be the same on every run: the watch for endless loops sees it.
-    ExecVector results[PTX_MAX_RESULTS];
+    ExecVector out[PTX_MAX_RESULTS];
     for (size_t i = 1; i < instruction->result_count; i++)
-        results[i] = (ExecVector){{0}};
-    compute_into(run, in, results);
-    for (size_t i = 0; i < instruction->result_count; i++)
-        exec_write_result(run, instruction->results[i], results[i].of);
+        out[i] = (ExecVector){{0}};
+    if (instruction->op == PTX_OP_ISSPACEP)
+        WANTED_LANES(is_in_space(run, a))
+    else
+        exec_running_step(run)->operation(instruction, in, out);
+    for (size_t i = 0; i < instruction->result_count; i++) {
+        uint64_t *const values = run->frame->registers[instruction->results[i]].of;
+        run->frame->undefined[instruction->results[i]] &= ~run->lanes;
+        FOR_EACH_LANE (lane, run->lanes)
+            values[lane] = out[i].of[lane];
+    }
 }
 
 __attribute__((noinline)) static void compute_with_taints(ExecRun *run, const ExecSources *in,
@@ -52,7 +54,7 @@ __attribute__((noinline)) static void compute_with_taints(ExecRun *run, const Ex
 {
     ExecTaint taints[LANES][PTX_MAX_RESULTS];
     exec_propagate(run, *in, undefined, taints);
-    compute_aside(run, in);
+    compute(run, in);
     FOR_EACH_LANE (lane, undefined)
         for (size_t i = 0; i < run->instruction->result_count; i++)
             exec_set_taint(run, run->instruction->results[i], lane, taints[lane][i]);
@@ -62,22 +64,15 @@ void exec_arithmetic(ExecRun *run)
 {
     const PtxInstruction *const instruction = run->instruction;
     ExecFrame *const frame = run->frame;
-    const PtxOperand result = instruction->results[0];
     const uint64_t *const zeros = exec_values(frame, PTX_OPERAND_ZERO);
     ExecSources in = {{zeros, zeros, zeros, zeros, zeros}, run->lanes};
     uint32_t undefined = 0;
-    bool reads_result = false;
     for (size_t i = 0; i < instruction->source_count; i++) {
         in.of[i] = exec_source(run, i);
         undefined |= frame->undefined[instruction->sources[i]];
-        reads_result |= instruction->sources[i] == result;
     }
-    if (undefined & run->lanes) {
+    if (undefined & run->lanes)
         compute_with_taints(run, &in, undefined & run->lanes);
-    } else if (reads_result || run->lanes != frame->lanes || instruction->result_count != 1) {
-        compute_aside(run, &in);
-    } else {
-        frame->undefined[result] &= ~run->lanes;
-        compute_into(run, &in, &frame->registers[result]);
-    }
+    else
+        compute(run, &in);
 }

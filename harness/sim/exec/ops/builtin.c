@@ -45,6 +45,7 @@ static void release(ExecRun *run, uint64_t address)
     if (region && region->kind == EXEC_REGION_HEAP && region->base == address) {
         run->device->heap_bytes -= region->size + HEAP_OVERHEAD_BYTES;
         exec_memory_free(run->device->memory, region);
+        exec_forget_regions(run);
     } else if (address != 0) {
         exec_stop(run, exec_threads(run, run->lanes), EXEC_BAD_CALL,
                   "free() of a pointer that malloc() did not give, or that is already freed");

@@ -124,7 +124,7 @@ void exec_propagate(ExecRun *run, ExecSources in, uint32_t lanes,
     for (size_t i = 0; i < moved_sources(instruction); i++)
         in.of[i] = undefined[i].of;
     if (moved_sources(instruction) > 0)
-        exec_compute(instruction, &in, moved);
+        exec_running_step(run)->operation(instruction, &in, moved);
 
     FOR_EACH_LANE (lane, lanes) {
         ExecTaint blamed = results[lane][0];

@@ -11,12 +11,6 @@ static uint64_t warp_value(const ExecRun *run, uint32_t special)
     const ExecLaunch *const launch = run->launch;
     const uint32_t multiprocessors = MAX(launch->multiprocessors, 1);
     const uint64_t workspace = run->grid_workspace ? run->grid_workspace->base : 0;
-    if (special < PTX_SPECIAL_CTAID)
-        return launch->block[special % 3];
-    if (special < PTX_SPECIAL_NCTAID)
-        return run->block->seen.index[special % 3];
-    if (special < PTX_SPECIAL_LANEID)
-        return launch->grid[special % 3];
     switch (special) {
     case PTX_SPECIAL_WARPID:
         return run->warp->index;
@@ -60,26 +54,47 @@ static uint32_t lane_value(uint32_t special, uint32_t lane)
     }
 }
 
-void exec_special(ExecRun *run)
+EXEC_INLINE void give_lanes(ExecRun *run, const uint32_t *by_lane)
 {
-    const PtxInstruction *const instruction = run->instruction;
+    const PtxOperand result = run->instruction->results[0];
+    uint64_t *const values = exec_begin_result(run, result);
+    for (size_t lane = 0; lane < LANES; lane++)
+        values[lane] = by_lane[lane];
+    exec_end_result(run, result, values);
+}
+
+EXEC_INLINE void give(ExecRun *run, uint64_t value)
+{
+    exec_write_uniform(run, run->instruction->results[0], value);
+}
+
+EXEC_HANDLER(thread_index,
+             give_lanes(run, run->thread_indices[run->warp->index][run->instruction->target]));
+EXEC_HANDLER(block_side,
+             give(run, run->launch->block[run->instruction->target - PTX_SPECIAL_NTID]));
+EXEC_HANDLER(block_index,
+             give(run, run->block->seen.index[run->instruction->target - PTX_SPECIAL_CTAID]));
+EXEC_HANDLER(grid_side,
+             give(run, run->launch->grid[run->instruction->target - PTX_SPECIAL_NCTAID]));
+EXEC_HANDLER(of_warp, give(run, warp_value(run, run->instruction->target)));
+EXEC_HANDLER(active_mask, give(run, run->lanes));
+EXEC_HANDLER(frame_address, give(run, exec_frame_address(run->frame) + run->instruction->offset));
+EXEC_HANDLER(of_lane, {
+    uint32_t by_lane[LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        by_lane[lane] = lane_value(run->instruction->target, lane);
+    give_lanes(run, by_lane);
+});
+
+ExecHandler *exec_choose_special(const PtxInstruction *instruction, ExecVectorSet set)
+{
+    static ExecHandler *const *const with_axes[] = {thread_index, block_side, block_index,
+                                                    grid_side};
     const uint32_t special = instruction->target;
-    const bool is_register = instruction->op == PTX_OP_SPECIAL;
-    ExecVector values;
-    if (is_register && special < PTX_SPECIAL_NTID) {
-        values = run->thread_indices[run->warp->index][special];
-    } else if (is_register &&
-               (special == PTX_SPECIAL_LANEID ||
-                (special >= PTX_SPECIAL_LANEMASK_EQ && special <= PTX_SPECIAL_LANEMASK_GT))) {
-        for (uint32_t lane = 0; lane < LANES; lane++)
-            values.of[lane] = lane_value(special, lane);
-    } else {
-        uint64_t value = run->lanes;
-        if (instruction->op != PTX_OP_ACTIVEMASK)
-            value = is_register ? warp_value(run, special)
-                                : exec_frame_address(run->frame) + instruction->offset;
-        for (uint32_t lane = 0; lane < LANES; lane++)
-            values.of[lane] = value;
-    }
-    exec_write_result(run, instruction->results[0], values.of);
+    if (instruction->op != PTX_OP_SPECIAL)
+        return instruction->op == PTX_OP_ACTIVEMASK ? active_mask[set] : frame_address[set];
+    if (special < PTX_SPECIAL_LANEID)
+        return with_axes[special / 3][set];
+    const bool is_mask = special >= PTX_SPECIAL_LANEMASK_EQ && special <= PTX_SPECIAL_LANEMASK_GT;
+    return is_mask || special == PTX_SPECIAL_LANEID ? of_lane[set] : of_warp[set];
 }

@@ -3,4 +3,9 @@
 
 #include "sim/exec/state/run.h"
 
-void exec_special(ExecRun *run);
+ExecHandler *exec_choose_special(const PtxInstruction *instruction, ExecVectorSet set);
+
+static inline bool exec_reads_clock(const PtxInstruction *instruction)
+{
+    return instruction->op == PTX_OP_SPECIAL && instruction->target == PTX_SPECIAL_CLOCK;
+}

@@ -1,12 +1,11 @@
 // Runs a warp. Its lanes are held as paths; the one of lowest rank runs until it meets another.
 #include "sim/exec/schedule/warp.h"
 
-#include "sim/exec/ops/access.h"
 #include "sim/exec/ops/arithmetic.h"
 #include "sim/exec/ops/barrier.h"
 #include "sim/exec/ops/call.h"
 #include "sim/exec/ops/collective.h"
-#include "sim/exec/ops/special.h"
+#include "sim/exec/schedule/steps.h"
 #include "sim/exec/state/budget.h"
 #include "sim/exec/state/undefined.h"
 #include "sim/ptx/order.h"
@@ -69,57 +68,24 @@ static void move_path(ExecRun *run, ExecPath *path, const PtxInstruction *to, ui
         path->state = close_loop(run, rank);
 }
 
-static uint32_t guarded_lanes(ExecRun *run, uint32_t lanes)
+// Makes this the running instruction, for those of the lanes that its guard lets through.
+static uint32_t begin_instruction(ExecRun *run, const PtxInstruction *instruction, uint32_t lanes)
 {
-    const PtxInstruction *const instruction = run->instruction;
+    run->instruction = instruction;
+    run->lanes = lanes;
+    if (instruction->guard < 0)
+        return lanes;
     if (run->frame->undefined[instruction->guard] & lanes)
         exec_use_operand(run, instruction->guard, 1, EXEC_USE_BRANCH);
     const uint32_t holds = exec_true_lanes(run->frame->registers[instruction->guard].of);
-    return lanes & (instruction->guard_is_negated ? ~holds : holds);
+    return run->lanes = lanes & (instruction->guard_is_negated ? ~holds : holds);
 }
 
-static void fence(const ExecRun *run)
+// For an instruction with no handler, but for a branch. Returns whether the lanes go on to the next
+// one. If not, they have been put elsewhere.
+static bool redirect(ExecRun *run)
 {
-    const ExecThreads threads = exec_threads(run, run->lanes);
-    EXEC_ANNOUNCE(run, fence, &threads, run->instruction->order, run->instruction->scope);
-}
-
-// Returns whether the lanes go on to the next instruction. If not, they have been put elsewhere.
-static bool execute(ExecRun *run)
-{
-    const PtxInstruction *const instruction = run->instruction;
-    switch (instruction->op) {
-    case PTX_OP_SPECIAL:
-    case PTX_OP_FRAME_ADDRESS:
-    case PTX_OP_ACTIVEMASK:
-        exec_special(run);
-        return true;
-    case PTX_OP_LD:
-        exec_load(run);
-        return true;
-    case PTX_OP_ST:
-        exec_store(run);
-        return true;
-    case PTX_OP_ATOM:
-        exec_atomic(run);
-        return true;
-    case PTX_OP_CP_ASYNC:
-        exec_copy(run);
-        return true;
-    case PTX_OP_FENCE:
-        fence(run);
-        return true;
-    case PTX_OP_SLEEP:
-        exec_note_poll(run, NULL, 0);
-        return true;
-    case PTX_OP_NOTHING:
-        return true;
-    case PTX_OP_SHFL:
-    case PTX_OP_VOTE:
-    case PTX_OP_MATCH:
-    case PTX_OP_REDUX:
-    case PTX_OP_WARP_BARRIER:
-        return exec_collective(run);
+    switch (run->instruction->op) {
     case PTX_OP_BARRIER:
         exec_barrier_arrive(run);
         return false;
@@ -129,62 +95,106 @@ static bool execute(ExecRun *run)
     case PTX_OP_EXIT:
         exec_return(run);
         return false;
-    case PTX_OP_TRAP:
-        exec_stop(run, exec_threads(run, run->lanes), EXEC_TRAPPED, "a thread ran into a trap");
-        return true;
-    case PTX_OP_UNSUPPORTED:
-        exec_stop(run, exec_threads(run, run->lanes), EXEC_UNSUPPORTED, "%s",
-                  (const char *)g_ptr_array_index(run->frame->context->code->body->complaints,
-                                                  instruction->target));
-        return true;
     default:
-        exec_arithmetic(run);
+        return exec_collective(run);
+    }
+}
+
+// Counts a warp's way from one instruction to the end of its stretch. -1 takes that back.
+static void count_stretch(ExecRun *run, const ExecStep *steps, const ExecStep *from, uint32_t lanes,
+                          int64_t times)
+{
+    ExecTally *const tally = &run->frame->tallies[from - steps];
+    tally->warp_instructions += (uint64_t)times;
+    tally->thread_instructions += (uint64_t)times * count_lanes(lanes);
+    run->outcome.warp_instructions += (uint64_t)times * from->stretch;
+}
+
+// Runs the steps before `end` that have handlers, until the launch stops. Returns the next.
+static const ExecStep *run_steps(ExecRun *run, const ExecStep *step, const ExecStep *end,
+                                 uint32_t lanes)
+{
+    const ExecFrame *const frame = run->frame;
+    for (; step < end; step++) {
+        if (step->is_simple && exec_simple_arithmetic(run, frame, step, lanes))
+            continue;
+        if (begin_instruction(run, step->instruction, lanes) != 0)
+            step->handler(run);
+        if (exec_has_stopped(run))
+            return step + 1;
+    }
+    return end;
+}
+
+// Ends a stretch with an instruction that has no handler. Returns whether the path keeps its lanes.
+static bool turn(ExecRun *run, ExecPath *path, const PtxInstruction *instruction)
+{
+    const PtxInstruction *const code = path->frame->context->code->instructions;
+    const uint32_t lanes = begin_instruction(run, instruction, path->lanes);
+    if ((instruction->flags & PTX_FLAG_STEERS) && !run->is_unchecked)
+        exec_announce_steering(run, path->lanes, lanes);
+    if (instruction->op == PTX_OP_BRA && lanes == path->lanes) {
+        move_path(run, path, &code[instruction->target], instruction->target_rank);
         return true;
     }
+    bool keeps_lanes = lanes == 0;
+    if (lanes != 0 && instruction->op == PTX_OP_BRA) {
+        ExecPath taken = exec_running_path(run, EXEC_PATH_READY);
+        move_path(run, &taken, &code[instruction->target], instruction->target_rank);
+        exec_warp_add_path(run->warp, taken);
+        path->frame->tallies[instruction - code].divergent_branches++;
+    } else if (lanes != 0) {
+        keeps_lanes = redirect(run);
+    }
+    path->lanes &= keeps_lanes ? UINT32_MAX : ~lanes;
+    if (path->lanes != 0)
+        move_path(run, path, instruction + 1, instruction->next_rank);
+    return keeps_lanes;
+}
+
+// Takes a path to the end of its stretch, or to the next checkpoint. Returns whether it may go on.
+static bool run_stretch(ExecRun *run, const ExecCode *code, ExecPath *path)
+{
+    const ExecStep *const first = &code->steps[path->at - code->instructions];
+    const ExecStep *const last = first + first->stretch - 1;
+    const ExecStep *end = last + (last->handler != NULL);
+    bool ends_in_turn = !last->handler;
+    if (G_UNLIKELY(run->outcome.warp_instructions + first->stretch > run->checkpoint)) {
+        run->instruction = path->at;
+        run->lanes = path->lanes;
+        if (run->outcome.warp_instructions >= run->checkpoint && !exec_pass_checkpoint(run))
+            return false;
+        const uint64_t allowed = run->checkpoint - run->outcome.warp_instructions;
+        if (allowed < first->stretch) {
+            end = first + allowed;
+            ends_in_turn = false;
+        }
+    }
+    count_stretch(run, code->steps, first, path->lanes, 1);
+    const ExecStep *const next = run_steps(run, first, end, path->lanes);
+    if (ends_in_turn && !exec_has_stopped(run))
+        return turn(run, path, last->instruction);
+    if (next <= last)
+        count_stretch(run, code->steps, next, path->lanes, -1);
+    run->instruction = next[-1].instruction;
+    run->lanes = path->lanes;
+    move_path(run, path, run->instruction + 1, run->instruction->next_rank);
+    return true;
 }
 
 // Steps a path that has been taken from the warp, and puts back what is left of it.
 static void run_path(ExecRun *run, ExecPath path)
 {
-    const PtxInstruction *const code = path.frame->context->code->instructions;
-    ExecTally *const tallies = path.frame->context->tallies;
-    const uint32_t threads = count_lanes(path.lanes);
-    uint32_t meeting = meeting_rank(run->warp, path.frame);
+    ExecCode *const code = path.frame->context->code;
+    if (!code->steps)
+        exec_plan_steps(code, run->device->vectors);
+    const uint32_t meeting = meeting_rank(run->warp, path.frame);
     run->frame = path.frame;
-    do {
-        const PtxInstruction *const instruction = run->instruction = path.at;
-        run->lanes = path.lanes;
-        if (run->outcome.warp_instructions >= run->checkpoint && !exec_pass_checkpoint(run))
-            break;
-        ExecTally *const tally = &tallies[instruction - code];
-        run->outcome.warp_instructions++;
-        tally->warp_instructions++;
-        tally->thread_instructions += threads;
-
-        const uint32_t lanes = instruction->guard < 0 ? path.lanes : guarded_lanes(run, path.lanes);
-        if (instruction->flags & PTX_FLAG_STEERS)
-            exec_announce_steering(run, path.lanes, lanes);
-        run->lanes = lanes;
-        if (instruction->op == PTX_OP_BRA && lanes == path.lanes) {
-            move_path(run, &path, &code[instruction->target], instruction->target_rank);
-            continue;
-        }
-        if (instruction->op == PTX_OP_BRA && lanes != 0) {
-            ExecPath taken = exec_running_path(run, EXEC_PATH_READY);
-            move_path(run, &taken, &code[instruction->target], instruction->target_rank);
-            exec_warp_add_path(run->warp, taken);
-            tally->divergent_branches++;
-            path.lanes &= ~lanes;
-            meeting = 0;
-        } else if (lanes != 0 && !execute(run)) {
-            path.lanes &= ~lanes;
-            if (path.lanes == 0)
-                return;
-            meeting = 0;
-        }
-        move_path(run, &path, instruction + 1, instruction->next_rank);
-    } while (path.rank < meeting && path.state == EXEC_PATH_READY && !exec_has_stopped(run));
-    exec_warp_add_path(run->warp, path);
+    while (run_stretch(run, code, &path) && path.rank < meeting && path.state == EXEC_PATH_READY &&
+           !exec_has_stopped(run))
+        continue;
+    if (path.lanes != 0)
+        exec_warp_add_path(run->warp, path);
 }
 
 static bool take_next_path(ExecWarp *warp, ExecPath *path)
@@ -217,16 +227,17 @@ static void start_warp(ExecRun *run, ExecContext *kernel)
 {
     const uint32_t lanes = exec_live_lanes(run);
     run->warp->has_started = true;
-    if (!exec_enter(run, kernel, NULL, lanes))
+    if (exec_frame_bytes(kernel->code) * run->block->seen.warp_count > EXEC_MOST_FRAME_BYTES ||
+        !exec_enter(run, kernel, NULL, lanes))
         exec_stop(run,
                   (ExecThreads){&run->block->seen, run->warp->index, lanes, kernel->first_site},
                   EXEC_UNSUPPORTED, "a block whose registers and local arrays need over %d MiB",
                   EXEC_MOST_FRAME_BYTES >> 20);
 }
 
-bool exec_warp_run(ExecRun *run, ExecWarp *warp, ExecContext *kernel)
+static bool run_warp(ExecRun *run, ExecContext *kernel)
 {
-    run->warp = warp;
+    ExecWarp *const warp = run->warp;
     if (!warp->has_started)
         start_warp(run, kernel);
     while (warp->path_count > 0 && !exec_has_stopped(run)) {
@@ -239,4 +250,15 @@ bool exec_warp_run(ExecRun *run, ExecWarp *warp, ExecContext *kernel)
             break;
     }
     return false;
+}
+
+EXEC_VERSIONS(warp_runners, (ExecRun * run, ExecContext *kernel, bool *has_yielded),
+              *has_yielded = run_warp(run, kernel));
+
+bool exec_warp_run(ExecRun *run, ExecWarp *warp, ExecContext *kernel)
+{
+    bool has_yielded;
+    run->warp = warp;
+    warp_runners[run->device->vectors](run, kernel, &has_yielded);
+    return has_yielded;
 }

@@ -1,94 +1,50 @@
 // Finds the bytes that each lane's address means, and announces the accesses and the faults.
 #include "sim/exec/state/address.h"
 
-// A wild index can carry a generic address far from its window, and still belongs to it.
-#define WINDOW_REACH (UINT64_C(1) << 38)
+#include "sim/exec/state/postponed.h"
 
-// A region, as seen from one lane. Those of the stack are made up on the spot.
-typedef struct {
-    PtxSpace space;
-    uint64_t address;
-    ExecRegion *region;
-    ExecRegion stack;
-    size_t lane_stride;
-} Target;
-
-PtxSpace exec_space_of(uint64_t address)
+ExecRegion *exec_search_region(ExecRun *run, ExecLookup *lookup, ExecAccessKind kind)
 {
-    if (address - EXEC_SHARED_WINDOW + WINDOW_REACH < 2 * WINDOW_REACH)
-        return PTX_SPACE_SHARED;
-    const bool is_local = address - EXEC_STACK_WINDOW + WINDOW_REACH < 2 * WINDOW_REACH;
-    return is_local ? PTX_SPACE_LOCAL : PTX_SPACE_GLOBAL;
+    ExecRegion *const region = exec_memory_find(run->device->memory, lookup->address);
+    if (kind != EXEC_ATOMIC && run->postponed && exec_is_out_of_date(run->postponed, region))
+        exec_wait_for_turn(run);
+    // Stray addresses are endless, so they must not pass for progress.
+    *lookup = (ExecLookup){region, region ? lookup->address : 0};
+    return region;
 }
 
-static ExecRegion *shared_region(const ExecRun *run, uint64_t address)
+ExecRegion *exec_stack_region(ExecRun *run, uint64_t address)
 {
-    const uint64_t slot = address >> PTX_SHARED_SLOT_BITS;
-    const uint32_t index = slot < PTX_SHARED_SLOTS ? run->shared_index[slot] : 0;
-    return index ? &run->block->seen.shared[index - 1] : NULL;
-}
-
-static void aim_at_stack(const ExecRun *run, Target *target)
-{
-    const uint64_t slot = target->address >> PTX_STACK_SLOT_BITS;
-    ExecRegion *const region = &target->stack;
-    *region = (ExecRegion){.space = PTX_SPACE_LOCAL,
-                           .kind = EXEC_REGION_STACK,
-                           .base = (slot << PTX_STACK_SLOT_BITS) + PTX_LOCALS_START};
+    const uint64_t slot = address >> PTX_STACK_SLOT_BITS;
+    ExecRegion *const region = &run->stack;
+    region->kind = EXEC_REGION_STACK;
+    region->base = (slot << PTX_STACK_SLOT_BITS) + PTX_LOCALS_START;
     if (slot == 0) {
         region->space = PTX_SPACE_PARAM;
         region->size = run->launch->kernel->parameter_bytes;
-        region->bytes = (uint8_t *)run->launch->parameters; // never written: see `allows`
+        region->bytes = (uint8_t *)run->launch->parameters; // never written: exec_region_allows
         region->states = run->parameter_states;
-        target->region = region;
-        return;
+        run->stack_stride = 0;
+        return region;
     }
     const ExecFrame *frame = run->frame;
     while (frame && frame->depth + 1 > slot)
         frame = frame->caller;
     if (!frame || frame->depth + 1 != slot)
-        return;
+        return NULL;
     const ExecCode *const code = frame->context->code;
     size_t start = 0;
+    region->space = PTX_SPACE_LOCAL;
     region->size = code->body->local_bytes;
-    if (target->address - exec_frame_address(frame) >=
-        (PTX_LOCALS_START + PTX_PARAMETERS_START) / 2) {
+    if (address - exec_frame_address(frame) >= (PTX_LOCALS_START + PTX_PARAMETERS_START) / 2) {
         region->base = exec_frame_address(frame) + PTX_PARAMETERS_START;
         region->size = code->body->parameter_bytes;
         start = code->body->local_bytes;
     }
     region->bytes = frame->stack + start;
     region->states = frame->stack_states + start;
-    target->lane_stride = code->stack_bytes;
-    target->region = region;
-}
-
-static void aim(const ExecRun *run, Target *target, PtxSpace space, uint64_t address)
-{
-    if (space == PTX_SPACE_GENERIC) {
-        space = exec_space_of(address);
-        if (space != PTX_SPACE_GLOBAL)
-            address -= space == PTX_SPACE_SHARED ? EXEC_SHARED_WINDOW : EXEC_STACK_WINDOW;
-    } else if (space != PTX_SPACE_GLOBAL && space != PTX_SPACE_CONST) {
-        address = (uint32_t)address;
-    }
-    target->space = space == PTX_SPACE_PARAM ? PTX_SPACE_LOCAL : space;
-    target->address = address;
-    target->region = NULL;
-    target->lane_stride = 0;
-    if (target->space == PTX_SPACE_SHARED)
-        target->region = shared_region(run, address);
-    else if (target->space == PTX_SPACE_LOCAL)
-        aim_at_stack(run, target);
-    else
-        target->region = exec_memory_find(run->device->memory, address);
-}
-
-static bool allows(const ExecRegion *region, ExecAccessKind kind)
-{
-    return kind == EXEC_LOAD || region->space == PTX_SPACE_GLOBAL ||
-           region->space == PTX_SPACE_SHARED ||
-           (region->space == PTX_SPACE_LOCAL && kind == EXEC_STORE);
+    run->stack_stride = code->stack_bytes;
+    return region;
 }
 
 static bool holds(const ExecRegion *region, uint64_t offset, uint32_t size)
@@ -103,64 +59,39 @@ static void note_space(ExecPlaces *places, const ExecRegion *region, uint32_t la
     places->shared_lanes |= region->space == PTX_SPACE_SHARED ? lanes : 0;
 }
 
-static void describe_rows(ExecAccess *event)
+static inline void place_lane(ExecRun *run, ExecPlaces *places, uint32_t lane, ExecRegion *region,
+                              uint64_t offset)
 {
-    const uint64_t *const offsets = event->offsets;
-    event->stride = (uint32_t)(offsets[1] - offsets[0]);
-    uint64_t differences = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        differences |= offsets[lane] ^ (offsets[lane & EXEC_ROW_LANES] +
-                                        (uint64_t)(lane % EXEC_ROW_LANES) * event->stride);
-    event->is_regular = differences == 0;
+    const size_t at = lane * exec_lane_stride(run, region) + offset;
+    places->event.regions[lane] = region == &run->stack ? NULL : region;
+    places->event.offsets[lane] = offset;
+    places->bytes[lane] = region->bytes + at;
+    places->states[lane] =
+        run->is_unchecked ? (uint8_t *)&run->defined_states : region->states + at;
 }
 
-// The usual case: every lane is aligned, and inside the region of the first.
-static bool resolve_together(const ExecRun *run, ExecPlaces *places, PtxSpace space,
-                             const uint64_t *restrict bases, uint64_t displacement)
+static bool resolve_together(ExecRun *run, ExecPlaces *places, PtxSpace space,
+                             const uint64_t *bases, uint64_t displacement)
 {
     ExecAccess *const event = &places->event;
-    const uint32_t first = lowest_lane(run->lanes);
-    Target target;
-    aim(run, &target, space, bases[first] + displacement);
-    ExecRegion *const region = target.region;
-    if (!region || region->size < event->size || !allows(region, event->kind) ||
-        (region->base & (event->size - 1)) != 0)
+    ExecSpan span;
+    if (!exec_find_span(run, &span, event->offsets, event->kind, space, event->size, bases,
+                        displacement))
         return false;
-
-    const bool is_narrow = space != PTX_SPACE_GENERIC && target.space != PTX_SPACE_GLOBAL &&
-                           target.space != PTX_SPACE_CONST;
-    const uint64_t width = is_narrow ? UINT32_MAX : UINT64_MAX;
-    const uint64_t shift = target.address - region->base - bases[first];
-    const uint64_t last = region->size - event->size;
-    // An offset outside 0..last sets the top bit of itself or of its distance to `last`.
-    uint64_t any_bits = 0;
-    uint64_t any_distance = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        event->offsets[lane] = (bases[lane] + shift) & width;
-    FOR_EACH_LANE (lane, ~run->lanes)
-        event->offsets[lane] = 0;
+    event->region = span.region == &run->stack ? NULL : span.region;
+    event->is_regular = span.is_regular;
+    event->stride = span.stride;
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        any_bits |= event->offsets[lane];
-        any_distance |= last - event->offsets[lane];
+        const uint64_t in_row = (uint64_t)(lane % EXEC_ROW_LANES) * span.stride;
+        place_lane(run, places, lane, span.region,
+                   span.is_regular ? span.rows[lane / EXEC_ROW_LANES] + in_row
+                                   : event->offsets[lane]);
     }
-    if ((any_bits | any_distance) >> 63 || (any_bits & (event->size - 1)) != 0)
-        return false;
-
-    event->region = region == &target.stack ? NULL : region;
-    uint8_t *const bytes = region->bytes;
-    uint8_t *const states = region->states;
-    for (size_t lane = 0, start = 0; lane < LANES; lane++, start += target.lane_stride) {
-        event->regions[lane] = event->region;
-        places->bytes[lane] = bytes + start + event->offsets[lane];
-        places->states[lane] = states + start + event->offsets[lane];
-    }
-    if (event->region && run->lanes == UINT32_MAX)
-        describe_rows(event);
-    note_space(places, region, run->lanes);
+    note_space(places, span.region, run->lanes);
     return true;
 }
 
-static const ExecRegion *nearest_region(const ExecRun *run, const Target *target)
+static const ExecRegion *nearest_region(const ExecRun *run, const ExecTarget *target)
 {
     if (target->region || target->space == PTX_SPACE_LOCAL)
         return target->region;
@@ -169,7 +100,7 @@ static const ExecRegion *nearest_region(const ExecRun *run, const Target *target
     return run->block->seen.shared_count == 1 ? run->block->seen.shared : NULL;
 }
 
-static void announce_fault(ExecRun *run, const ExecAccess *event, const Target *target,
+static void announce_fault(ExecRun *run, const ExecAccess *event, const ExecTarget *target,
                            uint32_t lanes)
 {
     const ExecRegion *const region = target->region;
@@ -182,15 +113,12 @@ static void announce_fault(ExecRun *run, const ExecAccess *event, const Target *
                        .nearest = nearest_region(run, target)};
     if (fault.nearest)
         fault.space = fault.nearest->space;
-    if (region && !allows(region, event->kind))
+    if (region && !exec_region_allows(region, event->kind))
         fault.kind = EXEC_FAULT_WRONG_SPACE;
     else if (region && target->address - region->base < region->size &&
              target->address % event->size != 0)
         fault.kind = EXEC_FAULT_MISALIGNED;
-    bool goes_on = false;
-    for (const ExecObserver *each = run->observers; each->context; each++)
-        goes_on |= each->fault && each->fault(each->context, &fault);
-    if (!goes_on)
+    if (!exec_announce_fault(run->observers, &fault))
         exec_stop(run, fault.by, EXEC_FAULTED, "a thread used a bad address");
 }
 
@@ -198,37 +126,39 @@ static void resolve_apart(ExecRun *run, ExecPlaces *places, PtxSpace space, cons
                           uint64_t displacement)
 {
     ExecAccess *const event = &places->event;
-    Target target;
     FOR_EACH_LANE (lane, run->lanes) {
-        aim(run, &target, space, bases[lane] + displacement);
+        const ExecTarget target = exec_aim(run, event->kind, space, bases[lane] + displacement);
         ExecRegion *const region = target.region;
-        if (!region || !allows(region, event->kind) || target.address % event->size != 0 ||
+        if (!region || !exec_region_allows(region, event->kind) ||
+            target.address % event->size != 0 ||
             !holds(region, target.address - region->base, event->size))
             continue;
-        event->regions[lane] = region == &target.stack ? NULL : region;
-        event->offsets[lane] = target.address - region->base;
-        places->bytes[lane] = region->bytes + lane * target.lane_stride + event->offsets[lane];
-        places->states[lane] = region->states + lane * target.lane_stride + event->offsets[lane];
+        place_lane(run, places, lane, region, target.address - region->base);
         note_space(places, region, 1U << lane);
     }
     event->region = NULL;
     const uint32_t faulting = run->lanes & ~places->lanes;
     if (faulting != 0) {
-        aim(run, &target, space, bases[lowest_lane(faulting)] + displacement);
+        const ExecTarget target =
+            exec_aim(run, event->kind, space, bases[lowest_lane(faulting)] + displacement);
         announce_fault(run, event, &target, faulting);
     }
 }
 
-static void fetch_adopted(ExecRun *run, const ExecPlaces *places)
+static void fetch_mirrored(ExecRun *run, const ExecPlaces *places)
 {
     const ExecLaunch *const launch = run->launch;
     const ExecAccess *const event = &places->event;
-    if (!launch->fetch || (event->region && !event->region->is_adopted))
+    if (!launch->fetch || (event->region && !event->region->is_mirror))
         return;
     FOR_EACH_LANE (lane, places->global_lanes) {
         ExecRegion *const region = event->regions[lane];
-        if (region->is_adopted &&
-            !launch->fetch(launch->fetch_context, region, event->offsets[lane]))
+        if (!region->is_mirror)
+            continue;
+        exec_wait_for_turn(run);
+        if (!exec_has_stopped(run) &&
+            !launch->fetch(launch->fetch_context, region, event->offsets[lane],
+                           event->kind == EXEC_LOAD ? 0 : event->size))
             exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the host's memory is out of reach");
     }
 }
@@ -236,22 +166,11 @@ static void fetch_adopted(ExecRun *run, const ExecPlaces *places)
 void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpace space,
                   uint32_t size, const uint64_t *bases, uint64_t displacement)
 {
-    ExecAccess *const event = &places->event;
     places->lanes = places->global_lanes = places->shared_lanes = 0;
-    event->kind = kind;
-    event->size = size;
-    event->order = run->instruction->order;
-    event->scope = run->instruction->scope;
-    event->is_regular = false;
-    event->stored = NULL;
-    event->failed_lanes = 0;
-    event->is_compare_and_swap = run->instruction->mode == PTX_MODE_CAS;
-    event->result_is_unused = (run->instruction->flags & PTX_FLAG_RESULT_UNUSED) != 0;
+    exec_begin_event(run, &places->event, kind, size);
     if (!resolve_together(run, places, space, bases, displacement))
         resolve_apart(run, places, space, bases, displacement);
-    for (uint32_t lane = 0; run->launch->is_unchecked && lane < LANES; lane++)
-        places->states[lane] = run->defined_states;
-    fetch_adopted(run, places);
+    fetch_mirrored(run, places);
 }
 
 static void announce_space(ExecRun *run, ExecAccess *event, PtxSpace space, uint32_t lanes)
@@ -273,7 +192,7 @@ static void announce_space(ExecRun *run, ExecAccess *event, PtxSpace space, uint
 
 void exec_announce_access(ExecRun *run, ExecPlaces *places)
 {
-    if (run->launch->is_unchecked)
+    if (run->is_unchecked)
         return;
     announce_space(run, &places->event, PTX_SPACE_GLOBAL, places->global_lanes);
     announce_space(run, &places->event, PTX_SPACE_SHARED, places->shared_lanes);

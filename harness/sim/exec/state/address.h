@@ -1,11 +1,7 @@
 // Finds the bytes that each lane's address means, and announces the accesses and the faults.
 #pragma once
 
-#include "sim/exec/state/run.h"
-
-// Generic addresses in these windows mean shared memory and the stack.
-#define EXEC_SHARED_WINDOW UINT64_C(0x510000000000)
-#define EXEC_STACK_WINDOW UINT64_C(0x520000000000)
+#include "sim/exec/state/span.h"
 
 // One access by the running lanes, resolved.
 typedef struct {
@@ -22,15 +18,6 @@ void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpac
                   uint32_t size, const uint64_t *bases, uint64_t displacement);
 
 void exec_announce_access(ExecRun *run, ExecPlaces *places);
-
-// The space that a generic address is in, judging by the address alone: global, shared or local.
-PtxSpace exec_space_of(uint64_t address);
-
-// The address of a frame's slot in the stack.
-static inline uint64_t exec_frame_address(const ExecFrame *frame)
-{
-    return (uint64_t)(frame->depth + 1) << PTX_STACK_SLOT_BITS;
-}
 
 // Where a lane's parameters begin, in a frame's `stack` and `stack_states`.
 static inline size_t exec_parameters_index(const ExecFrame *frame, uint32_t lane)

@@ -6,11 +6,38 @@
 
 enum { REPORT_INTERVAL = 1000000, LEAST_CHECKPOINTS = 16, MOST_ROUNDS_COMPARED = 64 };
 
+// An unchecked launch has no observer of its accesses. It has come further whenever an instruction
+// is found at an address beyond all those at which it was found before.
+static uint64_t sample_reach(ExecRun *run)
+{
+    if (run->outcome.warp_instructions == 0) {
+        run->has_extents = false;
+        run->widenings = 0;
+        return 0;
+    }
+    for (size_t row = 0; row < G_N_ELEMENTS(run->lookups); row++) {
+        for (size_t i = 0; i < EXEC_LOOKUPS; i++) {
+            ExecExtent *const extent = &run->extents[row][i];
+            const uint64_t address = run->lookups[row][i].address;
+            run->lookups[row][i].address = 0;
+            // What the first look finds may be left from another block.
+            if (!run->has_extents) {
+                *extent = (ExecExtent){UINT64_MAX, 0};
+            } else if (address != 0) {
+                run->widenings += address < extent->lowest || address > extent->highest;
+                *extent = (ExecExtent){MIN(extent->lowest, address), MAX(extent->highest, address)};
+            }
+        }
+    }
+    run->has_extents = true;
+    return run->widenings;
+}
+
 // Both kinds of progress are finite, so a launch that keeps making it will end.
 static void look_for_progress(ExecRun *run)
 {
     const uint64_t executed = run->outcome.warp_instructions;
-    uint64_t progress = run->outcome.blocks_done;
+    uint64_t progress = run->outcome.blocks_done + (run->is_unchecked ? sample_reach(run) : 0);
     for (const ExecObserver *each = run->observers; each->context; each++)
         progress += each->reach ? each->reach(each->context) : 0;
     if (progress == run->progress)

@@ -13,6 +13,7 @@ ExecDevice *exec_device_create(PtxProgram *program, ExecMemory *memory)
     ExecDevice *const device = g_new0(ExecDevice, 1);
     device->program = program;
     device->memory = memory;
+    device->vectors = exec_best_vector_set();
     device->homes = g_hash_table_new(NULL, NULL);
     device->sites = exec_sites_create();
     device->origins = exec_origins_create();

@@ -15,16 +15,42 @@ typedef struct {
 
 #define EXEC_UNKNOWN_OFFSET UINT32_MAX
 
+// What an unchecked launch finds in shared and local memory that nothing has written.
+enum { EXEC_UNSET_FILLING = 0xcd };
+
 typedef struct ExecFrame ExecFrame;
+typedef struct ExecRun ExecRun;
+
+// Runs the running instruction for the running lanes, which then go on to the next.
+typedef void ExecHandler(ExecRun *run);
+
+// Defines an ExecHandler with this body for each vector set.
+#define EXEC_HANDLER(name, ...) EXEC_VERSIONS(name, (ExecRun * run), __VA_ARGS__)
+
+enum { EXEC_SIMPLE_SOURCES = 3 };
+
+// An instruction, ready to run.
+typedef struct {
+    const PtxInstruction *instruction;
+    ExecHandler *handler;     // NULL if it may send lanes elsewhere, or make them wait
+    ExecOperation *operation; // of arithmetic
+    // How many instructions from here on lanes are sure to go through together, meeting no others.
+    uint32_t stretch;
+    // Simple arithmetic has no guard and only these operands.
+    bool is_simple;
+    bool reads_result;
+    PtxOperand result;
+    PtxOperand sources[EXEC_SIMPLE_SOURCES];
+} ExecStep;
 
 // A function, ready to run.
 typedef struct {
     const PtxFunction *function;
     const PtxBody *body;
     const PtxInstruction *instructions;
-    ExecVector *constants;
-    uint32_t stack_bytes; // for each lane: its locals, then its parameters
-    ExecFrame *spare_frames;
+    ExecStep *steps;       // one for each, once they are planned
+    ExecVector *constants; // the last first, as the operands that name them count down
+    uint32_t stack_bytes;  // for each lane: its locals, then its parameters
 } ExecCode;
 
 typedef struct {
@@ -38,6 +64,7 @@ typedef struct ExecContext {
     ExecCode *code;
     struct ExecContext *caller;
     const PtxInstruction *call;
+    uint32_t index; // among the device's
     ExecSite first_site;
     bool has_run; // in this launch
     ExecTally *tallies;
@@ -52,24 +79,32 @@ struct ExecFrame {
     uint32_t depth;
     uint32_t lanes; // those that have not yet returned
     ExecVector *registers;
-    const ExecVector *constants;
-    uint32_t *undefined; // by operand, constants too: lanes with any undefined bit
-    uint32_t *tainted;   // by register: lanes with an entry in `taints`. Others were never written.
-    ExecTaint *taints;   // by register and lane; made on first use
-    uint8_t *stack;      // by lane and byte
+    const ExecVector *constants; // their end
+    uint32_t *undefined;         // by operand, constants too: lanes with any undefined bit
+    uint32_t *tainted; // by register: lanes with an entry in `taints`. Others were never written.
+    ExecTaint *taints; // by register and lane; made on first use
+    uint8_t *stack;    // by lane and byte
     uint8_t *stack_states;
+    ExecTally *tallies; // by instruction: the lanes that began a stretch there, less any that left
+    ExecFrame **spares; // the list that it goes back to
 };
 
 enum { EXEC_MOST_FRAME_BYTES = 512 << 20 };
 
-// The frames of one launch.
+// The frames that one thread of the host has for one launch.
 typedef struct {
     Room *room;
-    GPtrArray *contexts; // those that have been entered
+    bool is_unchecked;
+    GPtrArray *uses;     // by the index of each context that has been entered
+    GHashTable *spares;  // ExecCode -> the head of a list
     uint64_t bytes;      // of the frames, their taints and the blocks' shared memory
+    uint64_t call_bytes; // of the frames that are not a kernel's
 } ExecFrames;
 
-// Returns a frame in which nothing is defined, or NULL if frames take too much memory already.
+ExecFrames exec_frames_create(Room *room, bool is_unchecked);
+uint64_t exec_frame_bytes(const ExecCode *code);
+
+// Returns a frame in which nothing is defined, or NULL if calls take too much memory already.
 ExecFrame *exec_frame_enter(ExecFrames *frames, ExecContext *context, ExecFrame *caller,
                             uint32_t lanes);
 
@@ -82,12 +117,12 @@ void exec_frame_unwind(ExecFrame *frame, uint32_t lanes);
 // Frees the spare frames, when the launch ends.
 void exec_frames_free(ExecFrames *frames);
 
-// The lanes in which a predicate holds.
-uint32_t exec_true_lanes(const uint64_t *predicates);
+// Adds what ran in these frames to the tallies of their contexts.
+void exec_frames_add_tallies(const ExecFrames *frames);
 
 static inline const uint64_t *exec_values(const ExecFrame *frame, PtxOperand operand)
 {
-    return operand < 0 ? frame->constants[~operand].of : frame->registers[operand].of;
+    return (operand < 0 ? frame->constants : frame->registers)[operand].of;
 }
 
 static inline ExecSite exec_site_of(const ExecFrame *frame, const PtxInstruction *instruction)

@@ -35,35 +35,26 @@ ExecFrame *exec_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uin
     ExecFrame *const frame = exec_frame_enter(&run->frames, context, caller, lanes);
     if (!frame)
         return NULL;
-    if (run->launch->is_unchecked)
-        memset(frame->undefined, 0, code->body->register_count * sizeof(uint32_t));
     frame->call = caller ? run->instruction : NULL;
-    exec_charge_bytes(run, 2 * sizeof(uint32_t) * code->body->register_count +
+    exec_charge_bytes(run, sizeof(ExecVector) * code->body->unset_register_count +
                                (size_t)LANES * code->stack_bytes);
     exec_warp_add_path(run->warp,
                        (ExecPath){.frame = frame, .at = code->instructions, .lanes = lanes});
     return frame;
 }
 
-void exec_write_result(ExecRun *run, PtxOperand result, const uint64_t *values)
+void exec_forget_regions(ExecRun *run)
 {
-    ExecFrame *const frame = run->frame;
-    uint64_t *const lanes = frame->registers[result].of;
-    frame->undefined[result] &= ~run->lanes;
-    if (run->lanes == frame->lanes) {
-        memcpy(lanes, values, sizeof(ExecVector));
-        return;
-    }
-    FOR_EACH_LANE (lane, run->lanes)
-        lanes[lane] = values[lane];
+    for (size_t i = 0; i < EXEC_LOOKUPS; i++)
+        run->lookups[0][i].region = run->lookups[1][i].region = NULL;
 }
 
 void exec_note_poll(ExecRun *run, const uint8_t *where, uint64_t value)
 {
     ExecWarp *const warp = run->warp;
     const ExecSite site = exec_site_of(run->frame, run->instruction);
-    // The slot goes by the site alone, so that no host address affects the order of execution.
-    uint64_t *const last = &warp->polls[site % EXEC_REMEMBERED_POLLS];
+    // The slot goes by the instruction alone, so that nothing else affects the order of execution.
+    uint64_t *const last = &warp->polls[run->instruction->rank / 2 % EXEC_REMEMBERED_POLLS];
     const uint64_t seen = (uintptr_t)where + (value + site) * UINT64_C(0x9e3779b97f4a7c15);
     warp->repeated_polls += *last == seen;
     *last = seen;

@@ -25,6 +25,7 @@ typedef struct {
 struct ExecDevice {
     PtxProgram *program;
     ExecMemory *memory;
+    ExecVectorSet vectors;
     GHashTable *homes; // PtxVariable -> ExecRegion
     uint64_t variable_bytes;
     struct ExecSites *sites;
@@ -41,8 +42,24 @@ typedef struct {
     bool has_seen_change;
 } ExecWatch;
 
-// One launch in progress.
+// The region that an instruction last found in global memory, which is nearly always its next.
 typedef struct {
+    ExecRegion *region;
+    uint64_t address;
+} ExecLookup;
+
+enum { EXEC_LOOKUPS = 64, EXEC_WIDEST_ACCESS = 32 };
+
+// The lowest and highest addresses seen in a lookup, at the checkpoints of an unchecked launch.
+typedef struct {
+    uint64_t lowest;
+    uint64_t highest;
+} ExecExtent;
+
+typedef struct ExecPostponed ExecPostponed;
+
+// One launch in progress, on one thread of the host.
+struct ExecRun {
     // What is running now.
     ExecFrame *frame;
     const PtxInstruction *instruction;
@@ -52,21 +69,46 @@ typedef struct {
 
     ExecDevice *device;
     const ExecLaunch *launch;
+    bool is_unchecked;
     const ExecObserver *observers;
+    ExecObserver *access_observers; // those of them that want accesses
     Room *room;
-    ExecOutcome outcome;
     uint64_t budget;
     uint64_t checkpoint; // the count of instructions at which to look at the budget again
     uint64_t progress;   // as of the last checkpoint
     ExecWatch watch;
     bool has_advanced; // memory changed or threads exited: those who spin may now see something new
+    ExecOutcome outcome;
     ExecFrames frames;
-    ExecVector (*thread_indices)[3];         // by warp and axis
+
+    // Set while the running block is ahead of its turn: earlier ones still run on other cores.
+    ExecPostponed *postponed;
+    void (*wait_for_turn)(void *context);
+    void *turn_context;
+
+    uint32_t (*thread_indices)[3][LANES];    // by warp and axis
     uint16_t shared_index[PTX_SHARED_SLOTS]; // by slot: 1 + its place in a block's regions, or 0
     uint8_t *parameter_states;
-    uint8_t defined_states[32]; // what an unchecked launch takes for the states of any access
     ExecRegion *grid_workspace;
-} ExecRun;
+    ExecRegion stack; // made up for the latest local address
+    size_t stack_stride;
+    ExecLookup lookups[2][EXEC_LOOKUPS]; // atomics have the second row
+    ExecExtent extents[2][EXEC_LOOKUPS];
+    bool has_extents;
+    uint64_t widenings; // of the extents
+
+    // Working space for one instruction.
+    ExecSources sources;
+    ExecAccess event;
+    _Alignas(EXEC_VECTOR_ALIGNMENT) ExecVector aside; // for a result on its way to some lanes
+    ExecVector defined_states;                        // all EXEC_BYTE_DEFINED
+};
+
+static inline const ExecStep *exec_running_step(const ExecRun *run)
+{
+    const ExecCode *const code = run->frame->context->code;
+    return &code->steps[run->instruction - code->instructions];
+}
 
 static inline const uint64_t *exec_source(const ExecRun *run, size_t index)
 {
@@ -122,6 +164,15 @@ static inline void exec_check_room(ExecRun *run)
         }                                                                                          \
     } while (0)
 
+// Returns whether any of the observers would go on.
+static inline bool exec_announce_fault(const ExecObserver *observers, const ExecFault *fault)
+{
+    bool goes_on = false;
+    for (const ExecObserver *each = observers; each->context; each++)
+        goes_on |= each->fault && each->fault(each->context, fault);
+    return goes_on;
+}
+
 static inline ExecPath exec_running_path(const ExecRun *run, ExecPathState state)
 {
     return (ExecPath){run->frame, run->instruction, run->instruction->rank, run->lanes, state, 0};
@@ -130,8 +181,38 @@ static inline ExecPath exec_running_path(const ExecRun *run, ExecPathState state
 // Starts lanes of the running warp on a function, in a new frame. NULL if there is no room for one.
 ExecFrame *exec_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uint32_t lanes);
 
-// Writes the running lanes of a register, which become defined.
-void exec_write_result(ExecRun *run, PtxOperand result, const uint64_t *values);
+// Where to put a result for every lane. Follow it with exec_end_result.
+static inline uint64_t *exec_begin_result(ExecRun *run, PtxOperand result)
+{
+    return run->lanes == run->frame->lanes ? run->frame->registers[result].of : run->aside.of;
+}
+
+// The running lanes of the register get these values, and become defined.
+EXEC_INLINE void exec_end_result(ExecRun *run, PtxOperand result, const uint64_t *values)
+{
+    uint64_t *const lanes = run->frame->registers[result].of;
+    run->frame->undefined[result] &= ~run->lanes;
+    if (values != lanes)
+        exec_blend(lanes, values, run->lanes);
+}
+
+EXEC_INLINE void exec_write_uniform(ExecRun *run, PtxOperand result, uint64_t value)
+{
+    uint64_t *const values = exec_begin_result(run, result);
+    for (size_t lane = 0; lane < LANES; lane++)
+        values[lane] = value;
+    exec_end_result(run, result, values);
+}
+
+// Call this before anything whose outcome depends on the order of the blocks.
+static inline void exec_wait_for_turn(ExecRun *run)
+{
+    if (run->postponed)
+        run->wait_for_turn(run->turn_context);
+}
+
+// Empties the lookups.
+void exec_forget_regions(ExecRun *run);
 
 // The running instruction has read memory that another thread may change, and seen this.
 void exec_note_poll(ExecRun *run, const uint8_t *where, uint64_t value);

@@ -1,6 +1,8 @@
 // Prepares functions to run, numbers their sites and finds the sites' source lines.
 #include "sim/exec/state/site.h"
 
+#include <stdlib.h>
+
 struct ExecSites {
     GHashTable *codes;       // PtxFunction -> ExecCode
     GPtrArray *contexts;     // in order of site
@@ -11,7 +13,8 @@ struct ExecSites {
 static void destroy_code(void *data)
 {
     ExecCode *const code = data;
-    g_free(code->constants);
+    free(code->constants);
+    g_free(code->steps);
     g_free(code);
 }
 
@@ -61,27 +64,29 @@ static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
     if (code)
         return code;
     const PtxBody *const body = ptx_function_body(device->program, function);
-    const uint64_t bytes = body->instructions->len * sizeof(PtxInstruction) +
+    const uint64_t bytes = body->instructions->len * (sizeof(PtxInstruction) + sizeof(ExecStep)) +
                            body->constants->len * sizeof(ExecVector);
     if (!room_take(exec_memory_room(device->memory), bytes))
         return NULL;
-    g_autofree ExecVector *constants = g_new(ExecVector, body->constants->len);
+    ExecVector *const constants = exec_aligned_create(body->constants->len * sizeof(ExecVector));
     for (guint i = 0; i < body->constants->len; i++) {
         PtxConstant constant = g_array_index(body->constants, PtxConstant, i);
         if (constant.variable) {
             const ExecRegion *const home = exec_device_variable(device, constant.variable);
-            if (!home)
+            if (!home) {
+                free(constants);
                 return NULL;
+            }
             constant.bits += home->base;
         }
         for (size_t lane = 0; lane < LANES; lane++)
-            constants[i].of[lane] = constant.bits;
+            constants[body->constants->len - 1 - i].of[lane] = constant.bits;
     }
     code = g_new(ExecCode, 1);
     *code = (ExecCode){.function = function,
                        .body = body,
                        .instructions = (const PtxInstruction *)body->instructions->data,
-                       .constants = g_steal_pointer(&constants),
+                       .constants = constants,
                        .stack_bytes = body->local_bytes + body->parameter_bytes};
     g_hash_table_insert(device->sites->codes, (void *)function, code);
     return code;
@@ -103,6 +108,7 @@ ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInst
 
     if (!room_take(exec_memory_room(device->memory), sites * sizeof(ExecTally)))
         return NULL;
+    draft.index = device->sites->contexts->len;
     draft.first_site = device->sites->next_site;
     device->sites->next_site += sites;
     draft.tallies = g_new0(ExecTally, sites);
@@ -165,8 +171,10 @@ static uint64_t local_bytes_of(const PtxInstruction *instruction)
 
 void exec_report_tallies(ExecRun *run)
 {
-    for (guint i = 0; i < run->frames.contexts->len; i++) {
-        ExecContext *const context = g_ptr_array_index(run->frames.contexts, i);
+    for (guint i = 0; i < run->device->sites->contexts->len; i++) {
+        ExecContext *const context = g_ptr_array_index(run->device->sites->contexts, i);
+        if (!context->has_run)
+            continue;
         context->has_run = false;
         for (uint32_t index = 0; index < context->code->body->instructions->len; index++) {
             ExecTally *const tally = &context->tallies[index];

@@ -1,0 +1,107 @@
+// Gives each instruction its handler, and finds the stretches that lanes go through together.
+#include "sim/exec/schedule/steps.h"
+
+#include "sim/exec/ops/access.h"
+#include "sim/exec/ops/arithmetic.h"
+#include "sim/exec/ops/atomic.h"
+#include "sim/exec/ops/special.h"
+
+static void fence(ExecRun *run)
+{
+    const ExecThreads threads = exec_threads(run, run->lanes);
+    EXEC_ANNOUNCE(run, fence, &threads, run->instruction->order, run->instruction->scope);
+}
+
+static void nap(ExecRun *run)
+{
+    exec_note_poll(run, NULL, 0);
+}
+
+static void do_nothing(G_GNUC_UNUSED ExecRun *run)
+{
+}
+
+static void trap(ExecRun *run)
+{
+    exec_stop(run, exec_threads(run, run->lanes), EXEC_TRAPPED, "a thread ran into a trap");
+}
+
+static void refuse(ExecRun *run)
+{
+    exec_stop(run, exec_threads(run, run->lanes), EXEC_UNSUPPORTED, "%s",
+              (const char *)g_ptr_array_index(run->frame->context->code->body->complaints,
+                                              run->instruction->target));
+}
+
+// NULL for an instruction that may send lanes elsewhere, or make them wait: see warp.c.
+static ExecHandler *choose_handler(const ExecCode *code, const PtxInstruction *instruction,
+                                   ExecVectorSet set)
+{
+    switch (instruction->op) {
+    case PTX_OP_SPECIAL:
+    case PTX_OP_FRAME_ADDRESS:
+    case PTX_OP_ACTIVEMASK:
+        return exec_choose_special(instruction, set);
+    case PTX_OP_LD:
+    case PTX_OP_ST:
+        return exec_choose_access(code->function, instruction, set);
+    case PTX_OP_ATOM:
+        return exec_choose_atomic(instruction, set);
+    case PTX_OP_CP_ASYNC:
+        return exec_copy;
+    case PTX_OP_FENCE:
+        return fence;
+    case PTX_OP_SLEEP:
+        return nap;
+    case PTX_OP_NOTHING:
+        return do_nothing;
+    case PTX_OP_TRAP:
+        return trap;
+    case PTX_OP_UNSUPPORTED:
+        return refuse;
+    default:
+        return instruction->op <= PTX_OP_LAST_ARITHMETIC ? exec_arithmetic : NULL;
+    }
+}
+
+static ExecStep plan_step(const ExecCode *code, const PtxInstruction *instruction,
+                          ExecVectorSet set)
+{
+    ExecStep step = {.instruction = instruction,
+                     .handler = choose_handler(code, instruction, set),
+                     .result = instruction->results[0]};
+    if (instruction->op > PTX_OP_LAST_ARITHMETIC || instruction->op == PTX_OP_ISSPACEP)
+        return step;
+    step.operation = exec_choose_arithmetic(instruction, set);
+    step.is_simple = instruction->guard < 0 && instruction->result_count == 1 &&
+                     instruction->source_count <= EXEC_SIMPLE_SOURCES;
+    for (size_t i = 0; i < EXEC_SIMPLE_SOURCES; i++) {
+        step.sources[i] = instruction->sources[i];
+        step.reads_result |= step.sources[i] == step.result;
+    }
+    return step;
+}
+
+void exec_plan_steps(ExecCode *code, ExecVectorSet set)
+{
+    if (code->steps)
+        return;
+    const uint32_t count = code->body->instructions->len;
+    // Other lanes may be waiting at a branch's target, and those inside a call stand at the call.
+    g_autofree bool *is_meeting_place = g_new0(bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        is_meeting_place[i] |= code->instructions[i].op == PTX_OP_CALL;
+        if (code->instructions[i].op == PTX_OP_BRA)
+            is_meeting_place[code->instructions[i].target] = true;
+    }
+    code->steps = g_new(ExecStep, count);
+    for (uint32_t i = count; i-- > 0;) {
+        const PtxInstruction *const instruction = &code->instructions[i];
+        ExecStep *const step = &code->steps[i];
+        *step = plan_step(code, instruction, set);
+        // Instructions are counted as their stretch begins, and the clock reads that count.
+        const bool is_last = !step->handler || is_meeting_place[i + 1] ||
+                             instruction->op == PTX_OP_TRAP || exec_reads_clock(instruction);
+        step->stretch = is_last ? 1 : step[1].stretch + 1;
+    }
+}
