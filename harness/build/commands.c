@@ -15,16 +15,6 @@ static void add(GStrvBuilder *command, const char *format, ...)
     g_strv_builder_add(command, word);
 }
 
-bool source_is_c(const Source *source)
-{
-    return !source->is_header && g_str_has_suffix(source->name, ".c");
-}
-
-bool source_is_cuda(const Source *source)
-{
-    return !source->is_header && !source_is_c(source);
-}
-
 static void add_nvcc(GStrvBuilder *command, const Recipe *recipe)
 {
     const Toolchain *toolchain = &recipe->spec->workspace->toolchain;

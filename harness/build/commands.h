@@ -1,7 +1,7 @@
 // The command lines of a build's tools, which all run in its scratch folder.
 #pragma once
 
-#include "build/spec.h"
+#include "build/recipe.h"
 
 #define BUILD_PROGRAM_NAME "program"
 #define STANDIN_NAME "libworkbook_standin.a"
@@ -17,19 +17,6 @@
 #define UNOPTIMISED_FORMAT "unoptimised%u.ptx"
 #define KEPT_FORMAT "kept%u"
 #define DEVICE_LINK_NAME "object_linked.o"
-
-// How the sources are compiled.
-typedef struct {
-    const BuildSpec *spec;
-    const char *architecture;
-    bool is_relocatable; // it can cost speed and registers, so only where it is needed
-    // Each of these makes nvcc read many more of the C++ library's headers, four times over.
-    bool has_device_lambdas;
-    bool has_special_functions; // std::beta and its kind
-} Recipe;
-
-bool source_is_c(const Source *source);
-bool source_is_cuda(const Source *source);
 
 // Free each with g_strfreev.
 char **command_for_object(const Recipe *recipe, guint index);

@@ -7,6 +7,7 @@
 #include "build/endings.h"
 #include "build/products.h"
 #include "report/build_warnings.h"
+#include "sim/card.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -203,50 +204,49 @@ static void link_program(Compiler *compiler)
     run_jobs(compiler);
 }
 
-static bool sources_match(const BuildSpec *spec, const char *pattern)
+static bool compile_afresh(Compiler *compiler)
 {
-    for (guint i = 0; i < spec->sources->len; i++)
-        if (g_regex_match_simple(pattern, ((const Source *)spec->sources->pdata[i])->text,
-                                 G_REGEX_RAW, 0))
-            return true;
-    return false;
+    g_free(compiler->end.output);
+    compiler->end = (CompileEnd){COMPILE_DONE, NULL};
+    g_ptr_array_set_size(compiler->jobs, 0);
+    return compile_sources(compiler);
 }
 
-// Leaves out what the sources show no sign of needing, which more than halves nvcc's time.
-static Recipe lean_recipe(const BuildSpec *spec)
+// thrust::transform and cuda::barrier do the same with plain instructions on the oldest card. Code
+// that asks which card it is compiled for is left alone, since it would take another branch.
+static bool is_better_for_oldest_card(const Compiler *compiler)
 {
-    guint cuda_sources = 0;
-    for (guint i = 0; i < spec->sources->len; i++)
-        cuda_sources += source_is_cuda(spec->sources->pdata[i]);
-    const char *architecture = spec->card.architecture;
-    // Plain code for the GPU runs on later cards too, in case the toolkit is older than the card.
-    if (spec->for_gpu && !spec->needs_exact_card)
-        architecture = spec->workspace->toolchain.architecture;
-    return (Recipe){
-        .spec = spec,
-        .architecture = architecture,
-        .is_relocatable = cuda_sources > 1,
-        .has_device_lambdas = sources_match(spec, "\\]\\s*__(?:host|device)__[\\w\\s]*[({]"),
-        .has_special_functions =
-            spec->in_place ||
-            sources_match(spec, "\\bstd\\b(?!::(?:nothrow|size_t|u?int\\d+_t)\\b)"),
-    };
+    const GPtrArray *modules = compiler->build->modules;
+    bool is_beyond_simulator = false;
+    for (guint i = 0; i < modules->len; i++)
+        is_beyond_simulator |= g_regex_match_simple(
+            SIM_ASYNCHRONOUS_INSTRUCTIONS, ((const Module *)modules->pdata[i])->optimised_ptx,
+            G_REGEX_RAW, 0);
+    return is_beyond_simulator && !sources_match(compiler->spec->sources, "__CUDA_ARCH");
 }
 
-// Whether there was more to add, after a refusal.
-static bool widen(Recipe *recipe, const char *refusal)
+static void compile_for_oldest_card(Compiler *compiler)
 {
-    const BuildSpec *spec = recipe->spec;
-    const Recipe lean = *recipe;
-    recipe->has_device_lambdas = recipe->has_special_functions = true;
-    // Only a whole program may launch from a kernel: an exercise's link lacks what that takes.
-    recipe->is_relocatable |= spec->in_place && !spec->for_gpu &&
-                              strstr(refusal, "requires separate compilation") != NULL;
-    if (architecture_number(lean.architecture) == architecture_number(spec->card.architecture))
-        recipe->architecture = spec->card.architecture;
-    return !lean.has_device_lambdas || !lean.has_special_functions ||
-           lean.is_relocatable != recipe->is_relocatable ||
-           !g_str_equal(lean.architecture, recipe->architecture);
+    Build *build = compiler->build;
+    compiler->recipe.architecture = card_oldest()->architecture;
+    if (!compile_afresh(compiler)) {
+        compiler->recipe.architecture = build->card.architecture;
+        compile_afresh(compiler);
+        return;
+    }
+    const guint count = build->modules->len;
+    read_products(compiler);
+    // The registers are still those of the card that was asked for.
+    for (guint i = 0; i < count; i++) {
+        Module *older = build->modules->pdata[count + i];
+        g_free(older->resources);
+        older->resources = g_strdup(((const Module *)build->modules->pdata[i])->resources);
+    }
+    g_ptr_array_remove_range(build->modules, 0, count);
+    build->card.architecture = compiler->recipe.architecture;
+    build->remark =
+        "A library here copies or waits asynchronously on this card, which the simulator "
+        "cannot follow. Its code for compute capability 7.5 ran instead.";
 }
 
 static bool write_header(const Build *build, const char *name, const char *text, GError **error)
@@ -262,16 +262,15 @@ CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
         !write_header(build, PRELUDE_NAME, spec->prelude, &error))
         return (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_destroy);
-    Compiler compiler = {.spec = spec, .recipe = lean_recipe(spec), .build = build, .jobs = jobs};
+    Compiler compiler = {.spec = spec, .recipe = recipe_lean(spec), .build = build, .jobs = jobs};
     // What a lean recipe leaves out is never the reason for a verdict.
     if (!compile_sources(&compiler) && compiler.end.status == COMPILE_REFUSED &&
-        widen(&compiler.recipe, compiler.end.output)) {
-        g_free(compiler.end.output);
-        compiler.end = (CompileEnd){COMPILE_DONE, NULL};
-        g_ptr_array_set_size(jobs, 0);
-        compile_sources(&compiler);
-    }
-    if (compiler.end.status == COMPILE_DONE && read_products(&compiler))
+        recipe_widen(&compiler.recipe, compiler.end.output))
+        compile_afresh(&compiler);
+    if (compiler.end.status == COMPILE_DONE && read_products(&compiler) &&
+        is_better_for_oldest_card(&compiler))
+        compile_for_oldest_card(&compiler);
+    if (compiler.end.status == COMPILE_DONE)
         link_program(&compiler);
     if (compiler.has_kept)
         cache_trim(spec->workspace);

@@ -3,21 +3,16 @@
 
 #include "base/cache.h"
 #include "base/files.h"
+#include "build/recipe.h"
 
 #include <string.h>
 
 // What the compiler said, and each file's name and bytes.
 #define ENTRY_TYPE "(aya(ayay))"
 
-// So that an edit to one source leaves the others' products good, unless one may include another.
-static bool sources_stand_apart(const GPtrArray *sources)
-{
-    for (guint i = 0; i < sources->len; i++)
-        if (g_regex_match_simple("#\\s*include\\s*+(?![\"<][^\">\\n]*(?<!\\.cu|\\.c)[\">])",
-                                 ((const Source *)sources->pdata[i])->text, G_REGEX_RAW, 0))
-            return false;
-    return true;
-}
+// An edit to one source leaves the others' products good, unless this shows that one includes
+// another.
+#define INCLUDE_OF_NO_HEADER "#\\s*include\\s*+(?![\"<][^\">\\n]*(?<!\\.cu|\\.c)[\">])"
 
 char *products_key(const BuildSpec *spec, const char *const *command, const Source *compiled)
 {
@@ -28,7 +23,7 @@ char *products_key(const BuildSpec *spec, const char *const *command, const Sour
         hash_add_text(hash, *command);
     for (const char *const *header = spec->headers; header != NULL && *header != NULL; header++)
         hash_add_file(hash, *header);
-    const bool needs_all = !sources_stand_apart(spec->sources);
+    const bool needs_all = sources_match(spec->sources, INCLUDE_OF_NO_HEADER);
     for (guint i = 0; i < spec->sources->len; i++) {
         const Source *source = spec->sources->pdata[i];
         hash_add_text(hash, source->name);

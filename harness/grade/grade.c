@@ -23,13 +23,16 @@ static char *why_gpu_is_too_old(const GradeRequest *request)
 
 // Until a stage says otherwise, a part counts as checked if the back end can check it. So a failure
 // is 0 out of the same total as a pass.
-static void choose_backend(Grading *grading)
+static void choose_backend(Grading *grading, bool trusts_memory)
 {
     const Backend wanted = grading->request->policy.backend;
     Result *result = grading->result;
+    const Workspace *workspace = grading->request->workspace;
     if (wanted != BACKEND_SIM)
-        grading->gpu = gpu_find(grading->request->workspace);
+        grading->gpu = trusts_memory ? gpu_recall(workspace) : gpu_find(workspace);
     g_autofree char *too_old = grading->gpu.works ? why_gpu_is_too_old(grading->request) : NULL;
+    if (too_old != NULL)
+        gpu_confirm(workspace, &grading->gpu);
     grading->gpu.works &= too_old == NULL;
     const bool has_backend =
         grading->gpu.works || (WORKBOOK_SIMULATOR && (wanted != BACKEND_GPU || too_old != NULL));
@@ -74,12 +77,14 @@ static void run_stages(Grading *grading)
 {
     static void (*const stages[])(Grading *) = {
 #if WORKBOOK_SIMULATOR
-        grade_on_simulator,
+        grade_on_simulated_cards,
 #endif
         grade_on_gpu,
     };
+    grading->gpu_stage = gpu_stage_create(grading);
     for (size_t i = 0; i < G_N_ELEMENTS(stages) && grading_may_go_on(grading); i++)
         stages[i](grading);
+    gpu_stage_destroy(g_steal_pointer(&grading->gpu_stage));
 }
 
 static void add_advice(const Exercise *exercise, Finding *finding)
@@ -163,7 +168,8 @@ static bool judge_afresh(Grading *grading)
            (shortage == NULL || result->verdict == VERDICT_PASS);
 }
 
-Result *grade(const GradeRequest *request)
+// NULL if it took a GPU for granted that has since gone.
+static Result *try_to_grade(const GradeRequest *request, bool trusts_memory)
 {
     enum { FRESH_SEEDS = 1000000 }; // short enough to type
     const uint64_t seed =
@@ -171,7 +177,8 @@ Result *grade(const GradeRequest *request)
     g_auto(Evidence) evidence = evidence_empty();
     Result *result = result_create(request->exercise->name, request->exercise->chapter, NULL, seed);
     Grading grading = {.request = request, .result = result, .evidence = &evidence};
-    choose_backend(&grading);
+    choose_backend(&grading, trusts_memory);
+    const bool expects_gpu = grading.gpu.works;
     read_submission(&grading);
 
     g_autofree char *key = kept_result_key(&grading);
@@ -188,7 +195,16 @@ Result *grade(const GradeRequest *request)
         cache_write_json(request->workspace, key, json);
     }
     policy_score(&request->policy, result);
+    gpu_confirm(request->workspace, &grading.gpu);
+    if (expects_gpu && !grading.gpu.works)
+        g_clear_pointer(&result, result_destroy);
     return result;
+}
+
+Result *grade(const GradeRequest *request)
+{
+    Result *result = request->sandbox == NULL ? try_to_grade(request, true) : NULL;
+    return result != NULL ? result : try_to_grade(request, false);
 }
 
 #if !WORKBOOK_SIMULATOR

@@ -68,6 +68,8 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
         evidence_set_fault(&evidence, "%s", error->message);
     g_clear_error(&error);
     ProcessEnd end = {0};
+    if (build != NULL && build->remark != NULL)
+        result_add_note(result, "%s", build->remark);
     if (build != NULL)
         end = execute(options, build, gpu.works, &evidence, result);
     explain_signal(&end, &evidence);

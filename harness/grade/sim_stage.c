@@ -19,7 +19,7 @@ void grade_on_simulator(Grading *grading)
     const GradeRequest *request = grading->request;
     const ChapterCases *cases = &grading->cases->lists;
     Result *result = grading->result;
-    g_autoptr(Build) build = grading_build(grading, false);
+    g_autoptr(Build) build = grading_build(grading);
     if (build == NULL)
         return;
     g_autoptr(GError) error = NULL;
@@ -34,6 +34,10 @@ void grade_on_simulator(Grading *grading)
     g_auto(Profiles) profiles =
         simulate_trials(request, cases, build, result->seed, budget, grading->evidence);
     grading->was_simulated = !findings_have(grading->evidence->findings, FINDING_UNSUPPORTED);
+    if (grading_may_go_on(grading) && grading->was_simulated)
+        grade_own_branches(grading, budget);
+    if (grading_may_go_on(grading))
+        gpu_stage_begin_trials(grading);
     if (!is_counted && grading_may_go_on(grading))
         evidence_set_fault(grading->evidence, "%s", error->message);
     if (profiles.counted == NULL)

@@ -18,6 +18,10 @@ enum { SIM_LINK_FD = 3 };
 // alias each such name to this function of the stand-in.
 #define SIM_REGISTER_FUNCTION "workbook_standin_register_linked_binary"
 
+// Matches instructions that the simulator lacks, and that NVIDIA's libraries use in place of plain
+// ones where the card has them.
+#define SIM_ASYNCHRONOUS_INSTRUCTIONS "\\smbarrier\\.|\\scp\\.async\\.(?:bulk|mbarrier)"
+
 // How the device's name begins, so that a driver can tell that its clock means nothing.
 #define SIM_DEVICE_NAME "Workbook simulator"
 

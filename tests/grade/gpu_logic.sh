@@ -60,9 +60,17 @@ expect "earns gold" "$(field medal)" gold
 expect_text "and is told what a GPU alone cannot check" "$work/out" "Not checked, as they take"
 check "as quick as the textbook" 'cudaImitateWork(2000)' "0 pass 75/75 "
 expect "earns bronze" "$(field medal)" bronze
+expect_text "and is level with it" "$work/out" "cannot be told apart from the textbook solution's"
+check "a few slow calls" 'cudaImitateWork(timed_calls % 5 == 0 ? 3000 : 1000)' "0 pass 75/75 "
+expect "cost no medal" "$(field medal)" gold
+check "past gold by less than the noise" 'cudaImitateWork(1105)' "0 pass 75/75 "
+expect "has gold" "$(field medal)" gold
+check "past gold by more" 'cudaImitateWork(1130)' "0 pass 75/75 "
+expect "has silver" "$(field medal)" silver
+expect "and is level with neither solution" "$(grep -c 'told apart' "$work/out")" 0
 check "just inside the floor" 'cudaImitateWork(5900)' "0 pass 75/75 "
 check "just past the floor" 'cudaImitateWork(6100)' "1 slow 60/75 too-slow"
-check "timing that never settles is not checked" 'cudaImitateWork(7000.0 * pow(1.5, timed_calls))' \
+check "timing that never settles is not checked" 'cudaImitateWork(7000.0 * pow(1.05, timed_calls))' \
     "0 pass 60/60 "
 check "stopping its own clock" 'if (n == 1 << 16) usleep(250000)' "0 pass 75/75 "
 expect "does not hide the time" "$(($(field student_ms | cut -d. -f1) >= 100))" 1
@@ -121,7 +129,9 @@ echo 'not CUDA' >"$solutions/rung_10_later.cu"
 expect "so does one that does not build" "$(bench --ladder)" 1
 expect_text "by name" "$work/err" "rung_10_later.cu does not build"
 
+# The cache remembers a card that worked.
 printf '#!/bin/sh\necho cudaErrorNoDevice\nexit 1\n' >"$lib/gpu_probe"
 code=$(exit_code_of "$work/bin/workbook" grade 90 --solution textbook --backend gpu --json)
 expect "no back end is never a pass" "$code $(field verdict) $(field score)" "3 error null"
+expect_text "and says that the card has gone" "$work/out" "no GPU works here (cudaErrorNoDevice)"
 finish

@@ -61,6 +61,25 @@ void evidence_add(Evidence *evidence, Finding *finding)
     g_ptr_array_add(evidence->findings, finding);
 }
 
+void evidence_absorb(Evidence *evidence, Evidence *other)
+{
+    while (other->findings->len > 0)
+        evidence_add(evidence, g_ptr_array_steal_index(other->findings, 0));
+    while (other->notes->len > 0)
+        g_ptr_array_add(evidence->notes, g_ptr_array_steal_index(other->notes, 0));
+    if (wrong_outputs_any(other->outputs)) {
+        wrong_outputs_destroy(evidence->outputs);
+        evidence->outputs = other->outputs;
+        other->outputs = wrong_outputs_create();
+    }
+    if (other->grader_fault != NULL)
+        evidence_set_fault(evidence, "%s", other->grader_fault);
+    if (evidence->unfinished == NULL)
+        evidence->unfinished = other->unfinished;
+    if (evidence->program_output == NULL)
+        evidence->program_output = g_steal_pointer(&other->program_output);
+}
+
 static bool has_pattern(const Finding *finding, const char *pattern)
 {
     return g_strcmp0(finding->pattern, pattern) == 0;

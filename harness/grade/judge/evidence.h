@@ -20,6 +20,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
 // Takes the finding, or merges it into an earlier one of its kind on its line.
 void evidence_add(Evidence *evidence, Finding *finding);
 
+// Moves all that `other` has turned up into `evidence`, which shows no failure so far.
+void evidence_absorb(Evidence *evidence, Evidence *other);
+
 // Takes all of one call's findings, folding away those that others among them explain.
 void evidence_add_call(Evidence *evidence, GPtrArray *findings, const char *example);
 

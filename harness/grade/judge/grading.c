@@ -58,8 +58,10 @@ static void excuse_broken_contract(Grading *grading, bool for_gpu)
     }
 }
 
-static void take_warnings(Grading *grading, Build *build)
+void grading_take_warnings(Grading *grading, Build *build)
 {
+    if (grading->warnings->len > 0)
+        return;
     const Exercise *exercise = grading->request->exercise;
     for (size_t i = 0; build->warnings->len > 0 && exercise->files[i] != NULL; i++) {
         g_autofree char *path = exercise_stub_path(exercise, i);
@@ -67,21 +69,30 @@ static void take_warnings(Grading *grading, Build *build)
         if (stub != NULL)
             warnings_excuse_stub(build->warnings, grading->result->sources->pdata[i], stub);
     }
+    if (build->remark != NULL)
+        result_add_note(grading->result, "%s", build->remark);
     while (build->warnings->len > 0)
         g_ptr_array_add(grading->warnings, g_ptr_array_steal_index(build->warnings, 0));
 }
 
-Build *grading_build(Grading *grading, bool for_gpu)
+void grading_take_refusal(Grading *grading, GPtrArray *findings, bool for_gpu)
+{
+    while (findings->len > 0)
+        g_ptr_array_add(grading->evidence->findings, g_ptr_array_steal_index(findings, 0));
+    excuse_broken_contract(grading, for_gpu);
+}
+
+Build *grading_build(Grading *grading)
 {
     g_autoptr(GError) error = NULL;
     Build *build = submission_build(grading->request, grading->cases, grading->result->sources,
-                                    for_gpu, grading->evidence->findings, &error);
+                                    false, grading->evidence->findings, &error);
     if (error != NULL)
         evidence_set_fault(grading->evidence, "%s", error->message);
     else if (build == NULL)
-        excuse_broken_contract(grading, for_gpu);
-    else if (grading->warnings->len == 0)
-        take_warnings(grading, build);
+        excuse_broken_contract(grading, false);
+    else
+        grading_take_warnings(grading, build);
     return build;
 }
 

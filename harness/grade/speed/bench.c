@@ -6,7 +6,7 @@
 #include "grade/speed/contest.h"
 
 enum { TEXTBOOK, TUNED, FIRST_RUNG }; // the peer, if it builds, comes last
-enum { CALLS_A_TURN = 11, BENCH_SEED = 1 };
+enum { CONTEST_MS = 2000, COPIES = 22, BENCH_SEED = 1 };
 
 typedef struct {
     char *path;
@@ -48,7 +48,7 @@ static bool enter(Field *field, const char *path, Build *build, bool is_checked)
     *program = (Program){g_strdup(path), build, evidence_empty()};
     field->contestants[field->count++] = (Contestant){
         .judge = judge_for_gpu(&field->request, build, field->gpu, BENCH_SEED, &program->evidence),
-        .checked_turns = is_checked ? 1 : 0,
+        .is_checked = is_checked,
     };
     return true;
 }
@@ -76,8 +76,10 @@ static bool time_trial(Field *field, Workload *workload, Bench *bench)
 {
     Contestant *contestants = field->contestants;
     workload_fill(workload, &(Random){BENCH_SEED});
-    if (!contest_run(contestants, field->count, workload, field->gpu, CALLS_A_TURN))
+    if (!contest_run(contestants, field->count, workload, field->gpu, CONTEST_MS))
         return false;
+    for (size_t i = 0; i < field->count; i++)
+        contestant_stand_down(&contestants[i]);
     const Trial *trial = &workload->trial;
     const size_t peer = FIRST_RUNG + field->rung_count;
     BenchRow row = {
@@ -98,7 +100,7 @@ static bool time_trial(Field *field, Workload *workload, Bench *bench)
             describe_rung(field->programs[i].path, contestants[i].milliseconds);
     row.peer_is_the_limit = field->peer_is_a_limit || row.flops > 0;
     if (!row.peer_is_the_limit)
-        row.copy_ms = contest_time_copy(&contestants[TEXTBOOK], workload, (size_t)2 * CALLS_A_TURN);
+        row.copy_ms = contest_time_copy(&contestants[TEXTBOOK], workload, COPIES);
     g_array_append_val(bench->rows, row);
     return true;
 }

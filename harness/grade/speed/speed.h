@@ -2,5 +2,22 @@
 #pragma once
 
 #include "grade/judge/grading.h"
+#include "grade/speed/contest.h"
 
-void speed_judge(Grading *grading, const Build *build);
+// The calls come in this order. Each accepts the NULL that stands for an exercise that is not
+// timed.
+typedef struct Speed Speed;
+
+// With `works_ahead`, the solutions are built and the inputs are made in the background.
+Speed *speed_create(const Grading *grading, bool works_ahead);
+
+// From now on the solutions may start on the card.
+void speed_use_card(Speed *speed, const Gpu *gpu);
+
+// Takes the session of the submission's judge.
+void speed_enter(Speed *speed, Judge *judge);
+
+// Nothing else may be running, on the card or on the host.
+void speed_judge(Speed *speed, Grading *grading);
+
+void speed_destroy(Speed *speed);

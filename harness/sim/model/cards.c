@@ -67,6 +67,11 @@ const CardModel *card_default(void)
     return &cards[0];
 }
 
+const CardModel *card_oldest(void)
+{
+    return &cards[G_N_ELEMENTS(cards) - 1];
+}
+
 const CardModel *card_find(const char *name)
 {
     for (size_t i = 0; name != NULL && i < G_N_ELEMENTS(cards); i++)

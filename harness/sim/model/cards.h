@@ -39,6 +39,7 @@ typedef struct CardModel {
 #define CARD_NAMES "h100, a100, rtx4090 or t4"
 
 const CardModel *card_default(void);
+const CardModel *card_oldest(void);
 // NULL if there is no such card.
 const CardModel *card_find(const char *name);
 

@@ -1,5 +1,5 @@
-// Prints the first GPU's free bytes and its name, or why no GPU can be used. It is a program of its
-// own so that the grader never loads the driver.
+// Prints the first GPU's free bytes, its name and its limits, or why no GPU can be used. It is a
+// program of its own so that the grader never loads the driver.
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,5 +17,9 @@ int main(void)
         return EXIT_FAILURE;
     }
     printf("%zu %s\n", free_bytes, properties.name);
+    printf("%d %d %d %zu %zu %zu\n", properties.multiProcessorCount,
+           properties.maxThreadsPerMultiProcessor, properties.maxBlocksPerMultiProcessor,
+           properties.sharedMemPerMultiprocessor, properties.reservedSharedMemPerBlock,
+           total_bytes >> 20);
     return EXIT_SUCCESS;
 }
