@@ -74,6 +74,13 @@ char *source_read(const char *path, GError **error)
     return text;
 }
 
+char *source_locate(const char *path, const char *program_folder)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_strdup(path)
+                                                 : g_build_filename(program_folder, name, NULL);
+}
+
 unsigned source_line_at(const char *text, const char *place)
 {
     unsigned line = 1;

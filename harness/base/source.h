@@ -9,6 +9,10 @@ enum { SOURCE_MAX_BYTES = 1 << 20 };
 char *source_decode(const void *bytes, size_t length, GError **error);
 char *source_read(const char *path, GError **error);
 
+// Where to read a file that was compiled under this path. A cached object was compiled in a folder
+// that has gone, from the same text as lies in the program's. The caller frees it.
+char *source_locate(const char *path, const char *program_folder);
+
 // The number of the line of `text` that `place` points into.
 unsigned source_line_at(const char *text, const char *place);
 

@@ -48,6 +48,7 @@ SimCard *sim_card_create(const SimCardOptions *options)
     timeline_init(&card->timeline);
     card->checks = (Checks){.device = exec_device_create(card->symbols->program, memory),
                             .log = log_create(),
+                            .program_folder = host_lines_folder(card->host_lines),
                             .freed_at = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     *card->allocations = (Allocations){&card->options, &card->checks, memory, &card->link,
                                        .mappings = {memory, .link = &card->link}};

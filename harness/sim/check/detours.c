@@ -99,9 +99,10 @@ static SimLocation line_of(const ExecCode *code, uint32_t index)
 }
 
 // True also if the source cannot be read.
-static bool may_have_two_endings(SimLocation from, SimLocation to)
+static bool may_have_two_endings(const Checks *checks, SimLocation from, SimLocation to)
 {
-    g_autofree char *text = from.file ? source_read(from.file, NULL) : NULL;
+    g_autofree char *path = from.file ? source_locate(from.file, checks->program_folder) : NULL;
+    g_autofree char *text = path ? source_read(path, NULL) : NULL;
     if (!text)
         return true;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -114,7 +115,8 @@ static bool may_have_two_endings(SimLocation from, SimLocation to)
 
 // The optimiser may merge the last stores before a `return`, or of an `else`, with those of the
 // threads that stay. Only the source tells that from a short way round to the function's end.
-static bool may_be_merged_ending(const ExecCode *code, uint32_t fork, uint32_t way, uint32_t goal)
+static bool may_be_merged_ending(const Checks *checks, const ExecCode *code, uint32_t fork,
+                                 uint32_t way, uint32_t goal)
 {
     if (code->function->symbol.module->is_unoptimised)
         return false;
@@ -128,17 +130,17 @@ static bool may_be_merged_ending(const ExecCode *code, uint32_t fork, uint32_t w
         if (from_way[i] && instruction->op == PTX_OP_RET)
             end = line_of(code, i);
     }
-    return may_have_two_endings(line_of(code, fork), end);
+    return may_have_two_endings(checks, line_of(code, fork), end);
 }
 
-bool is_detour(const ExecDevice *device, ExecSite branch, bool is_taken, ExecSite meeting)
+bool is_detour(const Checks *checks, ExecSite branch, bool is_taken, ExecSite meeting)
 {
-    const ExecContext *context = exec_site_context(device, branch);
-    const uint32_t goal = place_within(device, context, meeting);
+    const ExecContext *context = exec_site_context(checks->device, branch);
+    const uint32_t goal = place_within(checks->device, context, meeting);
     const uint32_t fork = branch - context->first_site;
     const uint32_t ways[] = {fork + 1, context->code->instructions[fork].target};
     return goal != NOWHERE && leads_to(context->code, ways[!is_taken], fork, goal) &&
            !leads_to(context->code, ways[is_taken], fork, goal) &&
            share_work(context, ways[is_taken], goal + 1) &&
-           !may_be_merged_ending(context->code, fork, ways[is_taken], goal);
+           !may_be_merged_ending(checks, context->code, fork, ways[is_taken], goal);
 }

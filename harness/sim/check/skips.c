@@ -157,7 +157,7 @@ static void judge_warp(Skips *skips, const ExecThreads *present, uint32_t warp, 
                 lanes_that_parted(fork, missed, way, other, lowest_lane(present->lanes)),
                 fork->site};
             if (absent.lanes != 0 && is_new_question(skips, fork->site, way, present->site) &&
-                is_detour(skips->watch->checks->device, fork->site, way, present->site))
+                is_detour(skips->watch->checks, fork->site, way, present->site))
                 report(skips->watch, present, &absent, mask);
         }
     }

@@ -8,6 +8,7 @@
 typedef struct {
     ExecDevice *device;
     FindingLog *log;
+    const char *program_folder;
     uint64_t budget;      // the whole call's
     GHashTable *freed_at; // a freed allocation's address -> SimLocation
 } Checks;

@@ -44,6 +44,9 @@ typedef struct {
 #define LINK_SIGNAL_FUNCTION "signal"
 enum { LINK_SIGNAL_NUMBER, LINK_SIGNAL_ADDRESS, LINK_SIGNAL_CAUSE };
 
+// The request that says that a host callback has returned.
+#define LINK_CALLBACK_END_FUNCTION "callback_end"
+
 // The request, with no answer, that says that the machine refused an order. Its argument is errno.
 #define LINK_REFUSAL_FUNCTION "refusal"
 

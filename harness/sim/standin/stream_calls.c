@@ -47,22 +47,30 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
                   config->stream, is_cooperative);
 }
 
+static cudaError_t end_callback(void)
+{
+    return workbook_standin_forward(LINK_CALLBACK_END_FUNCTION, (const uint64_t[LINK_ARGUMENTS]){0},
+                                    &(LinkTrace){{0}});
+}
+
 // The card does all work as it is issued, so a callback's turn has come at once.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
 {
     const cudaError_t status = FORWARD(WORD(stream), WORD(fn));
-    if (status == cudaSuccess)
-        fn(userData);
-    return status;
+    if (status != cudaSuccess)
+        return status;
+    fn(userData);
+    return end_callback();
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void *userData, unsigned flags)
 {
     const cudaError_t status = FORWARD(WORD(stream), WORD(callback), flags);
-    if (status == cudaSuccess)
-        callback(stream, cudaSuccess, userData);
-    return status;
+    if (status != cudaSuccess)
+        return status;
+    callback(stream, cudaSuccess, userData);
+    return end_callback();
 }
 
 FORWARDED(cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind), WORD(dst),

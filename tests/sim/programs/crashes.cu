@@ -85,3 +85,37 @@ CASE(endless_recursion)
 {
     descend(0);
 }
+
+static void allocate_through(void *pointer)
+{
+    // FAULT api-error/address: null_for_address rubbish_for_address no_address_at_all
+    // FAULT api-error/address: device_pointer_for_address
+    cudaMalloc((void **)pointer, 64);
+}
+
+CASE(null_for_address)
+{
+    allocate_through(nullptr);
+}
+
+CASE(rubbish_for_address)
+{
+    allocate_through((void *)0x123);
+}
+
+CASE(no_address_at_all)
+{
+    allocate_through((void *)0xababababababab00);
+}
+
+CASE(device_pointer_for_address)
+{
+    Ints values(4);
+    allocate_through(values.d);
+}
+
+CASE(stream_for_address)
+{
+    // FAULT api-error/address: stream_for_address
+    cudaStreamCreate(nullptr);
+}

@@ -32,12 +32,13 @@ struct Rig {
     void work(cudaStream_t stream)
     {
         // FAULT race/stream: no_wait event_recorded_too_early non_blocking_and_default
-        // FAULT race/stream: per_thread_and_other
+        // FAULT race/stream: per_thread_and_other wait_before_record pageable_copy_not_landed
+        // FAULT race/stream: fill_not_done device_copy_not_done event_recorded_again
         add_one<<<COUNT / 256, 256, 0, stream>>>(device.d, 1);
     }
     void download(cudaStream_t stream, int first = 0, int count = COUNT)
     {
-        // FAULT race/stream: no_wait host_reads_early
+        // FAULT race/stream: no_wait host_reads_early host_waits_before_record
         cudaMemcpyAsync(pinned + first, device.d + first, count * sizeof(int),
                         cudaMemcpyDeviceToHost, stream);
     }
@@ -68,6 +69,88 @@ CASE(event_recorded_too_early)
     rig.work(rig.a);
     cudaStreamWaitEvent(rig.b, rig.event);
     rig.download(rig.b);
+}
+
+CASE(wait_before_record)
+{
+    Rig rig;
+    rig.work(rig.a);
+    cudaStreamWaitEvent(rig.b, rig.event);
+    cudaEventRecord(rig.event, rig.a);
+    rig.download(rig.b);
+}
+
+CASE(host_waits_before_record)
+{
+    Rig rig;
+    rig.download(rig.a);
+    cudaEventSynchronize(rig.event);
+    // FAULT race/stream: host_waits_before_record
+    printf("%d\n", rig.pinned[0]);
+}
+
+CASE(event_recorded_again)
+{
+    Rig rig;
+    rig.work(rig.a);
+    cudaEventRecord(rig.event, rig.a);
+    cudaEventRecord(rig.event, rig.b);
+    cudaStreamWaitEvent(rig.b, rig.event);
+    rig.download(rig.b);
+}
+
+static void upload_and_work(Rig &rig, const int *values)
+{
+    // FAULT race/stream: pageable_copy_not_landed
+    cudaMemcpy(rig.device.d, values, BYTES, cudaMemcpyHostToDevice);
+    rig.work(rig.a);
+    cudaStreamSynchronize(rig.a);
+}
+
+static const int pageable[COUNT] = {1};
+
+CASE(pageable_copy_not_landed)
+{
+    Rig rig(cudaStreamNonBlocking);
+    upload_and_work(rig, pageable);
+}
+
+CASE(pageable_copy_and_blocking_stream)
+{
+    Rig rig;
+    upload_and_work(rig, pageable);
+    CHECK(rig.device[0] == 2);
+}
+
+CASE(pinned_copy_has_landed)
+{
+    Rig rig(cudaStreamNonBlocking);
+    upload_and_work(rig, rig.pinned);
+    CHECK(rig.device[0] == 1);
+}
+
+CASE(pageable_copy_waits_for_earlier_work)
+{
+    Rig rig;
+    rig.download(rig.a);
+    cudaMemcpy(rig.device.d, pageable, BYTES, cudaMemcpyHostToDevice);
+    CHECK(rig.pinned[0] == 0);
+}
+
+CASE(fill_not_done)
+{
+    Rig rig(cudaStreamNonBlocking);
+    // FAULT race/stream: fill_not_done
+    cudaMemset(rig.device.d, 1, BYTES);
+    rig.work(rig.a);
+}
+
+CASE(device_copy_not_done)
+{
+    Rig rig(cudaStreamNonBlocking);
+    // FAULT race/stream: device_copy_not_done
+    cudaMemcpy(rig.device.d, rig.device.d + 8, 32, cudaMemcpyDeviceToDevice);
+    rig.work(rig.a);
 }
 
 CASE(through_the_default_stream)
@@ -139,6 +222,27 @@ CASE(host_refills_early)
     memset(rig.pinned, 1, BYTES);
 }
 
+// Two small staging buffers share a page. The second is on its way as the host fills the first.
+static void fill_staging(int count)
+{
+    Rig rig;
+    // FAULT race/stream: host_fills_into_busy_half
+    cudaMemcpyAsync(rig.device.d, rig.pinned + 64, 256, cudaMemcpyHostToDevice, rig.a);
+    // FAULT race/stream: host_fills_into_busy_half
+    memset(rig.pinned, 1, count * sizeof(int));
+    cudaStreamSynchronize(rig.a);
+}
+
+CASE(host_fills_free_half)
+{
+    fill_staging(64);
+}
+
+CASE(host_fills_into_busy_half)
+{
+    fill_staging(65);
+}
+
 CASE(host_reads_an_uploads_source)
 {
     Rig rig;
@@ -185,6 +289,18 @@ CASE(callback)
     cudaLaunchHostFunc(rig.a, [](void *values) { *(int *)values += 10; }, rig.pinned);
     cudaStreamSynchronize(rig.a);
     CHECK(rig.pinned[0] == 11);
+}
+
+static void wait_for_device(void *)
+{
+    // FAULT api-error: call_from_callback
+    cudaDeviceSynchronize();
+}
+
+CASE(call_from_callback)
+{
+    Rig rig;
+    cudaLaunchHostFunc(rig.a, wait_for_device, nullptr);
 }
 
 __global__ void signal_host(volatile int *words)
@@ -269,6 +385,29 @@ CASE(stream_ordered_memory)
 CASE(freed_in_another_stream)
 {
     allocate_in_stream(true);
+}
+
+static void free_outside_stream(bool waits)
+{
+    Rig rig;
+    int *d;
+    cudaMallocAsync(&d, 128, rig.a);
+    // FAULT race/stream: freed_without_a_wait
+    cudaMemsetAsync(d, 0, 128, rig.a);
+    if (waits)
+        cudaStreamSynchronize(rig.a);
+    // FAULT race/stream: freed_without_a_wait
+    cudaFree(d);
+}
+
+CASE(freed_after_a_wait)
+{
+    free_outside_stream(true);
+}
+
+CASE(freed_without_a_wait)
+{
+    free_outside_stream(false);
 }
 
 CASE(destroyed_stream)

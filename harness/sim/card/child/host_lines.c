@@ -2,6 +2,7 @@
 #include "sim/card/child/host_lines.h"
 
 #include "base/libraries.h"
+#include "base/source.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -54,6 +55,11 @@ void host_lines_destroy(HostLines *lines)
     g_hash_table_unref(lines->sources);
     g_regex_unref(lines->allocation);
     g_free(lines);
+}
+
+const char *host_lines_folder(const HostLines *lines)
+{
+    return lines->folder;
 }
 
 // Sets `*where` if this is a line of the user's.
@@ -167,9 +173,8 @@ const char *host_lines_allocated_name(HostLines *lines, SimLocation where)
         return NULL;
     char **source = g_hash_table_lookup(lines->sources, where.file);
     if (!source) {
-        // A cached object was compiled in a folder that has gone, from the same text as is here.
-        g_autofree char *copy = g_build_filename(lines->folder, strrchr(where.file, '/'), NULL);
-        source = read_source(g_file_test(where.file, G_FILE_TEST_EXISTS) ? where.file : copy);
+        g_autofree char *path = source_locate(where.file, lines->folder);
+        source = read_source(path);
         g_hash_table_insert(lines->sources, (void *)where.file, source);
     }
     g_autoptr(GMatchInfo) match = NULL;

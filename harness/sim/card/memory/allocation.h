@@ -22,7 +22,10 @@ typedef struct {
     Place place;
     Owner owner;
     unsigned flags;
+    const char *given_by; // the call that made it, a literal, or NULL...
+    uint64_t given_to;    // ...and where in the child that put its address
     bool is_pitched;
+    bool is_stream_ordered;
     bool is_leak_reported;
     Mapping mapping;      // of pinned and managed memory
     uint8_t *mirror;      // of registered memory

@@ -1,8 +1,10 @@
 // Sees the host touch memory that a stream is still using, by closing its pages in the child.
 //
-// A fault on bytes that merely share a page with such memory opens the page until the next call.
+// A fault on bytes that merely share a page with such memory opens the page until the next call,
+// which then looks for what the host changed meanwhile.
 #include "sim/card/memory/guards.h"
 
+#include "sim/card/memory/causes.h"
 #include "sim/check/buffer.h"
 
 #include <inttypes.h>
@@ -23,10 +25,18 @@ typedef struct {
     PageAccess present; // in the child
 } Page;
 
+// A page that was opened although a stream is using part of it.
+typedef struct {
+    SimLocation where; // the host's write that opened it
+    ByteRange bytes;
+    uint8_t before[];
+} OpenedPage;
+
 typedef struct GuardedPages {
     Guards *guards;
     Backlog pending[2]; // the uses that read, and that write, as far as the host can know
     GArray *stale;      // ranges of pages whose access may have to change
+    GPtrArray *opened;  // of OpenedPage, since the last update
     GList link;         // in the guards' queue, while there are any
     Page pages[];
 } GuardedPages;
@@ -66,6 +76,7 @@ static GuardedPages *guard(Guards *guards, Allocation *allocation)
             (Backlog){.timeline = guards->timeline, .room = region->room};
         guarded->guards = guards;
         guarded->stale = g_array_new(false, false, sizeof(ByteRange));
+        guarded->opened = g_ptr_array_new_with_free_func(g_free);
         guarded->link.data = allocation;
     }
     return allocation->guarded;
@@ -79,6 +90,7 @@ void guards_forget(Allocation *allocation)
     if (guarded->stale->len > 0)
         g_queue_unlink(&guarded->guards->stale, &guarded->link);
     g_array_unref(guarded->stale);
+    g_ptr_array_unref(guarded->opened);
     g_free(guarded);
 }
 
@@ -194,6 +206,7 @@ static void update_allocation(Allocation *allocation)
         change_access(allocation, run, PAGE_CLOSED);
     }
     g_array_set_size(stale, 0);
+    g_ptr_array_set_size(allocation->guarded->opened, 0);
 }
 
 void guards_update(Guards *guards)
@@ -224,6 +237,7 @@ static void report_race(const Allocation *allocation, const Use *use, uint64_t o
     finding_headline(finding, "race between the host and a stream on %s", name.text);
     finding_detail(finding, "the host %s byte %" PRIu64 " of %s without having waited for `%s`.",
                    verb, offset, name.text, use->by.name);
+    explain_missing_wait(finding, allocation->guarded->guards->timeline, &use->by, NULL);
     finding_site(finding, where, "the host %s it", verb);
     finding_site(finding, use->by.where, "%s", use_action(use).text);
 }
@@ -242,21 +256,57 @@ static void report_input_modified(const Allocation *allocation, uint64_t offset,
 }
 
 // Releases the uses that it reports, and returns whether there were any.
-static bool report_races(Allocation *allocation, uint64_t offset, bool is_write, SimLocation where)
+static bool report_races(Allocation *allocation, ByteRange range, bool is_write, SimLocation where)
 {
-    g_autoptr(GArray) byte = ranges_create(offset, offset + 1);
+    g_autoptr(GArray) bytes = ranges_create(range.begin, range.end);
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
     for (int writes = !is_write; writes <= true; writes++) {
         Backlog *pending = &allocation->guarded->pending[writes];
-        for (const BacklogItem *item; (item = backlog_find(pending, byte, NULL));) {
+        for (const BacklogItem *item; (item = backlog_find(pending, bytes, NULL));) {
             g_ptr_array_add(rivals, item->owner);
             guards_release(item->owner);
         }
     }
     g_ptr_array_sort(rivals, use_compare_ages);
-    for (guint i = 0; i < rivals->len; i++)
-        report_race(allocation, g_ptr_array_index(rivals, i), offset, where);
+    for (guint i = 0; i < rivals->len; i++) {
+        const Use *use = g_ptr_array_index(rivals, i);
+        report_race(allocation, use, ranges_overlap(use->ranges, bytes).begin, where);
+    }
     return rivals->len > 0;
+}
+
+// Only pinned and managed memory is mapped here too, and it starts on a page.
+static void remember_page(Allocation *allocation, uint64_t page, SimLocation where)
+{
+    const ExecRegion *region = allocation->region;
+    const ByteRange bytes = {page * page_bytes(), MIN((page + 1) * page_bytes(), region->size)};
+    if (allocation->place == PLACE_REGISTERED || bytes.begin >= bytes.end)
+        return;
+    OpenedPage *opened = g_malloc(sizeof *opened + bytes.end - bytes.begin);
+    *opened = (OpenedPage){where, bytes};
+    memcpy(opened->before, region->bytes + bytes.begin, bytes.end - bytes.begin);
+    g_ptr_array_add(allocation->guarded->opened, opened);
+}
+
+static void report_changes(Allocation *allocation, const OpenedPage *opened)
+{
+    const uint8_t *now = allocation->region->bytes;
+    for (uint64_t at = opened->bytes.begin; at < opened->bytes.end; at++) {
+        const uint64_t first = at;
+        while (at < opened->bytes.end && now[at] != opened->before[at - opened->bytes.begin])
+            at++;
+        if (at > first)
+            report_races(allocation, (ByteRange){first, at}, true, opened->where);
+    }
+}
+
+void guards_check_opened(Guards *guards)
+{
+    for (const GList *link = guards->stale.head; link; link = link->next) {
+        Allocation *allocation = link->data;
+        for (guint i = 0; i < allocation->guarded->opened->len; i++)
+            report_changes(allocation, g_ptr_array_index(allocation->guarded->opened, i));
+    }
 }
 
 // A fault on a closed page may be a read. Opening it for reading first tells the two apart.
@@ -267,9 +317,11 @@ static void judge_fault(Allocation *allocation, uint64_t page, uint64_t offset, 
     if (is_write && buffer_of(allocation->region)->is_read_only) {
         report_input_modified(allocation, offset, where);
         guards_open(allocation, (ByteRange){0, allocation->region->size + 1});
-    } else if (report_races(allocation, offset, is_write, where)) {
+    } else if (report_races(allocation, (ByteRange){offset, offset + 1}, is_write, where)) {
         guards_update(allocation->guarded->guards);
     } else {
+        if (is_write)
+            remember_page(allocation, page, where);
         order_access(allocation, page, page + 1, --*present);
         mark_stale(allocation, page, page + 1);
     }

@@ -20,6 +20,8 @@ void guards_release(void *data);
 void guards_protect_input(Guards *guards, Allocation *allocation);
 // Closes in the child the pages that unfinished operations use, and opens the others.
 void guards_update(Guards *guards);
+// Reports what the host has changed on pages that its faults opened. Comes before any wait.
+void guards_check_opened(Guards *guards);
 // Opens the pages of these bytes until the next update.
 void guards_open(Allocation *allocation, ByteRange bytes);
 void guards_forget(Allocation *allocation);

@@ -1,6 +1,8 @@
 // Finds operations in different streams that use the same bytes with no wait between them.
 #include "sim/card/memory/hazards.h"
 
+#include "sim/card/memory/causes.h"
+
 #include <inttypes.h>
 
 // One line's uses of one class. Races with any of them are one finding, so one of them is enough.
@@ -109,6 +111,7 @@ static void report_race(FindingLog *log, const Use *earlier, const Use *later)
                    "`%s` and `%s` both use bytes %" PRIu64 "..%" PRIu64
                    " of %s, and nothing makes the second wait for the first.",
                    earlier->by.name, later->by.name, overlap.begin, overlap.end - 1, name.text);
+    explain_missing_wait(finding, allocation->uses->timeline, &earlier->by, later->by.stream);
     finding_site(finding, later->by.where, "%s", use_action(later).text);
     finding_site(finding, earlier->by.where, "%s", use_action(earlier).text);
 }
@@ -173,6 +176,30 @@ static void report_in_flight(FindingLog *log, const Use *use)
     finding_detail(finding,
                    "nothing waits for `%s`, so the caller may read its host memory too early.",
                    use->by.name);
+    explain_missing_wait(finding, allocation->uses->timeline, &use->by, NULL);
+    finding_site(finding, use->by.where, "%s", use_action(use).text);
+}
+
+void hazards_report_early_free(const Guards *guards, const Allocation *allocation,
+                               SimLocation where)
+{
+    const Use *use = allocation->uses ? g_queue_peek_tail(&allocation->uses->all) : NULL;
+    while (use && timeline_host_knows(guards->timeline, NEWS_TOLD, use->by.moment))
+        use = use->link.prev ? use->link.prev->data : NULL;
+    // The first use is the allocation itself.
+    SimFinding *finding =
+        use && use->serial > 0
+            ? log_add(guards->log, (FindingKey){SIM_RACE, "stream", where, use->by.where, false})
+            : NULL;
+    if (!finding)
+        return;
+    finding_headline(finding, "%s is freed while a stream may still use it",
+                     phrase_region(allocation->region).text);
+    finding_detail(finding,
+                   "`cudaFree` does not wait for memory from `%s`, and nothing else has "
+                   "waited for `%s`.",
+                   allocation->given_by, use->by.name);
+    finding_site(finding, where, "freed here");
     finding_site(finding, use->by.where, "%s", use_action(use).text);
 }
 

@@ -1,9 +1,28 @@
 // Fails a call, or gives its results.
 #include "sim/card/runtime/call.h"
 
+#include "sim/card/memory/allocation.h"
+#include "sim/check/buffer.h"
 #include "sim/standin/error_names.h"
 
 enum { OPERATION_NANOSECONDS = 2000 };
+
+// An allocation that put its pointer at the very address that this call is given as memory.
+static const Allocation *find_mixed_up(const Call *call)
+{
+    ExecMemory *memory = call->card->memory;
+    if (!g_str_has_prefix(call->name, "cudaMem") && !g_str_has_prefix(call->name, "cudaFree"))
+        return NULL;
+    for (const ExecRegion *region = exec_memory_first(memory, 0); region;
+         region = exec_memory_next(memory, region)) {
+        const Allocation *allocation = region->is_freed ? NULL : region->owner;
+        if (allocation && allocation->given_by &&
+            (allocation->given_to == call->arguments[0] ||
+             allocation->given_to == call->arguments[1]))
+            return allocation;
+    }
+    return NULL;
+}
 
 SimFinding *call_finding(Call *call, cudaError_t status, SimFindingKind kind, const char *variety)
 {
@@ -18,6 +37,13 @@ SimFinding *call_finding(Call *call, cudaError_t status, SimFindingKind kind, co
                          workbook_error_text(status)->name);
         finding_site(finding, call->where,
                      kind == SIM_LAUNCH_ERROR ? "launched here" : "called here");
+        const Allocation *mixed_up = status != cudaSuccess ? find_mixed_up(call) : NULL;
+        if (mixed_up)
+            finding_detail(
+                finding,
+                "it is given the same pointer as `%s` on line %u was, but that call needs "
+                "your pointer's address, and this one the pointer itself.",
+                mixed_up->given_by, buffer_of(mixed_up->region)->allocated_at.line);
     }
     return finding;
 }
@@ -57,10 +83,31 @@ cudaError_t call_device(Call *call, uint64_t device)
                      (int)device);
 }
 
+Phrase phrase_wanted_address(const char *function)
+{
+    const char *what = strstr(function, "Malloc") || strstr(function, "Alloc") ? "pointer"
+                       : g_str_has_prefix(function, "cudaStreamCreate")        ? "stream"
+                       : g_str_has_prefix(function, "cudaEventCreate")         ? "event"
+                                                                               : "variable";
+    return phrase("`%s` needs the address of the %s that it is to set", function, what);
+}
+
+cudaError_t call_lacks_address(Call *call)
+{
+    SimFinding *finding = call_finding(call, cudaErrorInvalidValue, SIM_API_ERROR, "address");
+    if (finding) {
+        finding_headline(finding, "%s", phrase_wanted_address(call->name).text);
+        finding_detail(finding,
+                       "it is given a null pointer, and fails with cudaErrorInvalidValue.");
+    }
+    return cudaErrorInvalidValue;
+}
+
 cudaError_t call_give(Call *call, uint64_t pointer, const void *value, size_t size)
 {
     if (!pointer)
-        return call_fail(call, cudaErrorInvalidValue, "the pointer for its result is null");
+        return call_lacks_address(call);
+    call->thread->result = (GivenResult){call->name, pointer, size};
     child_write(&call->card->child, pointer, value, size);
     return cudaSuccess;
 }
@@ -78,5 +125,6 @@ cudaError_t call_give_word(Call *call, uint64_t pointer, uint64_t value)
 Operation call_issue(Call *call, Stream *stream, const char *name)
 {
     call->card->nanoseconds += OPERATION_NANOSECONDS;
-    return (Operation){name, call->where, stream, timeline_issue(&call->card->timeline, stream)};
+    return (Operation){name, call->where, stream, timeline_issue(&call->card->timeline, stream),
+                       NULL};
 }

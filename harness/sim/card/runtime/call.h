@@ -43,6 +43,11 @@ cudaError_t call_unsupported(Call *call, const char *format, ...) G_GNUC_PRINTF(
 // Fails the call unless this is the number of the one device.
 cudaError_t call_device(Call *call, uint64_t device);
 
+// "`cudaMalloc` needs the address of the pointer that it is to set"
+Phrase phrase_wanted_address(const char *function);
+// Fails a call that was given a null pointer to put its result through.
+cudaError_t call_lacks_address(Call *call);
+
 // Writes a result through one of the call's pointers, or fails the call if that is NULL.
 cudaError_t call_give(Call *call, uint64_t pointer, const void *value, size_t size);
 cudaError_t call_give_int(Call *call, uint64_t pointer, int value);

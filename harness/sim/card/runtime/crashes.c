@@ -67,6 +67,28 @@ static void word_crash(SimFinding *finding, const Call *call, const ExecRegion *
     }
 }
 
+// An address that cannot exist at all is reported as 0.
+static bool is_writing_result(const Call *call)
+{
+    const GivenResult *result = &call->thread->result;
+    const uint64_t address = call->arguments[LINK_SIGNAL_ADDRESS];
+    return call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_ARGUMENT && result->function &&
+           (address == 0 || address - result->address < result->size);
+}
+
+static void report_bad_result(const Call *call, const ExecRegion *region)
+{
+    SimFinding *finding =
+        log_add(call->card->checks.log,
+                (FindingKey){.kind = SIM_API_ERROR, .variety = "address", .where = call->where});
+    if (!finding)
+        return;
+    finding_headline(finding, "%s", phrase_wanted_address(call->thread->result.function).text);
+    finding_detail(finding, "it is given %s, and the program crashes as the call writes there.",
+                   region ? "a device pointer" : "a pointer to no variable");
+    finding_site(finding, call->where, "called here");
+}
+
 static cudaError_t answer_signal(Call *call)
 {
     SimCard *card = call->card;
@@ -81,6 +103,11 @@ static cudaError_t answer_signal(Call *call)
     }
 
     const ExecRegion *region = is_fault ? allocation_near(card->allocations, address) : NULL;
+    card->is_stopped = true;
+    if (is_writing_result(call)) {
+        report_bad_result(call, region);
+        return cudaErrorUnknown;
+    }
     const bool is_device_pointer = region && !region->is_adopted;
     const bool is_overrun = is_fault && !region && address >= LINK_NULL_REACH &&
                             call->arguments[LINK_SIGNAL_CAUSE] == LINK_CAUSE_ARGUMENT;
@@ -97,7 +124,6 @@ static cudaError_t answer_signal(Call *call)
         else
             word_crash(finding, call, region);
     }
-    card->is_stopped = true;
     return cudaErrorUnknown;
 }
 

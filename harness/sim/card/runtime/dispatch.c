@@ -52,11 +52,23 @@ static void report_garbage(SimCard *card)
     card->is_stopped = true;
 }
 
+// cudaSuccess if nothing stands in the call's way.
+static cudaError_t refuse_work(Call *call)
+{
+    if (call->thread->is_in_callback)
+        return call_fail(call, cudaErrorNotPermitted,
+                         "it is called from a stream's callback, which may make no CUDA call");
+    return call->card->sticky_error ? call->card->sticky_error : failures_intercept(call);
+}
+
 static void answer(Call *call, const Entry *entry)
 {
     SimCard *card = call->card;
-    const bool is_refused = entry->kind == ENTRY_WORK && card->sticky_error;
-    cudaError_t status = is_refused ? card->sticky_error : failures_intercept(call);
+    if (entry->kind != ENTRY_SIGNAL) {
+        call->thread->result = (GivenResult){0};
+        guards_check_opened(card->guards);
+    }
+    cudaError_t status = entry->kind == ENTRY_WORK ? refuse_work(call) : cudaSuccess;
     if (status == cudaSuccess)
         status = entry->answer(call);
     card->is_stopped |= !room_take(card->room, CALL_BYTES);

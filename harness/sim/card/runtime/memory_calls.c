@@ -23,8 +23,11 @@ static cudaError_t allocate(Call *call, Place place, uint64_t size, Allocation *
     const uint64_t pointer = call->arguments[0];
     *made =
         pointer && size ? allocation_create(card->allocations, place, OWNER_CHILD, 0, size) : NULL;
-    if (*made)
+    if (*made) {
         name_allocation(call, *made);
+        (*made)->given_by = call->name;
+        (*made)->given_to = pointer;
+    }
     const cudaError_t status = call_give_word(call, pointer, *made ? (*made)->region->base : 0);
     if (status != cudaSuccess || *made || size == 0)
         return status;
@@ -108,8 +111,10 @@ static cudaError_t malloc_async(Call *call)
         return cudaErrorInvalidResourceHandle;
     Allocation *made;
     const cudaError_t status = allocate(call, PLACE_DEVICE, call->arguments[1], &made);
-    if (made)
+    if (made) {
+        made->is_stream_ordered = true;
         claim_in_stream(call, stream, made);
+    }
     return status;
 }
 
@@ -160,10 +165,13 @@ static cudaError_t free_memory(Call *call, bool frees_pinned)
             finding_site(finding, *freed_at, "first freed here");
         return cudaErrorInvalidValue;
     }
+    const bool waits = !stream && !allocation->is_stream_ordered;
     if (stream)
         claim_in_stream(call, stream, allocation);
+    else if (!waits)
+        hazards_report_early_free(card->guards, allocation, call->where);
     allocation_free(allocation, call->where);
-    return stream ? cudaSuccess : runtime_wait(card, NULL);
+    return waits ? runtime_wait(card, NULL) : cudaSuccess;
 }
 
 static cudaError_t free_device(Call *call)

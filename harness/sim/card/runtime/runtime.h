@@ -10,8 +10,17 @@
 
 #include <cuda_runtime_api.h>
 
+// Where a call was asked to put its result.
+typedef struct {
+    const char *function; // NULL if it gave none
+    uint64_t address;
+    uint64_t size;
+} GivenResult;
+
 typedef struct {
     cudaError_t last_error;
+    bool is_in_callback;
+    GivenResult result; // of its latest call
     Stream *own_stream; // cudaStreamPerThread; NULL until it is used
 } HostThread;
 

@@ -14,6 +14,7 @@ typedef struct {
     bool is_leak_reported;
     Stream *stream; // NULL for an event, which has the rest
     bool is_recorded;
+    SimLocation recorded_at;
     Clock clock;
     uint64_t nanoseconds;
     bool has_timing;
@@ -105,8 +106,10 @@ static cudaError_t give_handle(Call *call, Handle handle)
 
 static cudaError_t create_stream(Call *call)
 {
-    if (!call->arguments[0] || call->arguments[1] > cudaStreamNonBlocking)
-        return call_fail(call, cudaErrorInvalidValue, "the pointer or the flags are invalid");
+    if (!call->arguments[0])
+        return call_lacks_address(call);
+    if (call->arguments[1] > cudaStreamNonBlocking)
+        return call_fail(call, cudaErrorInvalidValue, "there are no such flags");
     if (!has_room_for_handle(call->card))
         return call_unsupported(call, "this many streams at once");
     Stream *stream = timeline_add_stream(&call->card->timeline, call->arguments[1] == 0);
@@ -116,8 +119,10 @@ static cudaError_t create_stream(Call *call)
 
 static cudaError_t create_event(Call *call)
 {
-    if (!call->arguments[0] || call->arguments[1] > EVENT_FLAGS)
-        return call_fail(call, cudaErrorInvalidValue, "the pointer or the flags are invalid");
+    if (!call->arguments[0])
+        return call_lacks_address(call);
+    if (call->arguments[1] > EVENT_FLAGS)
+        return call_fail(call, cudaErrorInvalidValue, "there are no such flags");
     if (!has_room_for_handle(call->card))
         return call_unsupported(call, "this many events at once");
     return give_handle(call,
@@ -174,6 +179,11 @@ static cudaError_t query_stream(Call *call)
                   : cudaErrorInvalidResourceHandle;
 }
 
+static EventWait describe_wait(const Call *call, const Handle *event)
+{
+    return (EventWait){call->where, !event->is_recorded, event->recorded_at, event->clock.latest};
+}
+
 static cudaError_t wait_for_event(Call *call)
 {
     Stream *stream = marked_stream(call, 0);
@@ -182,7 +192,11 @@ static cudaError_t wait_for_event(Call *call)
         return cudaErrorInvalidResourceHandle;
     if (call->arguments[2] > cudaEventWaitExternal)
         return call_fail(call, cudaErrorInvalidValue, "there are no such flags");
+    // Of several waits in a row, one that waits for nothing is the one to remember.
+    if (!stream->event_wait.is_empty || stream->number_after_wait != stream->clock.latest.number)
+        stream->event_wait = describe_wait(call, event);
     timeline_follow(&call->card->timeline, stream, &event->clock);
+    stream->number_after_wait = stream->clock.latest.number;
     return cudaSuccess;
 }
 
@@ -194,6 +208,7 @@ static cudaError_t record_event(Call *call)
         return cudaErrorInvalidResourceHandle;
     clock_set(&event->clock, &stream->clock);
     event->is_recorded = true;
+    event->recorded_at = call->where;
     event->nanoseconds = call->card->nanoseconds += 1000;
     event->was_polled = false;
     return cudaSuccess;
@@ -204,6 +219,7 @@ static cudaError_t synchronize_event(Call *call)
     const Handle *event = find_handle(call, call->arguments[0], false);
     if (!event)
         return cudaErrorInvalidResourceHandle;
+    call->card->timeline.event_wait = describe_wait(call, event);
     return event->is_recorded ? runtime_wait(call->card, &event->clock) : cudaSuccess;
 }
 
@@ -244,6 +260,13 @@ static cudaError_t add_callback(Call *call)
     if (!call->arguments[1] || call->arguments[2])
         return call_fail(call, cudaErrorInvalidValue, "the function or the flags are invalid");
     timeline_host_is_told(&call->card->timeline, stream->clock.latest);
+    call->thread->is_in_callback = true;
+    return cudaSuccess;
+}
+
+static cudaError_t end_callback(Call *call)
+{
+    call->thread->is_in_callback = false;
     return cudaSuccess;
 }
 
@@ -289,6 +312,7 @@ const Entry stream_entries[] = {
     {"cudaStreamIsCapturing", is_capturing, ENTRY_WORK},
     {"cudaStreamAddCallback", add_callback, ENTRY_WORK},
     {"cudaLaunchHostFunc", add_callback, ENTRY_WORK},
+    {LINK_CALLBACK_END_FUNCTION, end_callback, ENTRY_UNCOUNTED},
     {"cudaEventCreate", create_event, ENTRY_WORK},
     {"cudaEventCreateWithFlags", create_event, ENTRY_WORK},
     {"cudaEventDestroy", destroy_event, ENTRY_WORK},

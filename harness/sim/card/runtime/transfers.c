@@ -188,11 +188,17 @@ static bool begin_transfer(Call *call, const Transfer *transfer, const Operation
     return !card->sampling || bytes <= MOST_SAMPLED_BYTES;
 }
 
-// Whether the host waits for the copy. The runtime's "API synchronization behavior" lets a copy
-// from pageable memory return before it lands; in practice programs may count on cudaMemcpy's.
+// These two follow the runtime's "API synchronization behavior". A staged copy waits for its
+// stream's earlier work, and returns once the driver holds the bytes.
+static bool is_staged(const Call *call, const Transfer *transfer)
+{
+    return !call->is_async && !transfer->from.allocation && is_on_device(&transfer->to);
+}
+
+// Whether the host waits for the copy itself.
 static bool is_blocking(const Call *call, const Transfer *transfer)
 {
-    if (is_on_device(&transfer->to) && is_on_device(&transfer->from))
+    if (is_staged(call, transfer) || (is_on_device(&transfer->to) && is_on_device(&transfer->from)))
         return false;
     const Allocation *to = transfer->to.allocation;
     const Allocation *from = transfer->from.allocation;
@@ -222,7 +228,17 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
         transfer_check_direction(call, transfer, direction) != cudaSuccess)
         return cudaErrorInvalidValue;
 
-    const Operation operation = call_issue(call, stream, call->name);
+    cudaError_t status = cudaSuccess;
+    if (is_staged(call, transfer)) {
+        timeline_mark(&card->timeline, stream);
+        status = runtime_wait(card, &stream->clock);
+    }
+    Operation operation = call_issue(call, stream, call->name);
+    if (!call->is_async && !is_blocking(call, transfer))
+        operation.why_late =
+            is_staged(call, transfer)
+                ? "a copy from pageable memory may return before its bytes have landed."
+                : "a copy within the device returns before it is done.";
     const uint64_t rows = transfer->height * transfer->depth;
     const bool is_upload = is_on_device(&transfer->to);
     card->nanoseconds += rows * transfer->width / BYTES_PER_NANOSECOND;
@@ -236,7 +252,7 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
         for (uint64_t row = 0; row < rows && card->link.state == LINK_OPEN; row++)
             copy_row(card, transfer, row);
     }
-    return is_blocking(call, transfer) ? runtime_wait(card, &stream->clock) : cudaSuccess;
+    return is_blocking(call, transfer) ? runtime_wait(card, &stream->clock) : status;
 }
 
 static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint8_t value)
@@ -268,7 +284,9 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
     if (!allocation)
         return call_fail(call, cudaErrorInvalidValue, "its pointer is to ordinary host memory");
 
-    const Operation operation = call_issue(call, stream, call->name);
+    Operation operation = call_issue(call, stream, call->name);
+    if (!call->is_async)
+        operation.why_late = "a fill of device memory returns before it is done.";
     if (begin_transfer(call, transfer, &operation)) {
         for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
             fill_row(card, transfer, row, value);

@@ -42,12 +42,22 @@ typedef struct {
     GList link;
 } Reminder;
 
+// The latest wait for an event, by a stream or the host. It is kept only to explain a race.
+typedef struct {
+    SimLocation where;
+    bool is_empty;           // the event had not been recorded
+    SimLocation recorded_at; // otherwise its latest record...
+    Moment recorded;         // ...and where its stream had got to by then
+} EventWait;
+
 typedef struct {
     uint32_t id;
     bool is_blocking;
     bool was_polled;
     int priority;
     Clock clock;
+    EventWait event_wait;
+    uint64_t number_after_wait; // of its steps, just after that wait
     // The rest is the timeline's.
     Clock fork;    // the latest clock that it took over whole, as other streams may have too
     GArray *waits; // the steps that are waits, in order
@@ -62,6 +72,7 @@ typedef struct {
     SimLocation where;
     const Stream *stream;
     Moment moment;
+    const char *why_late; // a sentence, if its name suggests that the host waits for it; or NULL
 } Operation;
 
 typedef struct {
@@ -69,8 +80,9 @@ typedef struct {
     GPtrArray *busy;    // with steps since the host last waited for everything
     GPtrArray *ahead;   // blocking, with steps since the legacy stream last followed them
     Clock host[NEWS_KINDS];
-    GArray *agenda; // the Moments that a walk has yet to visit
-    uint64_t work;  // steps visited and questions answered, for tests of the cost
+    EventWait event_wait; // the host's
+    GArray *agenda;       // the Moments that a walk has yet to visit
+    uint64_t work;        // steps visited and questions answered, for tests of the cost
 } Timeline;
 
 void clock_set(Clock *clock, const Clock *other);
