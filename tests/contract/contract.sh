@@ -61,6 +61,7 @@ test_slips_in_the_cases() {
         's/random_floats/random_float/@cases.c:18:' \
         's/ | COUNTED//@cases.c:40: the trials must include' \
         's/{1}, SMALL/{1}, TIMED/@cases.c:40: trial 5 is COUNTED, PROBE or TIMED' \
+        's/{1}, SMALL/{1}, LEAVES_NOTHING/@cases.c:40: trial 2 needs CALLS_FAIL' \
         's/Trial trials/Trial tests/@trials'; do
         sed "${slip%@*}" "$work/whole" >$grading/cases.c
         expect "${slip%@*}" "$(exit_code_of "$workbook" grade 30 --json)" 3

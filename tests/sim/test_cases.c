@@ -5,6 +5,7 @@
 //     // NOTE kind/variety: cases     the same, for a note
 //     // DEBUG kind/variety: cases    a fault that only -G is sure to keep
 //     // OPTIMISED kind/variety: cases    one that only the optimised code is sure to show
+//     CASE(name) // SAYS words        a finding of the case has these words
 //
 // A case with no mark must also pass with its blocks and warps in reverse order.
 // An argument names the one program to run.
@@ -77,6 +78,22 @@ static bool is_as_marked(const Simulation *run, const GArray *marks)
     return !is_sound || run->end.exit_code == 0;
 }
 
+static bool has_its_words(const Simulation *run, char **lines, const char *name)
+{
+    g_autofree char *start = g_strdup_printf("CASE(%s) // SAYS ", name);
+    while (*lines && !g_str_has_prefix(*lines, start))
+        lines++;
+    if (!*lines)
+        return true;
+    const char *words = *lines + strlen(start);
+    size_t count;
+    const SimFinding *findings = sim_card_findings(run->card, &count);
+    for (size_t i = 0; i < count; i++)
+        if (strstr(findings[i].headline, words) || strstr(findings[i].detail, words))
+            return true;
+    return false;
+}
+
 typedef enum { RUN_OPTIMISED, RUN_UNOPTIMISED, RUN_REVERSED } Way;
 
 static bool passes(const Build *build, char **lines, const char *name, Way way)
@@ -89,7 +106,7 @@ static bool passes(const Build *build, char **lines, const char *name, Way way)
     if (way == RUN_REVERSED)
         sim_card_reverse_order(run.card);
     simulation_complete(&run, build, name);
-    if (is_as_marked(&run, marks))
+    if (is_as_marked(&run, marks) && has_its_words(&run, lines, name))
         return true;
     print_message("%s%s exits with %d, and gets:\n", name, ways[way], run.end.exit_code);
     print_findings(run.card);

@@ -93,12 +93,12 @@ static void allocate_through(void *pointer)
     cudaMalloc((void **)pointer, 64);
 }
 
-CASE(null_for_address)
+CASE(null_for_address) // SAYS needs the address of the pointer
 {
     allocate_through(nullptr);
 }
 
-CASE(rubbish_for_address)
+CASE(rubbish_for_address) // SAYS needs the address of the pointer
 {
     allocate_through((void *)0x123);
 }
@@ -114,8 +114,17 @@ CASE(device_pointer_for_address)
     allocate_through(values.d);
 }
 
-CASE(stream_for_address)
+CASE(stream_for_address) // SAYS needs the address of the stream
 {
     // FAULT api-error/address: stream_for_address
     cudaStreamCreate(nullptr);
+}
+
+CASE(host_array_for_address) // SAYS needs your pointer's address
+{
+    void *host_array[8];
+    cudaMalloc(host_array, 64);
+    // FAULT api-error: host_array_for_address
+    cudaMemset(host_array, 0, 64);
+    cudaFree(host_array[0]);
 }

@@ -318,7 +318,7 @@ KERNEL(gives_two_masks)
     out[GID] = (int)__ballot_sync(GID % 32 < 16 ? ALL : 0xffff0000, n);
 }
 
-CASE(masks_differ)
+CASE(masks_differ) // SAYS give different masks
 {
     run(gives_two_masks);
 }
@@ -330,7 +330,7 @@ KERNEL(reads_past_the_mask)
         atomicAdd(out, __shfl_down_sync(0xff, (int)n, 4));
 }
 
-CASE(shuffle_from_outside_the_mask)
+CASE(shuffle_from_outside_the_mask) // SAYS reads from lanes outside its mask
 {
     run(reads_past_the_mask);
 }

@@ -62,7 +62,7 @@ CASE(event_wait)
     CHECK(rig.pinned[COUNT - 1] == 1);
 }
 
-CASE(event_recorded_too_early)
+CASE(event_recorded_too_early) // SAYS only what came before its event's record
 {
     Rig rig;
     cudaEventRecord(rig.event, rig.a);
@@ -71,7 +71,7 @@ CASE(event_recorded_too_early)
     rig.download(rig.b);
 }
 
-CASE(wait_before_record)
+CASE(wait_before_record) // SAYS had not been recorded yet
 {
     Rig rig;
     rig.work(rig.a);
@@ -80,7 +80,7 @@ CASE(wait_before_record)
     rig.download(rig.b);
 }
 
-CASE(host_waits_before_record)
+CASE(host_waits_before_record) // SAYS had not been recorded yet
 {
     Rig rig;
     rig.download(rig.a);
@@ -109,7 +109,7 @@ static void upload_and_work(Rig &rig, const int *values)
 
 static const int pageable[COUNT] = {1};
 
-CASE(pageable_copy_not_landed)
+CASE(pageable_copy_not_landed) // SAYS before its bytes have landed
 {
     Rig rig(cudaStreamNonBlocking);
     upload_and_work(rig, pageable);
@@ -137,7 +137,7 @@ CASE(pageable_copy_waits_for_earlier_work)
     CHECK(rig.pinned[0] == 0);
 }
 
-CASE(fill_not_done)
+CASE(fill_not_done) // SAYS fill of device memory returns before
 {
     Rig rig(cudaStreamNonBlocking);
     // FAULT race/stream: fill_not_done
@@ -145,7 +145,7 @@ CASE(fill_not_done)
     rig.work(rig.a);
 }
 
-CASE(device_copy_not_done)
+CASE(device_copy_not_done) // SAYS within the device returns before
 {
     Rig rig(cudaStreamNonBlocking);
     // FAULT race/stream: device_copy_not_done
@@ -162,7 +162,7 @@ CASE(through_the_default_stream)
     CHECK(rig.device[0] == 3);
 }
 
-CASE(non_blocking_and_default)
+CASE(non_blocking_and_default) // SAYS do not wait for each other
 {
     Rig rig(cudaStreamNonBlocking);
     rig.work(rig.a);
@@ -297,7 +297,7 @@ static void wait_for_device(void *)
     cudaDeviceSynchronize();
 }
 
-CASE(call_from_callback)
+CASE(call_from_callback) // SAYS may make no CUDA call
 {
     Rig rig;
     cudaLaunchHostFunc(rig.a, wait_for_device, nullptr);
@@ -405,7 +405,7 @@ CASE(freed_after_a_wait)
     free_outside_stream(true);
 }
 
-CASE(freed_without_a_wait)
+CASE(freed_without_a_wait) // SAYS does not wait for memory from `cudaMallocAsync`
 {
     free_outside_stream(false);
 }
