@@ -31,7 +31,7 @@ static const Advice advice[] = {
      "For this size, how many elements do your launch and your copies cover? Which thread should "
      "write the last one?"},
     {FINDING_WRONG_OUTPUT, "edges-unwritten",
-     "The whole tiles are right, but the partial ones along an edge were never written.",
+     "What was written is right, but it stops short of an edge.",
      "For this size, how many blocks does the grid have in each direction? Which of them covers "
      "the last row and column, and do its threads pass your guards?"},
     {FINDING_WRONG_OUTPUT, "square-only",
@@ -40,15 +40,27 @@ static const Advice advice[] = {
      "How long is a row of the input, and how long is a row of the output? Which of the two does "
      "each index, guard and grid size need?"},
     {FINDING_WRONG_OUTPUT, "one-block-only",
-     "The output is right only as far as one block reaches. Every block runs the same code, with "
-     "the same values of `threadIdx`.",
-     "How many blocks do you launch, and what makes a thread of the second block choose a "
-     "different element from its twin in the first?"},
+     "One block's share comes out right, and the rest does not. Every block runs the same code, "
+     "with the same values of `threadIdx`, and sees nothing of what the others work out.",
+     "How many blocks do you launch? What makes the second one take different elements from the "
+     "first, and does it need anything from the first?"},
+    {FINDING_WRONG_OUTPUT, "periodic",
+     "The errors come at regular steps, so they belong to a place in a warp, a block or a tile, "
+     "and not to the data.",
+     "What in your code has the length of that tile? What does the thread at that place in it do "
+     "that its neighbours do not?"},
+    {FINDING_WRONG_OUTPUT, "edge-tiles",
+     "The whole tiles are right, so the method is sound. A partial tile has spare threads, and "
+     "its two sides differ.",
+     "In a tile at the edge, which threads pass each of your guards, and which should?"},
+    {FINDING_WRONG_OUTPUT, "large-only",
+     "Smaller inputs come out right, so something has run out: the blocks of a grid, the levels of "
+     "a method, or the bits of a count or an index.",
+     "What in your code has a fixed size or a cap? Work out what it must hold at this size."},
     {FINDING_WRONG_OUTPUT, "borders-only",
-     "The inside is right, so the method is sound. Near a border, some of the neighbours that an "
-     "element needs do not exist.",
-     "What does the contract say a neighbour beyond the edge is worth, and what does your code "
-     "use in its place?"},
+     "The inside is right, so the method is sound. At a border, some of an element's neighbours "
+     "do not exist, and the guards begin to matter.",
+     "What does the contract ask for at that edge, and which path does a thread take there?"},
     {FINDING_WRONG_OUTPUT, "stale",
      "The first call was right and the second, with new data in the same buffers, was not. A "
      "caller may reuse its buffers at any time.",

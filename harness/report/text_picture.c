@@ -17,6 +17,7 @@ enum {
     LANES_A_TICK = 8,
     MAP_COLUMNS = 64,
     MAP_ROWS = 8,
+    TALL_MAP_ROWS = 16,
     FEATURELESS_MAP_ROWS = 2,
     ARRAY_MAP_ROWS = 4,
     LABEL_WIDTH = 22,
@@ -101,18 +102,52 @@ static Ink cell_ink(char cell)
     return cell == CELL_UNWRITTEN ? INK_YELLOW : INK_DIM;
 }
 
-void write_output_map(Writer *writer, const OutputMap *map)
+// The share of its cells that are right.
+static double right_share(const OutputMap *map)
+{
+    size_t right = 0;
+    size_t all = 0;
+    for (const char *cell = map->cells; *cell; cell++) {
+        right += *cell == CELL_RIGHT;
+        all += *cell != CELL_PAST_END;
+    }
+    return (double)right / (double)all;
+}
+
+// A merged cell shows its worst, so merging can turn a fine pattern solid. Then rows stay apart.
+static OutputMap *fit_map(const OutputMap *map, uint32_t columns)
 {
     uint32_t most_rows = map->height == 1 ? ARRAY_MAP_ROWS : MAP_ROWS;
     if (map->cells && !strchr(map->cells, CELL_RIGHT))
         most_rows = FEATURELESS_MAP_ROWS;
-    OutputMap *small =
-        output_map_shrink(map, MIN(MAP_COLUMNS, writer->style.columns - INDENT), most_rows);
+    OutputMap *small = output_map_shrink(map, columns, most_rows);
+    if (!small || right_share(small) * 2 >= right_share(map))
+        return small;
+    output_map_destroy(small);
+    return output_map_shrink(map, columns, map->height == 1 ? TALL_MAP_ROWS : map->rows);
+}
+
+static size_t first_row_to_show(const OutputMap *map)
+{
+    const size_t first_error = strspn(map->cells, (const char[]){CELL_RIGHT, '\0'});
+    return map->rows > TALL_MAP_ROWS ? MIN(first_error / map->columns, map->rows - TALL_MAP_ROWS)
+                                     : 0;
+}
+
+void write_output_map(Writer *writer, const OutputMap *map)
+{
+    OutputMap *small = fit_map(map, MIN(MAP_COLUMNS, writer->style.columns - INDENT));
     if (!small)
         return;
+    const size_t top = first_row_to_show(small);
+    const size_t bottom = MIN(top + TALL_MAP_ROWS, small->rows);
     g_autofree char *caption = output_map_caption(small);
-    writer_wrap(writer, 2, INK_PLAIN, "%s:", caption);
-    for (size_t row = 0; row < small->rows; row++) {
+    if (bottom - top < small->rows)
+        writer_wrap(writer, 2, INK_PLAIN, "%s. Rows %" PRIu64 " to %" PRIu64 ":", caption,
+                    top * small->cell_height, MIN(bottom * small->cell_height, small->height) - 1);
+    else
+        writer_wrap(writer, 2, INK_PLAIN, "%s:", caption);
+    for (size_t row = top; row < bottom; row++) {
         writer_pad(writer, INDENT);
         for (size_t column = 0; column < small->columns; column++) {
             const char cell = small->cells[row * small->columns + column];

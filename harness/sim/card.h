@@ -26,6 +26,7 @@ enum { SIM_LINK_FD = 3 };
 #define SIM_DEVICE_NAME "Workbook simulator"
 
 typedef struct SimCard SimCard;
+typedef struct SimJournal SimJournal; // in sim/journal.h
 
 // How much of the work the card does.
 typedef enum {
@@ -44,7 +45,8 @@ typedef struct {
     uint64_t memory_bytes;    // past this, allocations fail as on a full card; 0 for the model's
     uint32_t multiprocessors; // what device queries report; 0 for the model's
     SimDepth depth;
-    SimDecoy *decoy; // borrowed, for an experiment with every check; usually NULL
+    SimDecoy *decoy;    // borrowed, for an experiment with every check; usually NULL
+    bool keeps_journal; // of each call's writes; only a checked card can
     // The budget counts only instructions since the last sign of progress: the end of a block, or
     // a launch's first use of some part of global memory.
     bool renews_budget;
@@ -133,6 +135,9 @@ const SimFinding *sim_card_findings(const SimCard *card, size_t *count);
 const SimLaunch *sim_card_launches(const SimCard *card, size_t *count);
 const SimCopy *sim_card_copies(const SimCard *card, size_t *count); // only at SIM_DEPTH_SHAPES
 const SimLine *sim_card_lines(const SimCard *card, size_t *count);  // summed over the call
+
+// Of the call, if the card keeps one. The caller clears it.
+SimJournal sim_card_journal(const SimCard *card);
 
 // ---- Calls that are made to fail. ----
 

@@ -107,8 +107,59 @@ static float writes_the_input(Element e)
     return -e.right;
 }
 
+static float spoils_tile_ends(Element e)
+{
+    return e.x % 128 == 127 ? 0 : e.right;
+}
+
+static float spoils_seams(Element e)
+{
+    return (e.x + 2) % 64 < 3 ? 0 : e.right;
+}
+
+static float spoils_most_tile_starts(Element e)
+{
+    return e.x > 0 && e.x % 128 == 0 ? 0 : e.right;
+}
+
+static float spoils_squares(Element e)
+{
+    const int64_t root = (int64_t)sqrt((double)e.x);
+    return root * root == e.x ? 0 : e.right;
+}
+
+static float spoils_from_600(Element e)
+{
+    return e.x >= 600 ? 0 : e.right;
+}
+
+static float spoils_last_row(Element e)
+{
+    return e.y == e.height - 1 ? 0 : e.right;
+}
+
+static float spoils_partial_tiles(Element e)
+{
+    return e.x < e.width / 32 * 32 && e.y < e.height / 32 * 32 ? e.right : 0;
+}
+
+static float spoils_from_65536(Element e)
+{
+    return e.x >= 1 << 16 ? 0 : e.right;
+}
+
+static float spoils_all_when_large(Element e)
+{
+    return e.width > 1 << 17 ? 0 : e.right;
+}
+
+static float writes_two_for_each_old_block(Element e)
+{
+    return e.x < INT64_C(2) * 65535 ? e.right : e.poison;
+}
+
 static void try_size(WrongOutputs *outputs, Writer *writer, int64_t width, int64_t height,
-                     bool is_second)
+                     bool is_second, const Profile *profile)
 {
     g_auto(Workload) workload =
         workload_describe((Trial){.function = &negate, .sizes = {width, height}, .uses = SMALL});
@@ -121,9 +172,9 @@ static void try_size(WrongOutputs *outputs, Writer *writer, int64_t width, int64
         actual[i] = writer((Element){i % width, i / width, width, height, right[i], poison});
     const Comparison comparison = comparison_of(&workload, 1, actual);
     if (output_is_right(&comparison))
-        wrong_outputs_add_right(outputs, &workload, NULL);
+        wrong_outputs_add_right(outputs, &workload, profile);
     else
-        wrong_outputs_add_wrong(outputs, &workload, 1, actual, NULL, is_second);
+        wrong_outputs_add_wrong(outputs, &workload, 1, actual, profile, is_second);
 }
 
 static Finding *diagnose(Writer *writer, bool is_flat, bool is_second, OutputMap **map)
@@ -133,7 +184,7 @@ static Finding *diagnose(Writer *writer, bool is_flat, bool is_second, OutputMap
     WrongOutputs *outputs = wrong_outputs_create();
     for (size_t i = 0; i < G_N_ELEMENTS(matrices); i++) {
         const int64_t *size = is_flat ? arrays[i] : matrices[i];
-        try_size(outputs, writer, size[0], size[1], is_second);
+        try_size(outputs, writer, size[0], size[1], is_second, NULL);
     }
     Finding *finding = wrong_outputs_finding(outputs, 7, map);
     wrong_outputs_destroy(outputs);
@@ -165,6 +216,78 @@ static void each_pattern_is_recognised(G_GNUC_UNUSED void **state)
         assert_string_equal(finding->pattern, cases[i].pattern);
         finding_destroy(finding);
         output_map_destroy(map);
+    }
+}
+
+static void assert_says(const Finding *finding, const char *words)
+{
+    if (strstr(finding->detail, words) == NULL)
+        fail_msg("\"%s\" lacks \"%s\"", finding->detail, words);
+}
+
+static void words_hold_for_every_error(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        Writer *writer;
+        bool is_flat;
+        const char *words;
+    } cases[] = {
+        {spoils_tile_ends, true, "only in the last element of each tile of 128 (39 of its 5000"},
+        {spoils_seams, true, "the last 2 elements and the first element of each tile of 64"},
+        {spoils_most_tile_starts, true, "only in the first element of each tile of 128"},
+        {spoils_squares, true, "the errors cover 71 of the 5000 elements"},
+        {spoils_from_600, true, "only in the elements from 600 on"},
+        {spoils_from_600, true, "The largest size that came out right is width 512, height 1."},
+        {spoils_last_row, false, "only in the last row (64 of its 4096"},
+        {spoils_partial_tiles, false, "only in the partial tiles that tiles of 32 x 32 leave"},
+        {writes_wrong_borders, false, "only in a border of 2 along its edges"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        OutputMap *map = NULL;
+        Finding *finding = diagnose(cases[i].writer, cases[i].is_flat, false, &map);
+        assert_says(finding, cases[i].words);
+        finding_destroy(finding);
+        output_map_destroy(map);
+    }
+}
+
+// As an unchecked run gives it: one launch, and no journal.
+static void try_launch(WrongOutputs *outputs, Writer *writer, int64_t n, uint32_t most_blocks)
+{
+    const SimLaunch launch = {.kernel = (char *)"negate_all",
+                              .where = {"mine.cu", 9},
+                              .grid = {MIN((uint32_t)(n + 255) / 256, most_blocks), 1, 1},
+                              .block = {256, 1, 1}};
+    g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof launch);
+    g_array_append_val(launches, launch);
+    try_size(outputs, writer, n, 1, false, &(Profile){.launches = launches});
+}
+
+static void telling_numbers_are_noticed(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        Writer *writer;
+        uint32_t most_blocks;
+        const char *pattern, *words;
+    } cases[] = {
+        {spoils_from_65536, 256, "large-only", "threads run out: `negate_all` has 256 blocks"},
+        {spoils_from_65536, 999, "large-only", "That index is 2^16."},
+        {writes_two_for_each_old_block, 999, "tail-unwritten", "65535 blocks' worth, at 2 to a"},
+        {spoils_all_when_large, 512, "large-only", "now has 512 blocks of 256 threads, 131072 in"},
+        {spoils_all_when_large, 999, "large-only", "2^17 lies between the two."},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        WrongOutputs *outputs = wrong_outputs_create();
+        try_launch(outputs, cases[i].writer, 1 << 16, cases[i].most_blocks);
+        try_launch(outputs, cases[i].writer, (1 << 17) + 3, cases[i].most_blocks);
+        OutputMap *map = NULL;
+        Finding *finding = wrong_outputs_finding(outputs, 7, &map);
+        assert_string_equal(finding->pattern, cases[i].pattern);
+        assert_says(finding, cases[i].words);
+        assert_int_equal(finding->sites[0].line, 9);
+        finding_destroy(finding);
+        output_map_destroy(map);
+        wrong_outputs_destroy(outputs);
     }
 }
 
@@ -240,6 +363,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pattern_is_recognised),
+        cmocka_unit_test(words_hold_for_every_error),
+        cmocka_unit_test(telling_numbers_are_noticed),
         cmocka_unit_test(tolerance_is_exact),
         cmocka_unit_test(rows_that_the_oracle_skips_must_be_written),
         cmocka_unit_test(a_long_output_is_judged_as_exactly),

@@ -98,6 +98,23 @@ static void a_wrong_output_shows_its_map(void **state G_GNUC_UNUSED)
     assert_contains(text, "    ...u\n    .x.u\n    uuuu\n");
 }
 
+// Merged into 8 rows, every cell of this map would hold an error.
+static void a_fine_pattern_is_not_merged_away(void **state G_GNUC_UNUSED)
+{
+    enum { SIDE = 40, CELLS = SIDE * SIDE };
+    Result *result = sample_wrong_output();
+    output_map_destroy(result->map);
+    const OutputMap map = {
+        g_strdup("d_c"), SIDE, SIDE, 1, 1, SIDE, SIDE, g_strnfill(CELLS, CELL_WRONG)};
+    for (size_t i = 0; i < CELLS; i++)
+        if (i / SIDE % 4 == i % 4)
+            map.cells[i] = CELL_RIGHT;
+    result->map = g_memdup2(&map, sizeof map);
+    g_autofree char *text = render(result, plain);
+    assert_contains(text, "Rows 0 to 15:\n    .xxx.xxx");
+    assert_contains(text, ".xxx\n    x.xxx.xx");
+}
+
 static void no_line_is_wider_than_the_terminal(void **state G_GNUC_UNUSED)
 {
     static const uint32_t widths[] = {60, 72, 80, 120};
@@ -189,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_program_gets_its_launches_and_no_verdict),
         cmocka_unit_test(a_warp_is_drawn_against_sectors_or_banks),
         cmocka_unit_test(a_wrong_output_shows_its_map),
+        cmocka_unit_test(a_fine_pattern_is_not_merged_away),
         cmocka_unit_test(no_line_is_wider_than_the_terminal),
         cmocka_unit_test(control_characters_never_reach_the_terminal),
         cmocka_unit_test(colour_adds_nothing_but_colour),

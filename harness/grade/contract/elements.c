@@ -19,6 +19,12 @@ size_t element_bytes(ElementType type)
     return types[type].bytes;
 }
 
+bool element_is_float(ElementType type)
+{
+    return type == ELEMENT_F16 || type == ELEMENT_BF16 || type == ELEMENT_F32 ||
+           type == ELEMENT_F64;
+}
+
 int element_digits(ElementType type)
 {
     return types[type].digits;

@@ -1,13 +1,11 @@
-// Compares an output with the oracle's, and describes how a wrong one is wrong.
+// Compares an output with the oracle's, and describes an element that is wrong.
 #include "grade/judge/compare.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_BLOCK_THREADS = 1024, MAX_TILE_SIDE = 64, MAX_BORDER = 16, MAP_SIDE = 64 };
 enum { STRETCH = 256 }; // elements that are compared at once
-
-typedef enum { ELEMENT_RIGHT, ELEMENT_WRONG, ELEMENT_UNWRITTEN } ElementState;
+enum { SHORT_BITS = 16 };
 
 Comparison comparison_of(const Workload *workload, size_t index, const void *actual)
 {
@@ -21,7 +19,7 @@ static long double value_at(const Buffer *buffer, const void *values, size_t ind
     return element_value(buffer->type, values, index);
 }
 
-static bool is_as_before(const Comparison *comparison, size_t index)
+bool output_is_as_before(const Comparison *comparison, size_t index)
 {
     const size_t size = element_bytes(comparison->buffer->type);
     const uint64_t poison = comparison->poison * UINT64_C(0x0101010101010101);
@@ -44,19 +42,15 @@ static ElementState state_at(const Comparison *comparison, bool row_is_known, si
         // A narrow element may rightly equal the poison, and one in place its input.
         const bool can_tell =
             element_bytes(buffer->type) >= sizeof(float) && buffer->role != ROLE_IN_PLACE;
-        return can_tell && is_as_before(comparison, index) ? ELEMENT_UNWRITTEN : ELEMENT_RIGHT;
+        return can_tell && output_is_as_before(comparison, index) ? ELEMENT_UNWRITTEN
+                                                                  : ELEMENT_RIGHT;
     }
     const long double actual = value_at(buffer, comparison->actual, index);
     const long double expected = value_at(buffer, comparison->expected, index);
     if (actual == expected || fabsl(actual - expected) <= allowed_error(buffer, expected) ||
         (isnan(actual) && isnan(expected)))
         return ELEMENT_RIGHT;
-    return is_as_before(comparison, index) ? ELEMENT_UNWRITTEN : ELEMENT_WRONG;
-}
-
-static ElementState state_of(const Comparison *comparison, size_t x, size_t y)
-{
-    return state_at(comparison, y % comparison->row_step == 0, y * comparison->buffer->width + x);
+    return output_is_as_before(comparison, index) ? ELEMENT_UNWRITTEN : ELEMENT_WRONG;
 }
 
 // The next two loops have a fixed length and no branch, so that the compiler vectorises them.
@@ -96,8 +90,9 @@ static bool stretch_is_surely_right(const Comparison *comparison, bool row_is_kn
            (buffer->type == ELEMENT_F32 && floats_are_surely_close(buffer, actual, expected));
 }
 
-// Returns the number of elements if there is none.
-static size_t first_error(const Comparison *comparison)
+// Sets the state of each error and returns the number of elements. With no `states`, it stops at
+// the first error and returns its index.
+static size_t find_errors(const Comparison *comparison, uint8_t *states)
 {
     const Buffer *buffer = comparison->buffer;
     const size_t count = buffer->width * buffer->height;
@@ -109,23 +104,38 @@ static size_t first_error(const Comparison *comparison)
             const size_t end = MIN(index + STRETCH, row_end);
             if (end - index == STRETCH && stretch_is_surely_right(comparison, row_is_known, index))
                 index = end;
-            for (; index < end; index++)
-                if (state_at(comparison, row_is_known, index) != ELEMENT_RIGHT)
+            for (; index < end; index++) {
+                const ElementState state = state_at(comparison, row_is_known, index);
+                if (states != NULL)
+                    states[index] = (uint8_t)state;
+                else if (state != ELEMENT_RIGHT)
                     return index;
+            }
         }
     }
     return count;
 }
 
-bool output_is_right(const Comparison *comparison)
+size_t output_first_error(const Comparison *comparison)
 {
-    return first_error(comparison) == comparison->buffer->width * comparison->buffer->height;
+    return find_errors(comparison, NULL);
 }
 
-char *output_describe_first_error(const Comparison *comparison)
+uint8_t *output_states(const Comparison *comparison)
+{
+    uint8_t *states = g_malloc0(comparison->buffer->width * comparison->buffer->height);
+    find_errors(comparison, states);
+    return states;
+}
+
+bool output_is_right(const Comparison *comparison)
+{
+    return output_first_error(comparison) == comparison->buffer->width * comparison->buffer->height;
+}
+
+char *output_describe_error(const Comparison *comparison, size_t index)
 {
     const Buffer *buffer = comparison->buffer;
-    const size_t index = first_error(comparison);
     const size_t x = index % buffer->width;
     const size_t y = index / buffer->width;
     const int digits = element_digits(buffer->type);
@@ -134,7 +144,7 @@ char *output_describe_first_error(const Comparison *comparison)
     if (buffer->height > 1)
         g_string_append_printf(text, " (row %zu, column %zu)", y, x);
     const long double actual = value_at(buffer, comparison->actual, index);
-    if (state_of(comparison, x, y) == ELEMENT_UNWRITTEN)
+    if (state_at(comparison, y % comparison->row_step == 0, index) == ELEMENT_UNWRITTEN)
         g_string_append_printf(text, ", still holds %s (%.*Lg)",
                                buffer->role == ROLE_IN_PLACE ? "its input" : "the grader's filler",
                                digits, actual);
@@ -145,150 +155,12 @@ char *output_describe_first_error(const Comparison *comparison)
         g_string_append_printf(text, ", and should be %.*Lg", digits, expected);
     if (allowed_error(buffer, expected) > 0)
         g_string_append_printf(text, " (within %.2Lg)", allowed_error(buffer, expected));
+    const long double wraps = (expected - actual) / (1 << SHORT_BITS);
+    if (!element_is_float(buffer->type) && !output_is_as_before(comparison, index) && actual > 0 &&
+        wraps >= 1 && wraps == truncl(wraps))
+        g_string_append_printf(text,
+                               ": it is short by %.0Lf times 2^%d, as a count of %d bits is "
+                               "once it has wrapped",
+                               wraps, SHORT_BITS, SHORT_BITS);
     return g_string_free(g_string_append_c(text, '.'), FALSE);
-}
-
-typedef struct {
-    size_t written;
-    size_t unwritten;
-    size_t wrong;
-    size_t first_unwritten;
-    size_t written_end;                   // one past the last written element
-    size_t written_width, written_height; // of the smallest corner that holds all of them
-    size_t border;                        // the narrowest that holds every error
-    bool has_nan;
-} Survey;
-
-static Survey survey_output(const Comparison *comparison)
-{
-    const Buffer *buffer = comparison->buffer;
-    Survey survey = {.first_unwritten = SIZE_MAX};
-    for (size_t y = 0, index = 0; y < buffer->height; y++) {
-        for (size_t x = 0; x < buffer->width; x++, index++) {
-            const ElementState state = state_of(comparison, x, y);
-            if (!is_as_before(comparison, index)) {
-                survey.written++;
-                survey.written_end = index + 1;
-                survey.written_width = MAX(survey.written_width, x + 1);
-                survey.written_height = y + 1;
-            }
-            if (state == ELEMENT_RIGHT)
-                continue;
-            const size_t across = MIN(x + 1, buffer->width - x);
-            const size_t down = MIN(y + 1, buffer->height - y);
-            survey.border = MAX(survey.border, MIN(across, down));
-            if (state == ELEMENT_UNWRITTEN) {
-                survey.unwritten++;
-                survey.first_unwritten = MIN(survey.first_unwritten, index);
-            } else {
-                survey.wrong++;
-                survey.has_nan |= isnan(value_at(buffer, comparison->actual, index)) != 0;
-            }
-        }
-    }
-    return survey;
-}
-
-static bool corner_is_right(const Comparison *comparison, size_t width, size_t height)
-{
-    for (size_t y = 0; y < height; y++)
-        for (size_t x = 0; x < width; x++)
-            if (state_of(comparison, x, y) != ELEMENT_RIGHT)
-                return false;
-    return true;
-}
-
-// For an output in which all that was written is right.
-static const char *unwritten_pattern(const Comparison *comparison, const Survey *survey,
-                                     char **sentence)
-{
-    const Buffer *buffer = comparison->buffer;
-    const size_t count = buffer->width * buffer->height;
-    const size_t width = survey->written_width;
-    const size_t height = survey->written_height;
-    if (survey->written == 0) {
-        *sentence = g_strdup_printf("nothing was written to `%s`", buffer->name);
-        return "nothing-written";
-    }
-    if (buffer->height > 1 && corner_is_right(comparison, width, height)) {
-        g_autofree char *rows = g_strdup_printf("%zu of the %zu rows", height, buffer->height);
-        g_autofree char *columns = g_strdup_printf("%zu of the %zu columns", width, buffer->width);
-        g_autofree char *both = g_strdup_printf("%s and %s", rows, columns);
-        const char *part = width == buffer->width     ? rows
-                           : height == buffer->height ? columns
-                                                      : both;
-        *sentence = g_strdup_printf("only the first %s of `%s` were written", part, buffer->name);
-        const bool is_one_tile = MAX(width, height) <= MAX_TILE_SIDE && width * height * 4 < count;
-        return is_one_tile ? "one-block-only" : "edges-unwritten";
-    }
-    if (survey->written_end <= survey->first_unwritten) {
-        *sentence = g_strdup_printf("only the first %zu of the %zu elements of `%s` were written",
-                                    survey->written_end, count, buffer->name);
-        const bool is_one_block =
-            survey->written_end <= MAX_BLOCK_THREADS && survey->written_end * 2 < count;
-        return is_one_block ? "one-block-only" : "tail-unwritten";
-    }
-    return NULL;
-}
-
-const char *output_find_pattern(const Comparison *comparison, char **sentence)
-{
-    const Buffer *buffer = comparison->buffer;
-    const Survey survey = survey_output(comparison);
-    const char *pattern =
-        survey.wrong == 0 ? unwritten_pattern(comparison, &survey, sentence) : NULL;
-    if (pattern != NULL)
-        return pattern;
-    if (survey.has_nan) {
-        *sentence = g_strdup_printf("`%s` holds NaN", buffer->name);
-        return "not-a-number";
-    }
-    if (survey.border <= MAX_BORDER && MIN(buffer->width, buffer->height) > 2 * survey.border + 4) {
-        *sentence = g_strdup_printf("the inside of `%s` is right, and every wrong element is "
-                                    "within %zu of an edge",
-                                    buffer->name, survey.border);
-        return "borders-only";
-    }
-    *sentence = g_strdup_printf(
-        "the errors cover %zu of the %zu elements of `%s`%s", survey.wrong + survey.unwritten,
-        buffer->width * buffer->height, buffer->name,
-        survey.unwritten > 0 ? ", and some of those were never written" : "");
-    return NULL;
-}
-
-static size_t divide_up(size_t count, size_t divisor)
-{
-    return (count + divisor - 1) / divisor;
-}
-
-OutputMap *output_draw_map(const Comparison *comparison)
-{
-    const Buffer *buffer = comparison->buffer;
-    const bool wraps = buffer->height == 1;
-    OutputMap *map = g_new(OutputMap, 1);
-    *map = (OutputMap){
-        .buffer = g_strdup(buffer->name),
-        .width = buffer->width,
-        .height = buffer->height,
-        .cell_width = divide_up(buffer->width, wraps ? MAP_SIDE * MAP_SIDE / 8 : MAP_SIDE),
-        .cell_height = divide_up(buffer->height, MAP_SIDE),
-    };
-    const size_t cells_across = divide_up(buffer->width, map->cell_width);
-    map->columns = (uint32_t)MIN(cells_across, MAP_SIDE);
-    map->rows = (uint32_t)(wraps ? divide_up(cells_across, MAP_SIDE)
-                                 : divide_up(buffer->height, map->cell_height));
-    map->cells = g_strnfill((gsize)map->columns * map->rows, CELL_PAST_END);
-    for (size_t y = 0; y < buffer->height; y++) {
-        for (size_t x = 0; x < buffer->width; x++) {
-            char *cell = &map->cells[y / map->cell_height * map->columns + x / map->cell_width];
-            const ElementState state = state_of(comparison, x, y);
-            if (state == ELEMENT_WRONG)
-                *cell = CELL_WRONG;
-            else if (state == ELEMENT_UNWRITTEN && *cell != CELL_WRONG)
-                *cell = CELL_UNWRITTEN;
-            else if (*cell == CELL_PAST_END)
-                *cell = CELL_RIGHT;
-        }
-    }
-    return map;
 }

@@ -1,4 +1,4 @@
-// Compares an output with the oracle's, and describes how a wrong one is wrong.
+// Compares an output with the oracle's, and describes an element that is wrong.
 #pragma once
 
 #include "grade/contract/workload.h"
@@ -16,13 +16,16 @@ typedef struct {
 Comparison comparison_of(const Workload *workload, size_t index, const void *actual);
 bool output_is_right(const Comparison *comparison);
 
-// The rest are for an output that is not right.
+// The number of elements if there is none.
+size_t output_first_error(const Comparison *comparison);
 
-// "`d_out[37]` (row 1, column 5) is 4 and should be 8. ..." The caller frees it.
-char *output_describe_first_error(const Comparison *comparison);
+// Whether an element holds what it did before the call.
+bool output_is_as_before(const Comparison *comparison, size_t index);
 
-// The pattern in where it is wrong, such as "tail-unwritten", or NULL. `*sentence` says it in
-// words, and the caller frees it.
-const char *output_find_pattern(const Comparison *comparison, char **sentence);
+typedef enum { ELEMENT_RIGHT, ELEMENT_WRONG, ELEMENT_UNWRITTEN } ElementState;
 
-OutputMap *output_draw_map(const Comparison *comparison);
+// An ElementState for each element. The caller frees them.
+uint8_t *output_states(const Comparison *comparison);
+
+// "The first wrong element, `d_out[37]` (row 1, column 5), is 4, ..." The caller frees it.
+char *output_describe_error(const Comparison *comparison, size_t index);

@@ -108,6 +108,7 @@ static bool explains(const Finding *cause, const Finding *effect)
 
 void evidence_add_call(Evidence *evidence, GPtrArray *findings, const char *example)
 {
+    wrong_outputs_end_call(evidence->outputs, findings->len > 0);
     for (guint effect = findings->len; effect-- > 0;) {
         for (guint i = 0; i < findings->len; i++) {
             Finding *cause = findings->pdata[i];
@@ -201,16 +202,34 @@ static bool can_spoil_output(const Finding *finding)
            finding->kind != FINDING_CRASH;
 }
 
+// A stray index on a shape that is not square says little until one knows that squares are fine.
+static void mention_squares(const Evidence *evidence, Finding *finding)
+{
+    const size_t side = wrong_outputs_sound_square(evidence->outputs);
+    if (side == 0 || finding->kind != FINDING_OUT_OF_BOUNDS || !has_pattern(finding, "global") ||
+        !wrong_outputs_any(evidence->outputs) || finding->detail == NULL)
+        return;
+    g_autofree char *detail = finding->detail;
+    finding->detail = g_strdup_printf(
+        "%s Squares of up to %zu x %zu came out right, so one side may be standing in for another.",
+        detail, side, side);
+}
+
 void evidence_conclude(Evidence *evidence, Result *result)
 {
     Finding *wrong = wrong_outputs_finding(evidence->outputs, result->seed, &result->map);
-    if (wrong != NULL) {
+    // Such a mistake is no effect, and is often the cause of what other sizes then show.
+    if (wrong != NULL && wrong_outputs_name_their_cause(evidence->outputs)) {
+        g_ptr_array_add(result->findings, wrong);
+    } else if (wrong != NULL) {
         for (guint i = 0; i < evidence->findings->len; i++)
             wrong->is_effect |= rank_of(evidence->findings->pdata[i]) < rank_of(wrong) &&
                                 can_spoil_output(evidence->findings->pdata[i]);
         g_ptr_array_add(evidence->findings, wrong);
     }
     move_in_order(evidence->findings, result->findings);
+    if (result->findings->len > 0)
+        mention_squares(evidence, *result->findings->pdata);
     for (guint i = 0; i < evidence->notes->len && result->notes->len < MAX_NOTES; i++)
         result_add_note(result, "%s", (const char *)evidence->notes->pdata[i]);
     result->program_output = g_steal_pointer(&evidence->program_output);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { ELEMENT_RIGHT };
-
 // A program runs twice side by side, so that both runs have the same past.
 typedef struct {
     const Origins *origins;
@@ -83,21 +81,9 @@ static void replay(Experiment *experiment, const Workload *shown, const Workload
 
 static uint8_t *states_against(const Workload *workload, size_t index, const void *actual)
 {
-    Buffer element = workload->buffers[index];
-    const size_t count = element.width * element.height;
-    element.width = element.height = 1;
-    uint8_t *states = g_malloc(count + 1);
-    for (size_t i = 0; i < count; i++) {
-        const size_t at = i * element_bytes(element.type);
-        const Comparison one = {&element,
-                                (const char *)actual + at,
-                                (const char *)workload->reference.buffers[index] + at,
-                                1,
-                                0,
-                                (const char *)workload->given[index] + at};
-        states[i] = !output_is_right(&one);
-    }
-    return states;
+    Comparison comparison = comparison_of(workload, index, actual);
+    comparison.row_step = 1;
+    return output_states(&comparison);
 }
 
 static void add_elements(Shares *shares, const Workload *shown, const Workload *real, size_t index,

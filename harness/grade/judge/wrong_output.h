@@ -18,7 +18,16 @@ void wrong_outputs_add_wrong(WrongOutputs *outputs, const Workload *workload, si
 void wrong_outputs_add_invalid(WrongOutputs *outputs, const Workload *workload, const char *fault,
                                const Profile *profile, bool is_second_call);
 
+// After each call, whether or not it added an output.
+void wrong_outputs_end_call(WrongOutputs *outputs, bool has_findings);
+
 bool wrong_outputs_any(const WrongOutputs *outputs);
+
+// Whether a call with no other finding gave just what a known mistake gives.
+bool wrong_outputs_name_their_cause(const WrongOutputs *outputs);
+
+// The side of the largest ragged square that was tried, if every square was right and safe; or 0.
+size_t wrong_outputs_sound_square(const WrongOutputs *outputs);
 
 // Whether the latest output was wrong, and a second call's.
 bool wrong_outputs_seem_stale(const WrongOutputs *outputs);

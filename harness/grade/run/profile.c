@@ -10,6 +10,7 @@ void profile_destroy(Profile *profile)
     g_array_unref(profile->launches);
     g_array_unref(profile->copies);
     g_array_unref(profile->lines);
+    sim_journal_clear(&profile->journal);
     g_free(profile);
 }
 
@@ -31,19 +32,15 @@ uint64_t profile_most_blocks(const Profile *profile)
     return blocks;
 }
 
-SimLocation profile_find_writer(const Profile *profile, const char *buffer)
+const SimLaunch *profile_widest_launch(const Profile *profile)
 {
-    SimLocation writer = {0};
-    uint64_t most_bytes = 0;
-    for (guint i = 0; profile != NULL && i < profile->lines->len; i++) {
-        const SimLine *line = &g_array_index(profile->lines, SimLine, i);
-        const SimTraffic *stores = &line->traffic[SIM_GLOBAL_STORES];
-        if (stores->distinct_bytes > most_bytes && g_strcmp0(stores->worst.buffer, buffer) == 0) {
-            most_bytes = stores->distinct_bytes;
-            writer = line->where;
-        }
+    const SimLaunch *widest = NULL;
+    for (guint i = 0; profile != NULL && i < profile->launches->len; i++) {
+        const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
+        if (widest == NULL || launch_threads(launch) > launch_threads(widest))
+            widest = launch;
     }
-    return writer;
+    return widest;
 }
 
 const char *location_source_name(SimLocation where)

@@ -3,6 +3,8 @@
 
 #include "report/result.h"
 #include "sim/card.h"
+#include "sim/journal.h"
+#include "trials.h"
 
 typedef struct {
     GArray *launches; // of SimLaunch, whose names are interned
@@ -10,6 +12,8 @@ typedef struct {
     GArray *lines;    // of SimLine
     SimSample sample;
     SimCounts total;
+    SimJournal journal;
+    uint64_t addresses[MAX_BUFFERS]; // of the workload's buffers
 } Profile;
 
 void profile_destroy(Profile *profile);
@@ -21,8 +25,8 @@ uint64_t launch_threads(const SimLaunch *launch);
 // The most blocks in any launch. 0 for a NULL profile.
 uint64_t profile_most_blocks(const Profile *profile);
 
-// The line that stores most to the named buffer. None for a NULL profile, or if no line does.
-SimLocation profile_find_writer(const Profile *profile, const char *buffer);
+// The first with the most threads. NULL for a NULL profile, or if there was no launch.
+const SimLaunch *profile_widest_launch(const Profile *profile);
 
 // A result names its sources without their folders.
 const char *location_source_name(SimLocation where);

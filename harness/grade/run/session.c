@@ -263,6 +263,8 @@ CallReport session_call(Session *session)
     report.wall_ms = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
     if (session->card != NULL)
         session->spec.hooks->end_call(session->card, outputs, &report);
+    if (report.profile != NULL)
+        memcpy(report.profile->addresses, session->addresses, sizeof session->addresses);
     return report;
 }
 

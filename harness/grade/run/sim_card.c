@@ -28,6 +28,7 @@ static void *open_card(const SessionSpec *spec, int *link_fd)
             spec->is_full_size ? spec->build->card.multiprocessors : FEW_MULTIPROCESSORS,
         .depth = spec->depth,
         .decoy = spec->decoy,
+        .keeps_journal = spec->depth == SIM_DEPTH_CHECKED,
     };
     SimCard *card = simulated_card_create(spec->build, options, spec->unoptimised);
     sim_card_begin_call(card, spec->budget); // for constructors, which run before any call
@@ -156,6 +157,7 @@ static Profile *copy_profile(const SimCard *card)
                          .copies = g_array_new(FALSE, FALSE, sizeof(SimCopy)),
                          .lines = g_array_new(FALSE, FALSE, sizeof(SimLine)),
                          .sample = sim_card_sample(card)};
+    profile->journal = sim_card_journal(card);
     size_t count = 0;
     const SimLaunch *launches = sim_card_launches(card, &count);
     for (size_t i = 0; i < count; i++) {

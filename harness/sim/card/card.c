@@ -9,6 +9,7 @@
 #include "sim/card/runtime/symbols.h"
 #include "sim/card/streams/overlap.h"
 #include "sim/check/buffer.h"
+#include "sim/check/diarist.h"
 #include "sim/check/undefined.h"
 #include "sim/model/cards.h"
 
@@ -78,6 +79,7 @@ void sim_card_destroy(SimCard *card)
     host_lines_destroy(card->host_lines);
     tally_destroy(card->tally);
     log_destroy(card->checks.log);
+    sim_journal_clear(&card->checks.journal);
     g_hash_table_unref(card->checks.freed_at);
     g_hash_table_unref(card->threads);
     g_string_free(card->printed, true);
@@ -175,6 +177,7 @@ void sim_card_begin_call(SimCard *card, uint64_t warp_instruction_budget)
 {
     log_clear(card->checks.log);
     tally_clear(card->tally);
+    diarist_begin_call(&card->checks, card->options.keeps_journal);
     g_array_set_size(card->launches->records, 0);
     g_array_set_size(card->copies, 0);
     if (card->sampling)
@@ -271,4 +274,12 @@ const SimLine *sim_card_lines(const SimCard *card, size_t *count)
 {
     *count = card->tally->lines->len;
     return (const SimLine *)(void *)card->tally->lines->data;
+}
+
+SimJournal sim_card_journal(const SimCard *card)
+{
+    const SimJournal *journal = &card->checks.journal;
+    return journal->writes
+               ? (SimJournal){g_array_ref(journal->writes), g_byte_array_ref(journal->values)}
+               : (SimJournal){0};
 }

@@ -3,6 +3,7 @@
 
 #include "sim/card.h"
 #include "sim/check/log.h"
+#include "sim/journal.h"
 
 // What lasts from one launch to the next. Its owner makes and frees the members.
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     const char *program_folder;
     uint64_t budget;      // the whole call's
     GHashTable *freed_at; // a freed allocation's address -> SimLocation
+    SimJournal journal;
+    uint32_t journal_launches; // begun in this call
 } Checks;
 
 // One launch. It is the context of each observer that keeps no state of its own.

@@ -5,6 +5,7 @@
 #include "sim/card/runtime/sampling.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
+#include "sim/check/diarist.h"
 #include "sim/check/footprint.h"
 #include "sim/check/inputs.h"
 #include "sim/check/outcome.h"
@@ -97,6 +98,7 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
         races_observer(races),
         inputs_observer(watch),
         bounds_observer(watch),
+        diarist_observer(watch),
         barriers_observer(watch),
         skips_observer(skips),
         undefined_observer(watch),

@@ -7,6 +7,7 @@
 #include "sim/card/runtime/stream_calls.h"
 #include "sim/card/streams/overlap.h"
 #include "sim/check/buffer.h"
+#include "sim/check/diarist.h"
 #include "sim/check/undefined.h"
 
 #include <inttypes.h>
@@ -188,6 +189,23 @@ static bool begin_transfer(Call *call, const Transfer *transfer, const Operation
     return !card->sampling || bytes <= MOST_SAMPLED_BYTES;
 }
 
+static void add_to_journal(const Call *call, const Transfer *transfer, SimWriteKind kind)
+{
+    Checks *checks = &call->card->checks;
+    const TransferSide *from = &transfer->from;
+    for (uint64_t row = 0; row < transfer->height * transfer->depth && checks->journal.writes;
+         row++)
+        diarist_add(
+            checks,
+            (SimWrite){.kind = kind,
+                       .pieces = 1,
+                       .where = call->where,
+                       .address = row_address(transfer, &transfer->to, row),
+                       .size = transfer->width,
+                       .call = call->name,
+                       .source = is_on_device(from) ? row_address(transfer, from, row) : 0});
+}
+
 // These two follow the runtime's "API synchronization behavior". A staged copy waits for its
 // stream's earlier work, and returns once the driver holds the bytes.
 static bool is_staged(const Call *call, const Transfer *transfer)
@@ -249,6 +267,7 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
         note_sample(card->sampling, transfer);
     if (begin_transfer(call, transfer, &operation)) {
         check_source(call, transfer);
+        add_to_journal(call, transfer, SIM_WRITE_COPY);
         for (uint64_t row = 0; row < rows && card->link.state == LINK_OPEN; row++)
             copy_row(card, transfer, row);
     }
@@ -288,6 +307,7 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
     if (!call->is_async)
         operation.why_late = "a fill of device memory returns before it is done.";
     if (begin_transfer(call, transfer, &operation)) {
+        add_to_journal(call, transfer, SIM_WRITE_FILL);
         for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
             fill_row(card, transfer, row, value);
     }
