@@ -8,11 +8,19 @@
 #define copied(call) copied(call, size_t row_step)
 #define sides_swapped(call) sides_swapped(call, size_t row_step)
 #define truncated(call) truncated(call, size_t row_step)
+#define turned_16(call) turned_16(call, size_t row_step)
+#define turned_32(call) turned_32(call, size_t row_step)
+#define moved_16(call) moved_16(call, size_t row_step)
+#define moved_32(call) moved_32(call, size_t row_step)
 #include "transpose_trials.h"
 #undef oracle
 #undef copied
 #undef sides_swapped
 #undef truncated
+#undef turned_16
+#undef turned_32
+#undef moved_16
+#undef moved_32
 
 static void check(void **state, int64_t width, int64_t height)
 {

@@ -56,6 +56,51 @@ static void truncated(const Call *call)
         out[i] = (float)(int)out[i];
 }
 
+// A tiled transpose turns each tile and moves it. This does just one of the two, on a square of
+// several whole tiles; on other shapes the mistake has no one outcome, so this gives the right one.
+static void one_move(const Call *call, int64_t tile, bool turns)
+{
+    const float *in = call->buffers[IN];
+    float *out = call->buffers[OUT];
+    const int64_t side = call->sizes[0];
+    turn(in, out, side, call->sizes[1]);
+    for (int64_t y = 0; side == call->sizes[1] && side > tile && side % tile == 0 && y < side;
+         y++) {
+        for (int64_t x = 0; x < side; x++) {
+            const int64_t row = y - y % tile + x % tile;
+            const int64_t column = x - x % tile + y % tile;
+            out[y * side + x] = turns ? in[row * side + column] : in[column * side + row];
+        }
+    }
+}
+
+static void turned_16(const Call *call)
+{
+    one_move(call, 16, true);
+}
+
+static void turned_32(const Call *call)
+{
+    one_move(call, 32, true);
+}
+
+static void moved_16(const Call *call)
+{
+    one_move(call, 16, false);
+}
+
+static void moved_32(const Call *call)
+{
+    one_move(call, 32, false);
+}
+
+#define NOT_MOVED(tile)                                                                            \
+    {"one-move", "Each tile of " #tile " is transposed, but has stayed where it was.",             \
+     "Where does the corner of a block's tile lie in the output?", turned_##tile}
+#define NOT_TURNED(tile)                                                                           \
+    {"one-move", "Each tile of " #tile " has moved to its place, but is not transposed itself.",   \
+     "Which element of the tile belongs where this thread writes?", moved_##tile}
+
 static const Mistake mistakes[] = {
     {"copied", "The output is a plain copy of the input.",
      "Where do a row and a column change places? Do they change places twice?", copied},
@@ -64,6 +109,10 @@ static const Mistake mistakes[] = {
      "How long is a row of the input, and how long is a row of the output?", sides_swapped},
     {"truncated", "Every value is in the right place, but has lost its fraction.",
      "What type holds a value between the read and the write?", truncated},
+    NOT_MOVED(16),
+    NOT_MOVED(32),
+    NOT_TURNED(16),
+    NOT_TURNED(32),
 };
 
 static const Function transpose = {

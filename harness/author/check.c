@@ -186,6 +186,8 @@ static bool add_exercise(Plan *plan, const Exercise *exercise, GError **error)
         check_step_folders(exercise, request->exercises, remarks);
     }
     data->samples = samples_load(exercise, remarks);
+    if (!solutions_are_withheld(exercise))
+        check_mistakes(exercise, data->samples, remarks);
     if (remarks->len == 0)
         remark(remarks, REMARK_HOLDS, "the settings, the files and the lesson");
 

@@ -67,6 +67,12 @@ static void check_topics(const Settings *settings, const Cases *cases, GString *
     g_auto(GStrv) keys = g_key_file_get_keys(settings->keys, "lesson", NULL, NULL);
     for (char **key = keys; key != NULL && *key != NULL; key++)
         check_topic(&topics, *key, "lesson", *key);
+    g_auto(GStrv) causes = g_key_file_get_keys(settings->keys, "causes", NULL, NULL);
+    for (char **key = causes; key != NULL && *key != NULL; key++) {
+        g_auto(GStrv) words = g_strsplit(*key, " ", -1);
+        for (char **word = words; *word != NULL; word++)
+            check_topic(&topics, *word, "causes", *key);
+    }
     g_auto(GStrv) hints = g_key_file_get_groups(settings->hints, NULL);
     for (char **hint = hints; *hint != NULL; hint++) {
         g_auto(GStrv) words = g_key_file_get_string_list(settings->hints, *hint, "for", NULL, NULL);

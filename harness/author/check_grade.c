@@ -32,6 +32,35 @@ static bool is_on_line(const Finding *finding, const Candidate *candidate)
     return false;
 }
 
+// What a report says of its leading finding, which alone is printed in full; with none, its notes.
+// The caller frees it.
+static char *words_of(const Result *result)
+{
+    GString *words = g_string_new(NULL);
+    for (guint i = 0; result->findings->len == 0 && i < result->notes->len; i++)
+        g_string_append_printf(words, "\n%s", (const char *)result->notes->pdata[i]);
+    if (result->findings->len == 0)
+        return g_string_free(words, FALSE);
+    const Finding *finding = *result->findings->pdata;
+    const char *const parts[] = {
+        finding->message,         finding->example, finding->detail, finding->sites[0].action,
+        finding->sites[1].action, finding->why,     finding->next};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i] != NULL)
+            g_string_append_printf(words, "\n%s", parts[i]);
+    return g_string_free(words, FALSE);
+}
+
+// The first of a label's phrases that the report lacks, or NULL.
+static const char *unsaid(const Result *result, const Label *label)
+{
+    g_autofree char *words = words_of(result);
+    for (guint i = 0; i < label->says->len; i++)
+        if (strstr(words, label->says->pdata[i]) == NULL)
+            return label->says->pdata[i];
+    return NULL;
+}
+
 static bool is_as_labelled(const Result *result, const Candidate *candidate)
 {
     const Label *label = &candidate->sample->label;
@@ -63,7 +92,7 @@ static bool is_as_it_should_be(const Result *result, const Candidate *candidate)
         (result->score == result->max_score) != (result->verdict == VERDICT_PASS))
         return false;
     if (candidate->sample != NULL)
-        return is_as_labelled(result, candidate);
+        return is_as_labelled(result, candidate) && !unsaid(result, &candidate->sample->label);
     return candidate->is_stub ? is_unfinished(result) : result->verdict == VERDICT_PASS;
 }
 
@@ -83,10 +112,17 @@ static void tell_of_sample(const Result *result, const Candidate *candidate, GSt
         if (lines != NULL && *lines != NULL)
             g_string_append_printf(got, "\nline = %s", g_strstrip(*lines));
     }
+    const Label *label = &candidate->sample->label;
+    const char *phrase = unsaid(result, label);
+    g_autofree char *words = words_of(result);
+    if (phrase != NULL)
+        g_string_append_printf(got, "\nIts report does not say \"%s\".", phrase);
+    if (*words != '\0' && (phrase != NULL || (candidate->sample->mistake && !label->is_given)))
+        g_string_append_printf(got, "\nIt says:%s", words);
     remark(remarks, REMARK_PROBLEM, "%s: %s %s. With seed %" G_GUINT64_FORMAT " it gets:%s",
            candidate->place, candidate->name,
-           candidate->sample->label.is_given ? "is not graded as labelled" : "has no `expect`",
-           result->seed, got->str);
+           label->is_given ? "is not graded as labelled" : "has no `expect`", result->seed,
+           got->str);
 }
 
 static void tell_of_finding(const Result *result, const Finding *finding, const char *place,

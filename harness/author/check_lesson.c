@@ -4,6 +4,10 @@
 #include "author/markdown.h"
 #include "base/source.h"
 
+#include <string.h>
+
+#define MISTAKES "Usual mistakes"
+
 // An instructor's copy of one of the workbook's lessons comes before the original.
 static char *lesson_path(const Exercise *exercise)
 {
@@ -44,6 +48,53 @@ void check_sections(const Exercise *exercise, GString *remarks)
     for (char **group = groups; *group != NULL; group++)
         if (g_str_has_prefix(*group, RULE_PREFIX))
             check_section(settings, *group, "lesson", headings, remarks);
+}
+
+// An exercise's own section may list them. Otherwise a main exercise has the lesson's list.
+static GArray *usual_mistakes(const Exercise *exercise, const char *lesson)
+{
+    g_autofree char *section = settings_text(exercise->settings, "exercise", "section");
+    g_autoptr(GArray) own = markdown_list(lesson, section != NULL ? section : "", MISTAKES);
+    return own->len > 0 || exercise->is_step ? g_steal_pointer(&own)
+                                             : markdown_list(lesson, MISTAKES, MISTAKES);
+}
+
+static void mark_mistake(const Sample *sample, const GArray *mistakes, bool *is_shown,
+                         GString *remarks)
+{
+    g_autofree char *words = markdown_words(sample->mistake);
+    unsigned count = 0;
+    for (guint i = 0; i < mistakes->len; i++) {
+        const bool has_words = strstr(g_array_index(mistakes, Item, i).words, words) != NULL;
+        is_shown[i] |= has_words;
+        count += has_words;
+    }
+    if (count != 1)
+        remark(remarks, REMARK_PROBLEM,
+               "%s: %s of the lesson's usual mistakes has the words \"%s\"", sample->place,
+               count == 0 ? "none" : "more than one", words);
+}
+
+void check_mistakes(const Exercise *exercise, const GPtrArray *samples, GString *remarks)
+{
+    g_autofree char *path = lesson_path(exercise);
+    g_autofree char *lesson = source_read(path, NULL);
+    if (lesson == NULL)
+        return; // which is told with its sections
+    g_autoptr(GArray) mistakes = usual_mistakes(exercise, lesson);
+    g_autofree bool *is_shown = g_new0(bool, mistakes->len + 1);
+    for (guint i = 0; i < samples->len; i++) {
+        const Sample *sample = samples->pdata[i];
+        if (sample->mistake != NULL)
+            mark_mistake(sample, mistakes, is_shown, remarks);
+    }
+    for (guint i = 0; i < mistakes->len; i++) {
+        const Item *mistake = &g_array_index(mistakes, Item, i);
+        if (!is_shown[i])
+            remark(remarks, exercise->is_ours ? REMARK_PROBLEM : REMARK_NOTE,
+                   "%s:%u: no sample of %s shows this mistake: %s", path, mistake->line,
+                   exercise->name, mistake->words);
+    }
 }
 
 // A handout lays an instructor's files over the workbook's, so a link may lead into either.

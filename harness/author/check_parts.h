@@ -21,6 +21,9 @@ void check_step_folders(const Exercise *exercise, const GPtrArray *exercises, GS
 // There is a lesson, with each section that the settings name.
 void check_sections(const Exercise *exercise, GString *remarks);
 
+// Each of the lesson's usual mistakes has a sample, and each sample's mistake is in the lesson.
+void check_mistakes(const Exercise *exercise, const GPtrArray *samples, GString *remarks);
+
 // Every link in its chapter's lesson leads somewhere.
 void check_links(const Workspace *workspace, const Exercise *exercise, GString *remarks);
 

@@ -1,4 +1,4 @@
-// Reads just enough Markdown to follow a lesson's links.
+// Reads just enough Markdown to follow a lesson's links, and to find its lists.
 #include "author/markdown.h"
 
 #include "base/source.h"
@@ -9,6 +9,7 @@
 #define COMMENT "<!--(?s:.*?)-->"
 #define CODE_SPAN "(?<!`)(`+)(?!`)(?:[^\\n]|\\n(?!\\n))*?(?<!`)\\1(?!`)"
 #define HEADING "^ {0,3}#{1,6}[ \\t]+(.*?)(?:[ \\t]+#+)?[ \\t]*$"
+#define ITEM "^[-*+] +(.*(?:\\n +\\S.*)*)"
 // In `[text](target "title")`, or in `[name]: target`.
 #define TARGET                                                                                     \
     "(?:\\]\\(\\s*|^ {0,3}\\[[^]^\\n][^]\\n]*\\]:[ \\t]*)"                                         \
@@ -62,6 +63,63 @@ GArray *markdown_links(const char *page)
         g_array_append_val(links, link);
     }
     return links;
+}
+
+char *markdown_words(const char *text)
+{
+    GString *words = g_string_new(NULL);
+    for (const char *at = text; *at != '\0'; at++) {
+        const bool follows_word = words->len > 0 && words->str[words->len - 1] != ' ';
+        if (g_ascii_isspace(*at) ? follows_word : *at != '*' && *at != '`')
+            g_string_append_c(words, g_ascii_isspace(*at) ? ' ' : *at);
+    }
+    return g_strchomp(g_string_free(words, FALSE));
+}
+
+static void item_clear(void *item)
+{
+    g_free(((Item *)item)->words);
+}
+
+// Blanks all but the section that has this heading, which is kept with it.
+static void keep_section(char *prose, const char *heading)
+{
+    g_autofree char *copy = g_strdup(prose);
+    bool is_inside = false;
+    char *at = prose;
+    g_autoptr(GMatchInfo) match = match_all(HEADING "|\\z", copy);
+    for (int start; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        for (g_match_info_fetch_pos(match, 0, &start, NULL); at < prose + start; at++)
+            *at = is_inside || *at == '\n' ? *at : ' ';
+        g_autofree char *found = g_match_info_fetch(match, 1);
+        is_inside = g_strcmp0(found, heading) == 0;
+    }
+}
+
+GArray *markdown_list(const char *page, const char *heading, const char *lead)
+{
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(Item));
+    g_array_set_clear_func(items, item_clear);
+    g_autofree char *prose = blanked(page, FENCE "|" COMMENT);
+    keep_section(prose, heading);
+    g_autofree char *flat = g_strdelimit(g_strdup(prose), "\n", ' '); // a lead may be wrapped
+    const char *found = strcasestr(flat, lead);
+    if (found == NULL)
+        return items;
+    g_autoptr(GMatchInfo) match = match_all(ITEM, prose);
+    for (int start, end, list_end = 0; g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        if (start < found - flat)
+            continue;
+        if (items->len > 0 && list_end + (int)strspn(flat + list_end, " ") < start)
+            break;
+        list_end = end;
+        g_autofree char *text = g_match_info_fetch(match, 1);
+        const Item item = {markdown_words(text), source_line_at(prose, prose + start)};
+        g_array_append_val(items, item);
+    }
+    return items;
 }
 
 static char *anchor_of(const char *heading)

@@ -180,8 +180,9 @@ static void read_label(Reader *reader, const char *text)
 // setting: KEY "=" VALUE
 static void read_setting(Reader *reader, const char *key, const char *value)
 {
-    enum { FROM, EXPECT, LINE, BACKEND };
-    static const char *const keys[] = {"from", "expect", "line", "backend", NULL};
+    enum { FROM, EXPECT, LINE, BACKEND, MISTAKE, SAYS };
+    static const char *const keys[] = {"from",    "expect", "line", "backend",
+                                       "mistake", "says",   NULL};
     static const char *const backends[] = {
         [BACKEND_AUTO] = "any", [BACKEND_SIM] = "sim", [BACKEND_GPU] = "gpu", NULL};
     const unsigned chosen = choose(reader, "key", key, keys);
@@ -191,8 +192,16 @@ static void read_setting(Reader *reader, const char *key, const char *value)
         read_label(reader, value);
     else if (chosen == LINE)
         set_quote(reader, value);
-    else
+    else if (chosen == BACKEND)
         reader->sample->backend = choose(reader, "back end", value, backends);
+    else if (*value == '\0')
+        fault(reader, reader->next, "`%s` quotes no words", key);
+    else if (chosen == SAYS)
+        g_ptr_array_add(reader->sample->label.says, g_strdup(value));
+    else if (reader->sample->mistake == NULL)
+        reader->sample->mistake = g_strdup(value);
+    else
+        fault(reader, reader->next, "a sample shows one `mistake`");
 }
 
 static void sample_destroy(void *pointer)
@@ -201,7 +210,9 @@ static void sample_destroy(void *pointer)
     g_free(sample->name);
     g_free(sample->place);
     g_strfreev(sample->texts);
+    g_free(sample->mistake);
     g_free(sample->label.rule);
+    g_ptr_array_unref(sample->label.says);
     g_free(sample);
 }
 
@@ -222,6 +233,7 @@ static void read_heading(Reader *reader)
     sample->name = g_strndup(line + (*line == '['), strcspn(line + (*line == '['), "]"));
     sample->place = g_strdup_printf("%s:%u", reader->path, reader->next);
     sample->label.kind = FINDING_KINDS;
+    sample->label.says = g_ptr_array_new_with_free_func(g_free);
     reader->has_fault = reader->differs = false;
     if (!g_regex_match_simple("^\\[[-\\w]+\\]", line, G_REGEX_RAW, 0))
         fault(reader, reader->next, "expected a heading, such as `[wrong_leak] Frees nothing.`");
@@ -253,6 +265,11 @@ static void read_sample(Reader *reader)
     g_autoptr(GError) error = NULL;
     if (!reader->differs)
         fault(reader, heading, "%s has no edit, and there is no samples/%s.cu", sample->name,
+              sample->name);
+    if (sample->mistake != NULL && sample->label.is_given && sample->label.says->len == 0)
+        fault(reader, heading,
+              "%s shows a mistake, so `says` must quote the words of its report that "
+              "name the cause",
               sample->name);
     if (!reader->has_fault && quote != NULL &&
         !quote_find(sample->texts, quote, &sample->label.line, &error))

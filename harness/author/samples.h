@@ -12,6 +12,7 @@ typedef struct {
     FindingKind kind; // FINDING_KINDS if it names no finding
     char *rule;       // the technique rule, or else the pattern; may be NULL
     Span line;        // what it quotes; empty if nothing
+    GPtrArray *says;  // of char: phrases that the report's leading finding must have
 } Label;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     char *place;     // "FILE:LINE" of its heading
     char **texts;    // one for each of the exercise's files; NULL if the sample has a fault
     Backend backend; // the only one on which the label holds, or BACKEND_AUTO
+    char *mistake;   // some words of the lesson's usual mistake that it shows; may be NULL
     Label label;
 } Sample;
 

@@ -161,8 +161,8 @@ static void check_line(Reading *reading, bool looks_for_missing)
     Settings *settings = reading->settings;
     const SettingsLine *line = reading->line;
     const bool is_hint = g_key_file_has_group(settings->hints, line->group);
-    const char *const groups[] = {settings->own_group, "lesson", "rule", "hint", "speed", "bench",
-                                  "kernels",           NULL};
+    const char *const groups[] = {
+        settings->own_group, "lesson", "causes", "rule", "hint", "speed", "bench", "kernels", NULL};
     g_autofree char *word = g_strndup(line->group, strcspn(line->group, " "));
     g_autofree char *check = settings_text(settings, line->group, "check");
     const bool is_rule = g_str_has_prefix(line->group, RULE_PREFIX);
@@ -179,7 +179,8 @@ static void check_line(Reading *reading, bool looks_for_missing)
     else if (!looks_for_missing && opens && !is_known)
         report_unknown(reading, "group", g_strv_contains(groups, word) ? line->group : word, groups,
                        check != NULL);
-    else if (!looks_for_missing && !opens && is_known && !g_str_equal(word, "lesson"))
+    else if (!looks_for_missing && !opens && is_known && !g_str_equal(word, "lesson") &&
+             !g_str_equal(word, "causes"))
         check_key(reading);
 }
 

@@ -87,6 +87,22 @@ static void run_stages(Grading *grading)
     gpu_stage_destroy(g_steal_pointer(&grading->gpu_stage));
 }
 
+// A key of [causes] is a kind, and then the patterns or rules that it is for. With none, it is for
+// a finding that has neither.
+static char *usual_cause(const Settings *settings, const Finding *finding)
+{
+    const char *variety = finding->rule != NULL ? finding->rule : finding->pattern;
+    g_auto(GStrv) keys = g_key_file_get_keys(settings->keys, "causes", NULL, NULL);
+    for (char **key = keys; key != NULL && *key != NULL; key++) {
+        g_auto(GStrv) words = g_strsplit(*key, " ", -1);
+        if (g_strcmp0(words[0], finding_kind_name(finding->kind)) == 0 &&
+            (variety != NULL ? g_strv_contains((const char *const *)words + 1, variety)
+                             : words[1] == NULL))
+            return settings_text(settings, "causes", *key);
+    }
+    return NULL;
+}
+
 static void add_advice(const Exercise *exercise, Finding *finding)
 {
     const char *keys[] = {finding->pattern, finding->rule, finding_kind_name(finding->kind)};
@@ -96,6 +112,12 @@ static void add_advice(const Exercise *exercise, Finding *finding)
     if (finding->lesson == NULL && finding->kind != FINDING_COMPILE_ERROR)
         finding->lesson = settings_text(exercise->settings, "exercise", "section");
     finding_add_advice(finding);
+    g_autofree char *cause = usual_cause(exercise->settings, finding);
+    if (cause != NULL) {
+        g_autofree char *question = finding->next;
+        finding->next =
+            g_strdup_printf("In this exercise that often means %s. %s", cause, question);
+    }
 }
 
 // The simulator is deterministic, so its result for the same text holds for good. NULL where a

@@ -176,6 +176,57 @@ test_failing_solutions() {
 }
 
 # Each of those that can be made is the same program, so nvcc runs once for them.
+test_usual_mistakes() {
+    local file=$solutions/samples.txt
+    cat >>$chapter/README.md <<'END'
+The usual
+mistakes:
+
+- **No guard** on the
+  last `warp`.
+- **No sample** at all.
+
+Some advice:
+
+- Not a mistake.
+
+## Usual mistakes
+
+- Of the main exercise.
+END
+    cat >>$file <<'END'
+mistake = guard on the last warp
+says = reads element
+[other_words]
+from = wrong_unguarded
+expect = fail out-of-bounds global
+line = in[i + 0]
+says = a missing barrier
+[not_listed]
+from = wrong_unguarded
+mistake = Of the main exercise
+says = reads
+[no_words]
+from = wrong_unguarded
+mistake = No guard
+expect = fail out-of-bounds global
+END
+    check 1 8z --only '*_[uw]*'
+    says '  ok: wrong_unguarded' fail
+    says '  note: ' 'shows this mistake: No sample at all.'
+    expect "no other item lacks a sample" "$(grep -c 'shows this mistake' "$work/out")" 1
+    says "$(line_of $file '[other_words]')" 'is not graded as labelled'
+    says '      Its report' 'does not say "a missing barrier"'
+    says "$(line_of $file '[not_listed]')" "none of the lesson's usual mistakes"
+    says "$(line_of $file '[no_words]')" "\`says\` must quote"
+
+    # In one of the workbook's own lessons, it is a problem.
+    cp "$root/$chapter/README.md" $chapter
+    sed -i 's/^- Halving a count/- Adding twice.\n&/' $chapter/README.md
+    check 1 8 --only none
+    says "$(line_of $chapter/README.md 'Adding twice')" 'no sample of 08_reduction'
+}
+
 test_faulty_samples() {
     local file=$solutions/samples.txt
     cat >>$file <<'END'

@@ -88,6 +88,14 @@ static void all_black(const Call *call)
     memset(call->buffers[GRAY], 0, area(call));
 }
 
+static void white_wraps(const Call *call)
+{
+    oracle(call);
+    uint8_t *gray = call->buffers[GRAY];
+    for (size_t i = 0; i < area(call); i++)
+        gray[i] = gray[i] == UINT8_MAX ? 0 : gray[i];
+}
+
 static const Mistake mistakes[] = {
     {"channels-swapped", "The output is what the image would give with red and blue swapped.",
      "Which colour is the first byte of a pixel?", channels_swapped},
@@ -98,8 +106,11 @@ static const Mistake mistakes[] = {
      "How many bytes lie between one pixel of the input and the next?", one_byte_apart},
     {"planar", "The input was read as all the blues, then all the greens, then all the reds.",
      "How far from a pixel's blue byte is its green one?", separate_planes},
-    {"all-black", "Every level is 0.", "What is left of a weight below 1 once it is an integer?",
+    {"all-black", "Every level is 0.",
+     "What is left of a weight below 1 once it is an integer, or of a large sum in 8 bits?",
      all_black},
+    {"white-wraps", "White has turned black, and the darker levels are right.",
+     "What do your weights add up to, and what does a byte make of 256?", white_wraps},
 };
 
 static const Function grayscale = {

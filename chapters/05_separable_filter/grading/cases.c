@@ -109,6 +109,11 @@ static int64_t mirror(int64_t i, int64_t length)
     return clamp(i < 0 ? -i : i < length ? i : 2 * (length - 1) - i, length);
 }
 
+static int64_t as_unsigned(int64_t i, int64_t length)
+{
+    return i < 0 ? length - 1 : clamp(i, length);
+}
+
 // One direction's taps.
 typedef struct {
     const float *taps;
@@ -177,6 +182,53 @@ static void mirrored_borders(const Call *call)
     misfilter(call, given(call), given(call), mirror);
 }
 
+static void unsigned_positions(const Call *call)
+{
+    misfilter(call, given(call), given(call), as_unsigned);
+}
+
+// Takes the image for one long row. A method that transposes takes it for one long column too.
+static void run_on(const Call *call, bool columns_run_on)
+{
+    const float *in = call->buffers[IN];
+    const float *taps = call->buffers[TAPS];
+    float *out = call->buffers[OUT];
+    const int64_t width = call->sizes[WIDTH];
+    const int64_t height = call->sizes[HEIGHT];
+    const int64_t radius = call->sizes[RADIUS];
+    const int64_t area = width * height;
+    double *rows = calloc((size_t)area, sizeof *rows);
+    for (int64_t i = 0; i < area; i++)
+        for (int64_t k = -radius; k <= radius; k++)
+            rows[i] += (double)taps[radius + k] * in[clamp(i + k, area)];
+    for (int64_t i = 0; i < area; i++) {
+        const int64_t top = i % width * height; // of its column, in the transposed image
+        double sum = 0;
+        for (int64_t k = -radius; k <= radius; k++) {
+            const int64_t y = i / width + k;
+            const int64_t at = columns_run_on ? clamp(top + y, area) : top + clamp(y, height);
+            sum += taps[radius + k] * rows[at % height * width + at / height];
+        }
+        out[i] = (float)sum;
+    }
+    free(rows);
+}
+
+static void rows_run_on(const Call *call)
+{
+    run_on(call, false);
+}
+
+static void both_run_on(const Call *call)
+{
+    run_on(call, true);
+}
+
+#define ROWS_BLEED(oracle)                                                                         \
+    {"borders-only",                                                                               \
+     "Only the borders are wrong: past its end, a row took the next row's pixels.",                \
+     "Do you clamp the position in the row, or in the whole array?", (oracle)}
+
 static const Mistake mistakes[] = {
     {"taps-flipped", "The output is what the taps would give in reverse order.",
      "Does taps[0] belong to the leftmost neighbour or to the rightmost?", taps_flipped},
@@ -196,6 +248,11 @@ static const Mistake mistakes[] = {
      "Which element stands in for one past the end?", wrapped_borders},
     {"borders-only", "Only the borders are wrong: the image was mirrored at its edges.",
      "Which element stands in for one past the end?", mirrored_borders},
+    {"borders-only",
+     "Only the top and left borders are wrong: positions below 0 were clamped to the far end.",
+     "Is the position signed? What is 0 - 1 if it is not?", unsigned_positions},
+    ROWS_BLEED(rows_run_on),
+    ROWS_BLEED(both_run_on),
 };
 
 // Keeps the oracle to a few hundred million products. An odd step visits every row of a tile.

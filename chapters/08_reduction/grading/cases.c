@@ -59,6 +59,53 @@ static void whole_vectors(const Call *call)
     add_first(call, call->sizes[0] / 4 * 4);
 }
 
+// A second pass of one block, with a thread for each block of the first, reaches this far.
+static void two_passes_of_256(const Call *call)
+{
+    add_first(call, INT64_C(256) * 256);
+}
+
+static void two_passes_of_1024(const Call *call)
+{
+    add_first(call, INT64_C(1024) * 1024);
+}
+
+// Adds what a tree keeps if it rounds down each time that it halves a block of this many.
+static void halve_down(const Call *call, int64_t block)
+{
+    const int32_t *in = call->buffers[IN];
+    int32_t sum = 0;
+    for (int64_t i = 0; i < call->sizes[0]; i++) {
+        int64_t slot = i % block;
+        for (int64_t half = block / 2; half > 0 && slot < 2 * half; half /= 2)
+            slot %= half;
+        sum += slot == 0 ? in[i] : 0;
+    }
+    *(int32_t *)call->buffers[SUM] = sum;
+}
+
+// Blocks of 96, 384 and 768 lose the same elements.
+static void halves_of_192(const Call *call)
+{
+    halve_down(call, 192);
+}
+
+static void halves_of_1000(const Call *call)
+{
+    halve_down(call, 1000);
+}
+
+#define ODD_ONE_LOST(oracle)                                                                       \
+    {"odd-one-lost",                                                                               \
+     "The result is what a tree gives that halves an odd count and loses the odd one out.",        \
+     "Is the number of values in your tree a power of two? If not, who adds the last one?",        \
+     (oracle)}
+#define SECOND_PASS_SHORT(block)                                                                   \
+    {"second-pass-short",                                                                          \
+     "The result is the sum of the first " #block " blocks of " #block " elements alone.",         \
+     "How many sums does the first pass leave, and how many does the second read?",                \
+     two_passes_of_##block}
+
 static const Mistake mistakes[] = {
     {"first-element-only", "The result is the first element alone.",
      "Which thread ends up with the tree's sum, and is its value the one that you publish?",
@@ -69,6 +116,10 @@ static const Mistake mistakes[] = {
      "Which threads read the elements after those, and where does their sum go?", first_block},
     {"tail-dropped", "The result leaves out the elements after the last multiple of 4.",
      "Which thread adds the elements that do not fill a group?", whole_vectors},
+    ODD_ONE_LOST(halves_of_192),
+    ODD_ONE_LOST(halves_of_1000),
+    SECOND_PASS_SHORT(256),
+    SECOND_PASS_SHORT(1024),
 };
 
 static const Function sum = {

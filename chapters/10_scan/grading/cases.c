@@ -49,6 +49,14 @@ static void restart_every(const Call *call, int64_t tile)
         out[i] = i % tile == 0 ? 0 : out[i - 1] + in[i - 1];
 }
 
+static void skip_last_of_every(const Call *call, int64_t tile)
+{
+    const int32_t *in = call->buffers[IN];
+    int32_t *out = call->buffers[OUT];
+    for (int64_t i = 1; i < call->sizes[0]; i++)
+        out[i] = out[i - 1] + (i % tile == 0 ? 0 : in[i - 1]);
+}
+
 // An oracle takes no parameter, so each usual size of tile needs a function of its own.
 #define DEFINE_RESTART(tile)                                                                       \
     static void restart_##tile(const Call *call)                                                   \
@@ -59,6 +67,20 @@ static void restart_every(const Call *call, int64_t tile)
     {"missing-carry", "The totals start again from 0 every " #tile " elements.",                   \
      "How does each group of " #tile " learn the sum of everything before it?", restart_##tile}
 
+#define DEFINE_SKIP(tile)                                                                          \
+    static void skip_##tile(const Call *call)                                                      \
+    {                                                                                              \
+        skip_last_of_every(call, tile);                                                            \
+    }
+#define SHORT_TOTAL(tile)                                                                          \
+    {"short-total", "The carries leave out the last element of every tile of " #tile ".",          \
+     "Is a tile's total its last exclusive result, or something more?", skip_##tile}
+
+DEFINE_SKIP(128)
+DEFINE_SKIP(256)
+DEFINE_SKIP(512)
+DEFINE_SKIP(1024)
+DEFINE_SKIP(2048)
 DEFINE_RESTART(32)
 DEFINE_RESTART(128)
 DEFINE_RESTART(256)
@@ -67,6 +89,8 @@ DEFINE_RESTART(1024)
 DEFINE_RESTART(2048)
 DEFINE_RESTART(4096)
 DEFINE_RESTART(65536)
+DEFINE_RESTART(262144)
+DEFINE_RESTART(1048576)
 
 static const Mistake mistakes[] = {
     {"inclusive", "Each total includes its own element: this is an inclusive scan.",
@@ -79,6 +103,13 @@ static const Mistake mistakes[] = {
     MISSING_CARRY(2048),
     MISSING_CARRY(4096),
     MISSING_CARRY(65536),
+    MISSING_CARRY(262144),
+    MISSING_CARRY(1048576),
+    SHORT_TOTAL(128),
+    SHORT_TOTAL(256),
+    SHORT_TOTAL(512),
+    SHORT_TOTAL(1024),
+    SHORT_TOTAL(2048),
 };
 
 static const Function scan = {

@@ -139,6 +139,7 @@ const Trial trials[] = {
     // Part of one tile, then several steps along k, then several tiles.
     {&product, {1, 1, 1}, SMALL},
     {&product, {2, 3, 5}, SMALL | CALLS_FAIL},
+    {&product, {19, 19, 19}, SMALL},
     {&product, {32, 32, 32}, SMALL},
     {&product, {7, 5, 35}, SMALL},
     {&product, {4, 8, 132}, SMALL},
