@@ -31,7 +31,7 @@ KERNEL(has_nothing_after_the_test)
     out[GID] = 1;
     if (GID < n && out[GID] > 0) {
         __syncthreads();
-        out[64 + GID] = (int)__ballot_sync(ALL, GID % 2);
+        out[64 + GID] = (int)__ballot_sync(ALL, GID % 2 == 1);
     }
 }
 
@@ -87,7 +87,7 @@ KERNEL(strides_to_different_ends)
     for (unsigned i = GID; i < 128 + n; i += blockDim.x) {
         out[i] = 1;
         __syncthreads();
-        out[i] += __any_sync(ALL, i % 2);
+        out[i] += __any_sync(ALL, i % 2 == 1);
     }
 }
 
@@ -269,7 +269,7 @@ KERNEL(votes_inside_test)
     unsigned value = GID;
     if (GID < n)
         // FAULT barrier-divergence/mask: lanes_skip_vote
-        value = __ballot_sync(ALL, value % 2);
+        value = __ballot_sync(ALL, value % 2 == 1);
     out[GID] = (int)value;
 }
 
@@ -315,7 +315,7 @@ CASE(lanes_skip_syncwarp)
 KERNEL(gives_two_masks)
 {
     // FAULT barrier-divergence/mask: masks_differ
-    out[GID] = (int)__ballot_sync(GID % 32 < 16 ? ALL : 0xffff0000, n);
+    out[GID] = (int)__ballot_sync(GID % 32 < 16 ? ALL : 0xffff0000, n > 0);
 }
 
 CASE(masks_differ) // SAYS give different masks
