@@ -14,16 +14,17 @@ static uint32_t meeting_after(const uint32_t *meetings, uint32_t next, uint32_t 
 }
 
 // Returns whether the instruction was found to lead to an earlier meeting.
-static bool update(PtxInstruction *instructions, uint32_t index, uint32_t *meetings)
+static bool update(PtxInstruction *instructions, uint32_t count, uint32_t index, uint32_t *meetings)
 {
     PtxInstruction *const instruction = &instructions[index];
-    uint32_t first = ptx_may_fall_through(instruction)
+    uint32_t first = index + 1 < count && ptx_may_fall_through(instruction)
                          ? meeting_after(meetings, index + 1, instruction->next_rank)
                          : NO_MEETING;
     // What a function holds is not known until it is called.
     if (ptx_waits_for_others(instruction) || instruction->op == PTX_OP_CALL) {
         first = instruction->rank;
     } else if (instruction->op == PTX_OP_BRA) {
+        g_assert(instruction->target < count);
         const uint32_t taken =
             meeting_after(meetings, instruction->target, instruction->target_rank);
         instruction->flags &= ~(uint32_t)PTX_FLAG_STEERS;
@@ -45,6 +46,6 @@ void ptx_mark_steering_branches(PtxInstruction *instructions, uint32_t count)
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (uint32_t i = count; i > 0; i--)
-            has_changed |= update(instructions, i - 1, meetings);
+            has_changed |= update(instructions, count, i - 1, meetings);
     }
 }
