@@ -7,5 +7,6 @@
 typedef struct Traffic Traffic;
 
 Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record);
+// The counts are complete only after this.
 void traffic_destroy(Traffic *traffic);
 ExecObserver traffic_observer(Traffic *traffic);

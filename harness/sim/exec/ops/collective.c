@@ -1,6 +1,7 @@
 // Shuffles, votes, matches, reductions and __syncwarp.
 #include "sim/exec/ops/collective.h"
 
+#include "sim/exec/ops/exchange.h"
 #include "sim/exec/state/undefined.h"
 
 // The lanes that make one exchange. All sources are read before any result is written.
@@ -48,25 +49,6 @@ static void gather(ExecRun *run, Exchange *exchange)
     }
 }
 
-// A source outside the lane's segment gives the lane its own value, and a false predicate.
-static bool shuffle_source(PtxMode mode, uint32_t lane, uint64_t b, uint64_t c, uint32_t *source)
-{
-    const int32_t own = (int32_t)lane;
-    const int32_t operand = (int32_t)(b & 31);
-    const int32_t segment = (int32_t)(c >> 8 & 31);
-    const int32_t limit = (own & segment) | ((int32_t)(c & 31) & ~segment);
-    int32_t other = (own & segment) | (operand & ~segment);
-    if (mode == PTX_MODE_UP)
-        other = own - operand;
-    else if (mode == PTX_MODE_DOWN)
-        other = own + operand;
-    else if (mode == PTX_MODE_BFLY)
-        other = own ^ operand;
-    const bool is_inside = mode == PTX_MODE_UP ? other >= limit : other <= limit;
-    *source = is_inside ? (uint32_t)other : lane;
-    return is_inside;
-}
-
 static void shuffle(ExecRun *run, const Exchange *exchange)
 {
     const PtxInstruction *const instruction = run->instruction;
@@ -80,7 +62,7 @@ static void shuffle(ExecRun *run, const Exchange *exchange)
     FOR_EACH_LANE (lane, run->lanes) {
         uint32_t source;
         predicates[lane] =
-            shuffle_source(instruction->mode, lane, operands[lane], segments[lane], &source);
+            exec_shuffle_source(instruction->mode, lane, operands[lane], segments[lane], &source);
         const bool is_in_mask = exchange->masks[lane] >> source & 1;
         const bool is_present = is_in_mask && exchange->lanes >> source & 1;
         results[lane] = is_present ? exchange->values[source] : 0;
@@ -114,12 +96,7 @@ static uint64_t combine(const PtxInstruction *instruction, const Exchange *excha
         const uint32_t alike = lanes_holding(exchange, members, exchange->values[lane]);
         return instruction->mode == PTX_MODE_ANY || alike == members ? alike : 0;
     }
-    const uint32_t ayes = lanes_holding(exchange, members, 1);
-    if (instruction->mode == PTX_MODE_BALLOT)
-        return ayes;
-    if (instruction->mode == PTX_MODE_ANY)
-        return ayes != 0;
-    return ayes == members || (instruction->mode == PTX_MODE_UNI && ayes == 0);
+    return exec_vote_result(instruction->mode, members, lanes_holding(exchange, members, 1));
 }
 
 static void tally(ExecRun *run, const Exchange *exchange)

@@ -3,6 +3,19 @@
 
 #include "sim/exec/ops/access.h"
 
+EXEC_INLINE void keep_rows(ExecRun *run, const ExecSpan *span)
+{
+    const uint64_t lowest = MIN(span->rows[0], span->rows[1]);
+    const uint64_t extent = MAX(span->rows[0], span->rows[1]) - lowest +
+                            (uint64_t)span->stride * (EXEC_ROW_LANES - 1) + sizeof(uint32_t);
+    *exec_rows_of(run, run->instruction) =
+        (ExecRows){span->region->bytes,
+                   span->stride,
+                   {span->rows[0] - lowest, span->rows[1] - lowest},
+                   run->instruction->offset - lowest,
+                   span->region->size - extent + 1};
+}
+
 // `size` is that of one element. Returns false, having done nothing, if the request is unusual.
 EXEC_INLINE bool load_whole(ExecRun *run, uint32_t size, uint32_t elements)
 {
@@ -10,8 +23,13 @@ EXEC_INLINE bool load_whole(ExecRun *run, uint32_t size, uint32_t elements)
     ExecSpan span;
     ExecLayout layout;
     ExecAccess *const event = &run->event;
+    const bool keeps_rows = run->is_unchecked && size == sizeof(uint32_t) && elements == 1;
+    if (keeps_rows)
+        exec_rows_of(run, instruction)->offset_count = 0;
     if (!exec_lay_out(run, EXEC_LOAD, size * elements, &span, event, &layout))
         return false;
+    if (keeps_rows && span.is_regular)
+        keep_rows(run, &span);
     if (!run->is_unchecked) {
         for (size_t element = 0; element < elements; element++)
             if (!exec_lanes_are_defined(span.region->states + element * size, &layout, size))

@@ -152,3 +152,22 @@ EXEC_INLINE bool exec_lanes_are_defined(const uint8_t *states, const ExecLayout 
     }
     return common == exec_low_bits(8 * (uint32_t)size);
 }
+
+static inline ExecRows *exec_rows_of(ExecRun *run, const PtxInstruction *instruction)
+{
+    return &run->rows[(uint32_t)instruction->sources[0] % EXEC_KEPT_ROWS];
+}
+
+// For a step that reuses rows, in an unchecked launch. False, having done nothing, if it cannot.
+EXEC_INLINE bool exec_load_from_rows(ExecRun *run, const ExecFrame *frame, const ExecStep *step)
+{
+    const ExecRows *const kept = exec_rows_of(run, step->instruction);
+    const uint64_t distance = step->instruction->offset - kept->lowest_offset;
+    if (distance >= kept->offset_count)
+        return false;
+    const ExecLayout layout = {
+        UINT32_MAX, true, kept->stride, {kept->rows[0], kept->rows[1]}, NULL};
+    exec_read_lanes(frame->registers[step->result].of, kept->bytes + distance, &layout,
+                    sizeof(uint32_t));
+    return true;
+}

@@ -134,12 +134,8 @@ void exec_block_run(ExecGrid *grid, ExecBlockState *block)
     exec_check_room(run);
     for (uint32_t spinning_rounds = 0; block->live_threads > 0;) {
         const uint64_t before = run->outcome.warp_instructions;
-        bool has_yielded = false;
         run->has_advanced = false;
-        for (uint32_t i = 0; i < block->seen.warp_count && !exec_has_stopped(run); i++) {
-            const uint32_t warp = run->launch->is_reversed ? block->seen.warp_count - 1 - i : i;
-            has_yielded |= exec_warp_run(run, &block->warps[warp], grid->kernel);
-        }
+        const bool has_yielded = exec_run_warps(run, grid->kernel);
         if (exec_has_stopped(run))
             return;
         if (has_yielded && (!run->has_advanced || ++spinning_rounds == MOST_ROUNDS))

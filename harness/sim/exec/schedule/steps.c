@@ -82,6 +82,42 @@ static ExecStep plan_step(const ExecCode *code, const PtxInstruction *instructio
     return step;
 }
 
+static bool can_reuse_rows(const PtxInstruction *load)
+{
+    const bool is_one_region = load->space == PTX_SPACE_SHARED || load->space == PTX_SPACE_GLOBAL ||
+                               load->space == PTX_SPACE_CONST;
+    return is_one_region && load->guard < 0 && load->order == PTX_ORDER_WEAK &&
+           ptx_type_bits(load->type) == 32 && !ptx_type_is_signed(load->type) &&
+           load->elements == 1 && load->offset % sizeof(uint32_t) == 0 &&
+           !(load->flags & PTX_FLAG_IN_FRAME);
+}
+
+// Follows what each of the kept rows will hold, through each stretch.
+static void mark_reused_rows(ExecCode *code)
+{
+    const PtxInstruction *kept_by[EXEC_KEPT_ROWS] = {0};
+    for (uint32_t i = 0; i < code->body->instructions->len; i++) {
+        const PtxInstruction *const instruction = &code->instructions[i];
+        if (instruction->op == PTX_OP_LD) {
+            const PtxInstruction **const earlier =
+                &kept_by[(uint32_t)instruction->sources[0] % EXEC_KEPT_ROWS];
+            code->steps[i].reuses_rows = can_reuse_rows(instruction) && *earlier &&
+                                         (*earlier)->sources[0] == instruction->sources[0] &&
+                                         (*earlier)->space == instruction->space;
+            *earlier = can_reuse_rows(instruction) ? instruction : NULL;
+        }
+        for (size_t result = 0; result < instruction->result_count; result++) {
+            const PtxInstruction **const earlier =
+                &kept_by[(uint32_t)instruction->results[result] % EXEC_KEPT_ROWS];
+            if (*earlier && (*earlier)->sources[0] == instruction->results[result])
+                *earlier = NULL;
+        }
+        // An atomic may be postponed, and leave its region out of date.
+        if (code->steps[i].stretch == 1 || instruction->op == PTX_OP_ATOM)
+            memset(kept_by, 0, sizeof kept_by);
+    }
+}
+
 void exec_plan_steps(ExecCode *code, ExecVectorSet set)
 {
     if (code->steps)
@@ -104,4 +140,5 @@ void exec_plan_steps(ExecCode *code, ExecVectorSet set)
                              instruction->op == PTX_OP_TRAP || exec_reads_clock(instruction);
         step->stretch = is_last ? 1 : step[1].stretch + 1;
     }
+    mark_reused_rows(code);
 }

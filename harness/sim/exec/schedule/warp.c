@@ -5,6 +5,8 @@
 #include "sim/exec/ops/barrier.h"
 #include "sim/exec/ops/call.h"
 #include "sim/exec/ops/collective.h"
+#include "sim/exec/ops/exchange.h"
+#include "sim/exec/ops/whole.h"
 #include "sim/exec/schedule/steps.h"
 #include "sim/exec/state/budget.h"
 #include "sim/exec/state/undefined.h"
@@ -96,7 +98,7 @@ static bool redirect(ExecRun *run)
         exec_return(run);
         return false;
     default:
-        return exec_collective(run);
+        return exec_exchange_whole(run) || exec_collective(run);
     }
 }
 
@@ -117,6 +119,8 @@ static const ExecStep *run_steps(ExecRun *run, const ExecStep *step, const ExecS
     const ExecFrame *const frame = run->frame;
     for (; step < end; step++) {
         if (step->is_simple && exec_simple_arithmetic(run, frame, step, lanes))
+            continue;
+        if (step->reuses_rows && run->is_unchecked && exec_load_from_rows(run, frame, step))
             continue;
         if (begin_instruction(run, step->instruction, lanes) != 0)
             step->handler(run);
@@ -252,13 +256,21 @@ static bool run_warp(ExecRun *run, ExecContext *kernel)
     return false;
 }
 
-EXEC_VERSIONS(warp_runners, (ExecRun * run, ExecContext *kernel, bool *has_yielded),
-              *has_yielded = run_warp(run, kernel));
-
-bool exec_warp_run(ExecRun *run, ExecWarp *warp, ExecContext *kernel)
+static void run_round(ExecRun *run, ExecContext *kernel, bool *has_yielded)
 {
-    bool has_yielded;
-    run->warp = warp;
-    warp_runners[run->device->vectors](run, kernel, &has_yielded);
+    const uint32_t count = run->block->seen.warp_count;
+    for (uint32_t i = 0; i < count && !exec_has_stopped(run); i++) {
+        run->warp = &run->block->warps[run->launch->is_reversed ? count - 1 - i : i];
+        *has_yielded |= run_warp(run, kernel);
+    }
+}
+
+EXEC_VERSIONS(rounds, (ExecRun * run, ExecContext *kernel, bool *has_yielded),
+              run_round(run, kernel, has_yielded));
+
+bool exec_run_warps(ExecRun *run, ExecContext *kernel)
+{
+    bool has_yielded = false;
+    rounds[run->device->vectors](run, kernel, &has_yielded);
     return has_yielded;
 }

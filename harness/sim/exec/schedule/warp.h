@@ -3,5 +3,6 @@
 
 #include "sim/exec/state/run.h"
 
-// Runs until every lane has exited, waits at a barrier or spins. Returns whether any spin.
-bool exec_warp_run(ExecRun *run, ExecWarp *warp, ExecContext *kernel);
+// Runs each warp of the running block in turn, as far as it can go. Returns whether any gave way
+// because it was spinning.
+bool exec_run_warps(ExecRun *run, ExecContext *kernel);

@@ -39,6 +39,7 @@ typedef struct {
     // Simple arithmetic has no guard and only these operands.
     bool is_simple;
     bool reads_result;
+    bool reuses_rows; // a load of words from beside those of an earlier one: see ExecRows
     PtxOperand result;
     PtxOperand sources[EXEC_SIMPLE_SOURCES];
 } ExecStep;

@@ -38,17 +38,52 @@ typedef struct {
     uint32_t path_count;
     ExecPath paths[LANES];
     // To tell a loop that waits for another thread from one that works.
+    bool has_polled; // until then, `polls` holds anything
     uint64_t polls[EXEC_REMEMBERED_POLLS];
     uint32_t repeated_polls;
     uint32_t turns_since_poll; // 0 if there has been none
     ExecLoop loop;
 } ExecWarp;
 
-void exec_warp_reset(ExecWarp *warp, uint32_t index);
+static inline void exec_warp_reset(ExecWarp *warp, uint32_t index)
+{
+    warp->index = index;
+    warp->has_started = warp->has_polled = false;
+    warp->path_count = warp->repeated_polls = warp->turns_since_poll = 0;
+    warp->loop.site = EXEC_NO_SITE;
+}
 
 // Adds lanes to a warp's paths. They join any that are at the same place.
-void exec_warp_add_path(ExecWarp *warp, ExecPath path);
-ExecPath exec_warp_take_path(ExecWarp *warp, uint32_t index);
+static inline void exec_warp_add_path(ExecWarp *warp, ExecPath path)
+{
+    for (uint32_t i = 0; i < warp->path_count; i++) {
+        ExecPath *const other = &warp->paths[i];
+        if (other->at == path.at && other->frame == path.frame && other->state == path.state &&
+            other->barrier == path.barrier) {
+            other->lanes |= path.lanes;
+            other->rank = MAX(other->rank, path.rank);
+            return;
+        }
+    }
+    warp->paths[warp->path_count++] = path;
+}
+
+static inline ExecPath exec_warp_take_path(ExecWarp *warp, uint32_t index)
+{
+    // By fields, as it was written: a wider read would wait for those writes to reach the cache.
+    const ExecPath *const from = &warp->paths[index];
+    const ExecPath path = {from->frame, from->at,    from->rank,
+                           from->lanes, from->state, from->barrier};
+    if (index != --warp->path_count)
+        warp->paths[index] = warp->paths[warp->path_count];
+    return path;
+}
 
 // Makes lanes ready at the instruction after this one.
-void exec_warp_go_on(ExecWarp *warp, ExecFrame *frame, const PtxInstruction *done, uint32_t lanes);
+static inline void exec_warp_go_on(ExecWarp *warp, ExecFrame *frame, const PtxInstruction *done,
+                                   uint32_t lanes)
+{
+    if (lanes != 0)
+        exec_warp_add_path(warp,
+                           (ExecPath){frame, done + 1, done->next_rank, lanes, EXEC_PATH_READY, 0});
+}

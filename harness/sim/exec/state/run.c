@@ -53,6 +53,9 @@ void exec_note_poll(ExecRun *run, const uint8_t *where, uint64_t value)
 {
     ExecWarp *const warp = run->warp;
     const ExecSite site = exec_site_of(run->frame, run->instruction);
+    if (!warp->has_polled)
+        memset(warp->polls, 0, sizeof warp->polls);
+    warp->has_polled = true;
     // The slot goes by the instruction alone, so that nothing else affects the order of execution.
     uint64_t *const last = &warp->polls[run->instruction->rank / 2 % EXEC_REMEMBERED_POLLS];
     const uint64_t seen = (uintptr_t)where + (value + site) * UINT64_C(0x9e3779b97f4a7c15);

@@ -56,6 +56,18 @@ typedef struct {
     uint64_t highest;
 } ExecExtent;
 
+// An unrolled loop loads from one address register again and again, at different offsets. The first
+// load leaves what it found out about the register here, by the register's number.
+typedef struct {
+    const uint8_t *bytes;
+    uint64_t stride;
+    uint64_t rows[2];       // at the lowest offset
+    uint64_t lowest_offset; // of the instruction's, for which every lane is in the region
+    uint64_t offset_count;  // 0 if the request was not regular
+} ExecRows;
+
+enum { EXEC_KEPT_ROWS = 16 };
+
 typedef struct ExecPostponed ExecPostponed;
 
 // One launch in progress, on one thread of the host.
@@ -93,6 +105,7 @@ struct ExecRun {
     ExecRegion stack; // made up for the latest local address
     size_t stack_stride;
     ExecLookup lookups[2][EXEC_LOOKUPS]; // atomics have the second row
+    ExecRows rows[EXEC_KEPT_ROWS];
     ExecExtent extents[2][EXEC_LOOKUPS];
     bool has_extents;
     uint64_t widenings; // of the extents
