@@ -35,6 +35,7 @@ const char *sim_count_name(SimCountKind kind)
         [SIM_COUNT_SHARED_ATOMIC_COLLISIONS] = "shared_atomic_collisions",
         [SIM_COUNT_WORKING_WARPS] = "working_warps",
         [SIM_COUNT_LAUNCHES] = "launches",
+        [SIM_COUNT_SPILL_BYTES] = "spill_bytes",
         [SIM_COUNT_COPY_BYTES] = "copy_bytes",
         [SIM_COUNT_PAGEABLE_COPY_BYTES] = "pageable_copy_bytes",
         [SIM_COUNT_SERIAL_COPY_BYTES] = "serial_copy_bytes",

@@ -41,6 +41,7 @@ typedef enum {
     SIM_COUNT_WORKING_WARPS, // those that use global memory at all
     // The rest belong to runtime calls, and are counted on the caller's line.
     SIM_COUNT_LAUNCHES,
+    SIM_COUNT_SPILL_BYTES,         // what ptxas spills and reloads, once for each thread
     SIM_COUNT_COPY_BYTES,          // between host and device
     SIM_COUNT_PAGEABLE_COPY_BYTES, // of those, from or to memory that is not pinned
     // Of those, in copies that are ordered with every copy in the other direction, so that the two
@@ -104,9 +105,13 @@ typedef struct {
     uint32_t spill_load_bytes;
 } SimResources;
 
-// Whose kernel a launch runs. A library's that only fills or copies does what a memset or a memcpy
-// could.
-typedef enum { SIM_BY_USER, SIM_BY_LIBRARY_MOVING, SIM_BY_LIBRARY } SimAuthor;
+// Whose kernel a launch runs.
+typedef enum {
+    SIM_BY_USER,
+    SIM_BY_LIBRARY_MOVING, // it only fills or copies, as a memset or a memcpy could
+    SIM_BY_LIBRARY_COMPUTING,
+    SIM_BY_LIBRARY_UNSEEN, // it did not run to its end with every check
+} SimAuthor;
 
 typedef struct {
     char *kernel; // as the source spells it, without parameters: "transpose_tiles"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # `workbook check`, on an instructor's own step and on a chapter in release 1.0's form.
 # Usage: check.sh TEST BUILD_FOLDER
+# shellcheck disable=SC2016 # the backquotes are text that the program prints
 root=$(readlink -f "$(dirname "$0")/../..")
 # shellcheck source=tests/support/testing.sh
 source "$root/tests/support/testing.sh"
@@ -158,6 +159,55 @@ test_broken_cases() {
         >>$step/exercise.ini
     check 1 8z --only textbook
     says $step/exercise.ini:7: 'must be one of'
+}
+
+test_allowances() {
+    cat >library.cu <<'END'
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+struct AddGroup {
+    const int *in;
+    int *sums;
+    size_t n;
+    __device__ void operator()(size_t group) const
+    {
+        int sum = 0;
+        for (size_t i = 32 * group; i < min(32 * group + 32, n); i++)
+            sum += in[i];
+        sums[group] = sum;
+    }
+};
+extern "C" cudaError_t warp_sums(const int *d_in, int *d_sums, size_t n)
+{
+    try {
+        thrust::for_each_n(thrust::device, thrust::counting_iterator<size_t>(0), (n + 31) / 32,
+                           AddGroup{d_in, d_sums, n});
+    } catch (const thrust::system_error &error) {
+        return (cudaError_t)error.code().value();
+    }
+    return cudaSuccess;
+}
+END
+    first_kind() {
+        exit_code_of "$workbook" grade 8z --file library.cu --json >/dev/null
+        field kind
+    }
+    expect "a library's call earns nothing" "$(first_kind)" no-kernel
+    printf '%s\n' '[course]' 'format = 1' '[kernels]' 'libraries = allowed' >course.ini
+    expect "a course may allow it, and its technique is then judged" "$(first_kind)" uncoalesced
+    rm course.ini
+    printf '%s\n' '[kernels]' 'libraries = allowed' >>$step/exercise.ini
+    expect "and so may an exercise" "$(first_kind)" uncoalesced
+}
+
+test_counts_of_an_older_release() {
+    cp "$root/tests/promises/release-1.0/handout/chapters/13_scale/grading/textbook_counts.json" $step
+    printf '%s\n' '[rule few]' 'check = count' 'count = global_load_steps' 'times_textbook = 2' \
+        >>$step/exercise.ini
+    expect "a count that was not recorded is no limit of 0" \
+        "$(exit_code_of "$workbook" grade 8z --file $solutions/textbook.cu --json)" 3
+    expect_text "and it is named" "$work/out" 'did not count `global_load_steps`'
 }
 
 test_failing_solutions() {

@@ -3,6 +3,7 @@ if(NOT WORKBOOK_SIMULATOR)
 endif()
 
 workbook_unit_test(sim_knowledge SOURCES test_knowledge.c LIBRARIES workbook_sim)
+workbook_unit_test(sim_twins SOURCES test_twins.c LIBRARIES workbook_sim)
 workbook_unit_test(sim_order SOURCES test_order.c order_model.c LIBRARIES workbook_grade)
 workbook_unit_test(sim_races SOURCES test_races.c race_model.c LIBRARIES workbook_grade)
 foreach(suite IN ITEMS cases recorded card growth limits)

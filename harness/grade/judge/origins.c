@@ -28,6 +28,7 @@ Origins origins_create(const Settings *settings, const Policy *policy)
         .allows_host_work = is_allowed(settings, "host_work"),
         .most_from_host = settings_number(settings, group, "most_from_host"),
         .most_seen = settings_number(settings, group, "most_seen"),
+        .movers = g_hash_table_new(NULL, NULL),
         .doubts = g_array_new(FALSE, FALSE, sizeof(Doubt)),
     };
 }
@@ -35,6 +36,7 @@ Origins origins_create(const Settings *settings, const Policy *policy)
 void origins_clear(Origins *origins)
 {
     g_clear_pointer(&origins->doubts, g_array_unref);
+    g_clear_pointer(&origins->movers, g_hash_table_unref);
 }
 
 static uint64_t device_bytes(const Workload *workload, BufferRole role)
@@ -76,14 +78,22 @@ Finding *origins_finding(const Workload *workload, const char *pattern, const ch
     return finding;
 }
 
-Finding *origins_find_library(const Origins *origins, const Workload *workload,
-                              const Profile *profile)
+static bool computes_for_student(Origins *origins, const SimLaunch *launch)
+{
+    if (launch->author == SIM_BY_LIBRARY_MOVING)
+        g_hash_table_add(origins->movers, launch->kernel);
+    return launch->author == SIM_BY_LIBRARY_COMPUTING ||
+           (launch->author == SIM_BY_LIBRARY_UNSEEN &&
+            !g_hash_table_contains(origins->movers, launch->kernel));
+}
+
+Finding *origins_find_library(Origins *origins, const Workload *workload, const Profile *profile)
 {
     if (origins == NULL || profile == NULL || origins->allows_libraries)
         return NULL;
     for (guint i = 0; i < profile->launches->len; i++) {
         const SimLaunch *launch = &g_array_index(profile->launches, SimLaunch, i);
-        if (launch->author != SIM_BY_LIBRARY)
+        if (!computes_for_student(origins, launch))
             continue;
         Finding *finding = finding_create(FINDING_NO_KERNEL, "a library does the work of `%s`",
                                           workload->trial.function->name);
@@ -170,7 +180,7 @@ static void add_doubt(Origins *origins, const Doubt *doubt)
     g_array_append_vals(origins->doubts, doubt, 1);
 }
 
-// A call too large for an experiment must treat its data as the smaller ones did.
+// A call that comes after the experiments must treat its data as the smaller ones did.
 static Finding *judge_by_precedent(const Origins *origins, const Workload *workload,
                                    const Profile *profile, const Doubt *doubt)
 {
@@ -220,9 +230,9 @@ Finding *origins_judge_call(Origins *origins, const Workload *workload, const Pr
     Doubt doubt;
     if (!find_doubt(origins, workload, profile, &doubt))
         return NULL;
-    if (workload_largest_bytes(workload) > MOST_EXPERIMENT_BYTES)
-        return origins->are_settled ? judge_by_precedent(origins, workload, profile, &doubt) : NULL;
-    if (is_proven && !origins->are_settled)
+    if (origins->are_settled)
+        return needs_a_kernel ? judge_by_precedent(origins, workload, profile, &doubt) : NULL;
+    if (is_proven && workload_largest_bytes(workload) <= MOST_EXPERIMENT_BYTES)
         add_doubt(origins, &doubt);
     return NULL;
 }

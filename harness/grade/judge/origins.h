@@ -21,6 +21,7 @@ typedef struct Origins {
     bool allows_host_work; // in a function whose data starts or ends on the host
     double most_from_host; // a share of the output
     double most_seen;      // a share of the input
+    GHashTable *movers;    // the library kernels that have been seen to fill or copy, by name
     GArray *doubts;        // of Doubt
     bool are_settled;      // so it is too late to add one
 } Origins;
@@ -36,8 +37,7 @@ bool origins_is_data(const Workload *workload, size_t index);
 // These return NULL if nothing speaks against the call, as on a GPU, where `origins` is NULL.
 
 // For any call, even one that was cut short.
-Finding *origins_find_library(const Origins *origins, const Workload *workload,
-                              const Profile *profile);
+Finding *origins_find_library(Origins *origins, const Workload *workload, const Profile *profile);
 
 // For a call that ended well. `is_proven` if it ran with every check and its output was right.
 Finding *origins_judge_call(Origins *origins, const Workload *workload, const Profile *profile,

@@ -28,7 +28,7 @@ SimAuthor library_guess_author(const PtxKernel *kernel)
     if (!is_in_library_namespace(name))
         return SIM_BY_USER;
     return strstr(name, "_fill") || strstr(name, "uninitialized_copy") ? SIM_BY_LIBRARY_MOVING
-                                                                       : SIM_BY_LIBRARY;
+                                                                       : SIM_BY_LIBRARY_UNSEEN;
 }
 
 static bool repeats_one_element(const uint8_t *bytes, uint64_t size)
@@ -48,7 +48,7 @@ SimAuthor library_find_author(const GArray *footprints)
         const Footprint *footprint = &g_array_index(footprints, Footprint, i);
         const bool writes = is_write(footprint->class);
         if (bytes[writes] || footprint->ranges->len > 1)
-            return SIM_BY_LIBRARY;
+            return SIM_BY_LIBRARY_COMPUTING;
         const ByteRange range = g_array_index(footprint->ranges, ByteRange, 0);
         bytes[writes] = footprint->region->bytes + range.begin;
         sizes[writes] = range.end - range.begin;
@@ -59,5 +59,5 @@ SimAuthor library_find_author(const GArray *footprints)
     const bool only_moves = !written || (read ? read != written && sizes[false] == size &&
                                                     memcmp(read, written, size) == 0
                                               : repeats_one_element(written, size));
-    return only_moves ? SIM_BY_LIBRARY_MOVING : SIM_BY_LIBRARY;
+    return only_moves ? SIM_BY_LIBRARY_MOVING : SIM_BY_LIBRARY_COMPUTING;
 }

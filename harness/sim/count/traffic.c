@@ -242,7 +242,10 @@ static void on_executed(void *context, ExecSite site, const ExecSiteCounts *coun
     add(traffic, line, SIM_COUNT_DIVERGENT_BRANCHES, counts->divergent_branches);
     add(traffic, line, SIM_COUNT_BARRIERS, counts->barriers);
     add(traffic, line, SIM_COUNT_SHUFFLES, counts->shuffles);
-    add(traffic, line, SIM_COUNT_LOCAL_BYTES, counts->local_bytes);
+    // ptxas may yet find registers for what the PTX keeps in local memory.
+    const SimResources *resources = &traffic->record->resources;
+    if (resources->stack_bytes > 0 || resources->registers == 0)
+        add(traffic, line, SIM_COUNT_LOCAL_BYTES, counts->local_bytes);
 }
 
 void traffic_destroy(Traffic *traffic)

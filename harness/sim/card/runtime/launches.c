@@ -274,6 +274,15 @@ static SimLaunch *add_record(Call *call, const ExecLaunch *launch)
     return &g_array_index(launches, SimLaunch, launches->len - 1);
 }
 
+static void count_spills(Call *call, SimLaunch *record)
+{
+    const SimResources *resources = &record->resources;
+    const uint64_t bytes = ((uint64_t)resources->spill_store_bytes + resources->spill_load_bytes) *
+                           volume(record->grid) * volume(record->block);
+    record->counts.of[SIM_COUNT_SPILL_BYTES] = bytes;
+    tally_counts(call->card->tally, call->where)->of[SIM_COUNT_SPILL_BYTES] += bytes;
+}
+
 cudaError_t launches_answer(Call *call)
 {
     SimCard *card = call->card;
@@ -308,6 +317,7 @@ cudaError_t launches_answer(Call *call)
     const Operation operation = call_issue(call, stream, launch.kernel->name);
     SimLaunch *record = add_record(call, &launch);
     record->resources = registered->resources;
+    count_spills(call, record);
     if (card->options.depth == SIM_DEPTH_SHAPES || card->unseen_error ||
         (card->sampling && !sampling_begin_launch(card->sampling, &launch)))
         return cudaSuccess;
