@@ -33,6 +33,11 @@ static const Mistake mistakes[] = {
     {"host-variable", "`g`", "int g;\n__global__ void k() { g = 1; }", "-ptx"},
     {"undefined-identifier", "`threadidx`", "\n__global__ void k(int *p) { *p = threadidx.x; }",
      "-ptx"},
+    {"removed-call", "`__shfl_xor_sync` replaces",
+     "\n__global__ void k(int *p) { *p = __shfl_xor(*p, 1); }", "-ptx -arch=sm_80"},
+    {"removed-call", "`__ballot_sync` replaces", "\n__global__ void k(int *p) { *p = __ballot(*p); }", "-cubin -arch=sm_80"},
+    {"removed-call", "`__any_sync` replaces", "\n__global__ void k(int *p) { *p = __any(*p); }", "-cubin -arch=sm_80"},
+    {"removed-call", "objects replace", "\ntexture<float, 1> table;", "-ptx"},
     {"array-size", "size", "\n__global__ void k(int n) { __shared__ int t[n]; }", "-ptx"},
     {"shared-initializer", "initial", "\n__global__ void k() { __shared__ int s = 0; }", "-ptx"},
     {"too-much-shared", "`big`",
@@ -157,6 +162,19 @@ static void warnings_are_skipped_and_effects_folded(void **state G_GNUC_UNUSED)
     assert_contains(second->message, "something quite new");
 }
 
+// CUDA 12 still has these.
+static void a_removed_name_gets_its_successor(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Result) result =
+        explain("mine.cu(1): error: identifier \"cudaThreadSynchronize\" is undefined\n"
+                "mine.cu(2): error: identifier \"cudaThreadExit\" is undefined\n"
+                "mine.cu(3): error: class \"cudaDeviceProp\" has no member \"clockRate\"\n", "");
+    const char *const successors[] = {"`cudaDeviceSynchronize`", "`cudaDeviceReset`", "`cudaDeviceGetAttribute`"};
+    assert_int_equal(result->findings->len, G_N_ELEMENTS(successors));
+    for (guint i = 0; i < result->findings->len; i++)
+        assert_contains(((const Finding *)result->findings->pdata[i])->message, successors[i]);
+}
+
 static void an_error_in_a_header_blames_the_line_that_led_there(void **state G_GNUC_UNUSED)
 {
     static const char code[] = "\n"
@@ -183,6 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_explanation_has_a_mistake_here),
         cmocka_unit_test(warnings_are_skipped_and_effects_folded),
+        cmocka_unit_test(a_removed_name_gets_its_successor),
         cmocka_unit_test(an_error_in_a_header_blames_the_line_that_led_there),
         cmocka_unit_test(output_with_no_known_form_is_passed_on_whole),
     };

@@ -1,6 +1,8 @@
 // Compares the simulator with what an H100 printed and counted for the programs in recorded/.
 #include "simulation.h"
 
+#include "grade/run/sim_card.h"
+
 #include <cuda_runtime_api.h>
 
 static char *read_recording(const char *name)
@@ -72,6 +74,21 @@ static void test_runtime_answers(void **state)
     assert_prints(sticky->str, "runtime_answers_sticky.out");
 }
 
+static void test_card_limits(void **state)
+{
+    (void)state;
+    if (CUDART_VERSION < 12040) // it has no __maxnreg__
+        skip();
+    g_autoptr(Build) build = simulation_build("recorded/card_limits.cu", true);
+    for (int unoptimised = 0; unoptimised < 2; unoptimised++) {
+        g_auto(Simulation) run = {.card = simulated_card_create(build, (SimCardOptions){0}, unoptimised)};
+        simulation_start(&run, build, "");
+        simulation_serve(&run, false);
+        simulation_finish(&run);
+        assert_prints(run.end.output, "card_limits.out");
+    }
+}
+
 // PTX cannot tell that the assembler merges this kernel's shared loads.
 static bool is_comparable(const char *kernel, const char *column)
 {
@@ -125,6 +142,7 @@ static void test_counters(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_card_limits),
         cmocka_unit_test(test_counters),
         cmocka_unit_test(test_runtime_answers),
         cmocka_unit_test(test_semantics),
