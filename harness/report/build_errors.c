@@ -9,7 +9,13 @@
     "\\b(?:inline|__inline__|__forceinline__|static)\\b[^;{}()#]*" DEFINITION_OF_NAME
 #define UNDEFINED_ON_DEVICE "(?:Unresolved extern function|Undefined reference to) '([\\w$]+)'"
 #define UNKNOWN(names) "identifier \"(" names ")\" is undefined"
+// nvcc still takes these, and ptxas refuses them without saying which it was.
+#define OLD_VOTE(name) {"removed-call", "'vote' without '\\.sync'", "\\b" name "\\s*\\(", "`" name "` was removed from CUDA, and `" name "_sync` replaces it", lockstep_why, lockstep_next}
 
+static const char lockstep_why[] =
+    "The old call took it that a warp's lanes move in step, which no current card promises. The "
+    "new one waits for the lanes that its first argument names, with a bit for each.";
+static const char lockstep_next[] = "Which lanes of the warp reach this line, and what mask names them?";
 static const char renamed_why[] = "Older books and answers still show it. It acted on the whole "
                                   "device, and the new name says so.";
 static const char renamed_next[] = "Does the code that you took this from have other old names?";
@@ -97,10 +103,10 @@ const BuildError build_errors[] = {
      "A variable outside any function lives in the host's memory, unless it is declared otherwise.",
      "How could its value reach the kernel?"},
     {"removed-call", UNKNOWN("__shfl(?:_up|_down|_xor)?|__ballot|__any|__all"), NULL,
-     "`\\1` was removed from CUDA, and `\\1_sync` replaces it",
-     "The old call took it that a warp's lanes move in step, which no current card promises. The "
-     "new one waits for the lanes that its first argument names, with a bit for each.",
-     "Which lanes of the warp reach this line, and what mask names them?"},
+     "`\\1` was removed from CUDA, and `\\1_sync` replaces it", lockstep_why, lockstep_next},
+    OLD_VOTE("__ballot"),
+    OLD_VOTE("__any"),
+    OLD_VOTE("__all"),
     {"removed-call",
      "identifier \"cudaThread(Synchronize|[GS]etLimit|[GS]etCacheConfig)\" is undefined", NULL,
      "`cudaThread\\1` was removed from CUDA, and `cudaDevice\\1` replaces it", renamed_why,

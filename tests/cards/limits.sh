@@ -23,7 +23,7 @@ test_an_unknown_card() {
         says "takes h100, a100, rtx4090 or t4"
     done
     printf '[course]\nformat = 1\ncard = v100\n' >course.ini
-    workbook 2 list
+    workbook 3 list
     says "card = v100: expected h100"
 }
 
@@ -59,6 +59,7 @@ int main()
     printf("%d.%d with %d: %s\n", card.major, card.minor, card.multiProcessorCount,
            cudaGetErrorName(status));
     say<<<1, 1>>>();
+    cudaDeviceSynchronize();
     return cudaFree(plenty);
 }
 END

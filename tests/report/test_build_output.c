@@ -35,8 +35,10 @@ static const Mistake mistakes[] = {
      "-ptx"},
     {"removed-call", "`__shfl_xor_sync` replaces",
      "\n__global__ void k(int *p) { *p = __shfl_xor(*p, 1); }", "-ptx -arch=sm_80"},
-    {"removed-call", "`__ballot_sync` replaces", "\n__global__ void k(int *p) { *p = __ballot(*p); }", "-cubin -arch=sm_80"},
-    {"removed-call", "`__any_sync` replaces", "\n__global__ void k(int *p) { *p = __any(*p); }", "-cubin -arch=sm_80"},
+    {"removed-call", "`__ballot_sync` replaces",
+     "\n__global__ void k(int *p) { *p = __ballot(*p); }", "-cubin -arch=sm_80"},
+    {"removed-call", "`__any_sync` replaces", "\n__global__ void k(int *p) { *p = __any(*p); }",
+     "-cubin -arch=sm_80"},
     {"removed-call", "objects replace", "\ntexture<float, 1> table;", "-ptx"},
     {"array-size", "size", "\n__global__ void k(int n) { __shared__ int t[n]; }", "-ptx"},
     {"shared-initializer", "initial", "\n__global__ void k() { __shared__ int s = 0; }", "-ptx"},
@@ -168,8 +170,10 @@ static void a_removed_name_gets_its_successor(void **state G_GNUC_UNUSED)
     g_autoptr(Result) result =
         explain("mine.cu(1): error: identifier \"cudaThreadSynchronize\" is undefined\n"
                 "mine.cu(2): error: identifier \"cudaThreadExit\" is undefined\n"
-                "mine.cu(3): error: class \"cudaDeviceProp\" has no member \"clockRate\"\n", "");
-    const char *const successors[] = {"`cudaDeviceSynchronize`", "`cudaDeviceReset`", "`cudaDeviceGetAttribute`"};
+                "mine.cu(3): error: class \"cudaDeviceProp\" has no member \"clockRate\"\n",
+                "");
+    const char *const successors[] = {"`cudaDeviceSynchronize`", "`cudaDeviceReset`",
+                                      "`cudaDeviceGetAttribute`"};
     assert_int_equal(result->findings->len, G_N_ELEMENTS(successors));
     for (guint i = 0; i < result->findings->len; i++)
         assert_contains(((const Finding *)result->findings->pdata[i])->message, successors[i]);

@@ -81,7 +81,8 @@ static void test_card_limits(void **state)
         skip();
     g_autoptr(Build) build = simulation_build("recorded/card_limits.cu", true);
     for (int unoptimised = 0; unoptimised < 2; unoptimised++) {
-        g_auto(Simulation) run = {.card = simulated_card_create(build, (SimCardOptions){0}, unoptimised)};
+        g_auto(Simulation)
+            run = {.card = simulated_card_create(build, (SimCardOptions){0}, unoptimised)};
         simulation_start(&run, build, "");
         simulation_serve(&run, false);
         simulation_finish(&run);

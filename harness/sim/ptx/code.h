@@ -23,6 +23,11 @@ enum {
 // A function pointer is this plus 16 times the function's index.
 #define PTX_FUNCTION_ADDRESSES UINT64_C(0x530000000000)
 
+// From architecture 80 on, each block has some shared memory beyond its own, which starts as zeros.
+// This register holds its address, and is read as the name of an array.
+#define PTX_RESERVED_SHARED "%reserved_smem_offset_1"
+#define PTX_RESERVED_DECLARATION "\n.shared .align 16 .b8 " PTX_RESERVED_SHARED "[1024];\n"
+
 static inline uint64_t ptx_shared_slot_address(uint32_t slot)
 {
     return ((uint64_t)slot << PTX_SHARED_SLOT_BITS) + (1U << (PTX_SHARED_SLOT_BITS - 1));

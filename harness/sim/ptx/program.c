@@ -70,7 +70,10 @@ const char *ptx_program_add_module(PtxProgram *program, const char *module_id, c
     if (length > LARGEST_MODULE) {
         module->error = g_strdup_printf("more than %d MiB of PTX in a file", LARGEST_MODULE >> 20);
     } else {
-        module->text = g_strndup(length > 0 ? text : "", length);
+        GString *const copy = g_string_new_len(length > 0 ? text : "", (gssize)length);
+        if (strstr(copy->str, PTX_RESERVED_SHARED))
+            g_string_append(copy, PTX_RESERVED_DECLARATION);
+        module->text = g_string_free(copy, FALSE);
         ptx_module_read(program, module);
     }
     return module->error;
@@ -169,6 +172,8 @@ static void survey_variable(Survey *survey, PtxVariable *variable)
         if (variable->shared_slot <= PTX_DYNAMIC_SHARED_SLOT)
             return;
         g_ptr_array_add(survey->kernel->shared_arrays, variable);
+        if (g_str_equal(variable->symbol.name, PTX_RESERVED_SHARED))
+            return;
         const uint64_t units =
             (kernel->static_shared_bytes + variable->alignment - 1) / variable->alignment;
         kernel->static_shared_bytes = units * variable->alignment + variable->size;

@@ -24,6 +24,13 @@ static void plan_shared_region(ExecGrid *grid, ExecRegionKind kind, const char *
     grid->run.shared_index[slot] = (uint16_t)grid->shared->len;
 }
 
+static void clear_region(const ExecRegion *region)
+{
+    memset(region->bytes, 0, region->size);
+    if (region->states)
+        memset(region->states, EXEC_BYTE_DEFINED, region->size);
+}
+
 static void plan_shared_memory(ExecGrid *grid)
 {
     const ExecLaunch *const launch = grid->run.launch;
@@ -109,6 +116,8 @@ ExecBlockState *exec_block_begin(ExecGrid *grid, uint64_t place)
             memset(seen->shared[i].bytes, EXEC_UNSET_FILLING, seen->shared[i].size);
         else
             memset(seen->shared[i].states, EXEC_BYTE_UNSET, seen->shared[i].size);
+        if (g_strcmp0(seen->shared[i].name, PTX_RESERVED_SHARED) == 0)
+            clear_region(&seen->shared[i]);
         exec_charge_bytes(&grid->run, seen->shared[i].size);
     }
     EXEC_ANNOUNCE(&grid->run, block_begin, seen);
