@@ -11,20 +11,20 @@ static inline bool cells_hold_unordered(const Visit *visit, uint32_t roles, bool
     const uint32_t thread = stamp_thread(visit->stamp);
     const ShadowPage *page = visit->page;
     for (uint32_t rest = roles & page->roles; rest; rest &= rest - 1) {
-        Stamp *const *planes = page->planes[lowest_lane(rest)];
+        Stamp *const *planes = page->stamps->planes[lowest_lane(rest)];
         for (int slot = 0; slot < SHADOW_SLOTS && planes[slot]; slot++)
             if (planes[slot][visit->cell] &&
                 !order_precedes(visit->races->order, planes[slot][visit->cell], thread, is_strong))
                 return true;
     }
-    return page->extras && (roles & page->roles);
+    return page->stamps->extras && (roles & page->roles);
 }
 
 // Points the visit at the cell that begins at this offset.
 static inline void cells_enter(Visit *visit, uint64_t offset)
 {
     ShadowPage *page = shadow_page(visit->shadow, offset);
-    if (page->run_count > 0)
+    if (page->run_count > 0 || !page->stamps)
         history_stamp_runs(visit->races, visit->shadow, page);
     if (visit->access->size >> page->cell_shift == 0)
         shadow_split_cells(visit->shadow, page, visit->access->size);

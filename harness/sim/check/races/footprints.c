@@ -54,9 +54,9 @@ static void add_page(GArray *const ranges[], const ShadowPage *page, uint64_t ba
     PageBytes bytes[ACCESS_CLASSES] = {0};
     for (uint32_t i = 0; i < page->run_count; i++)
         add_run(&bytes[page->runs[i].is_write ? PLAIN_WRITE : PLAIN_READ], &page->runs[i]);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (page->planes[role][0])
-            add_plane(&bytes[role_class(role)], page->planes[role][0], page->cell_shift);
+    for (Role role = 0; page->stamps && role < ROLE_COUNT; role++)
+        if (page->stamps->planes[role][0])
+            add_plane(&bytes[role_class(role)], page->stamps->planes[role][0], page->cell_shift);
     for (AccessClass class = PLAIN_READ; class < ACCESS_CLASSES; class++)
         append_ranges(ranges[class], &bytes[class], base, room);
 }

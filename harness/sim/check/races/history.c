@@ -15,29 +15,30 @@ void history_add_extra(Races *races, Shadow *shadow, ShadowPage *page, Extra ext
         return;
     races->extra_steps++;
     room_take(shadow->room, EXTRA_LIST_BYTES);
-    if (!page->extras)
-        page->extras = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    GArray *extras = g_hash_table_lookup(page->extras, word_key(extra.offset));
+    if (!page->stamps->extras)
+        page->stamps->extras =
+            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    GArray *extras = g_hash_table_lookup(page->stamps->extras, word_key(extra.offset));
     if (!extras) {
         extras = g_array_new(false, false, sizeof(Extra));
-        g_hash_table_insert(page->extras, word_key(extra.offset), extras);
+        g_hash_table_insert(page->stamps->extras, word_key(extra.offset), extras);
     }
     g_array_append_val(extras, extra);
 }
 
 GArray *history_extras(const Visit *visit)
 {
-    if (!visit->page->extras || visit->races->extra_steps >= MOST_EXTRA_STEPS)
+    if (!visit->page->stamps->extras || visit->races->extra_steps >= MOST_EXTRA_STEPS)
         return NULL;
-    GArray *extras = g_hash_table_lookup(visit->page->extras, word_key(visit->offset));
+    GArray *extras = g_hash_table_lookup(visit->page->stamps->extras, word_key(visit->offset));
     visit->races->extra_steps += extras ? extras->len : 0;
     return extras;
 }
 
 void history_drop_extras(const Visit *visit)
 {
-    if (visit->page->extras && 1U << visit->page->cell_shift == SHADOW_WORD_BYTES)
-        g_hash_table_remove(visit->page->extras, word_key(visit->offset));
+    if (visit->page->stamps->extras && 1U << visit->page->cell_shift == SHADOW_WORD_BYTES)
+        g_hash_table_remove(visit->page->stamps->extras, word_key(visit->offset));
 }
 
 static void stamp_run(Races *races, Shadow *shadow, ShadowPage *page, const Run *run)
@@ -60,8 +61,10 @@ static void stamp_run(Races *races, Shadow *shadow, ShadowPage *page, const Run 
 
 void history_stamp_runs(Races *races, Shadow *shadow, ShadowPage *page)
 {
+    if (!page->stamps)
+        shadow_add_stamps(shadow, page);
     for (uint32_t i = 0; i < page->run_count; i++)
         stamp_run(races, shadow, page, &page->runs[i]);
     page->run_count = 0;
-    page->has_read_runs = page->ends_with_repeat = false;
+    page->has_read_runs = false;
 }

@@ -12,7 +12,7 @@ GArray *history_extras(const Visit *visit);
 // A plain write stands for all that came before it in its cell, or has raced with it.
 void history_drop_extras(const Visit *visit);
 
-// Turns the page's runs into stamps.
+// Gives the page `stamps`, and turns its runs into them.
 void history_stamp_runs(Races *races, Shadow *shadow, ShadowPage *page);
 
 // The newest access takes the first slot. The one that it displaces is dropped if the newest stands

@@ -52,9 +52,9 @@ static void visit_regions(Races *races, const ExecAccess *access)
     }
 }
 
-static void on_access(void *context, const ExecAccess *access)
+// Kept apart, so that the short cut need save no registers.
+__attribute__((noinline)) static void visit_request(Races *races, const ExecAccess *access)
 {
-    Races *races = context;
     order_enter(races->order, access->by.block);
     if (order_is_exhausted(races->order))
         return;
@@ -67,6 +67,13 @@ static void on_access(void *context, const ExecAccess *access)
         if (shadow)
             runs_visit(races, shadow, access);
     }
+}
+
+static void on_access(void *context, const ExecAccess *access)
+{
+    Races *races = context;
+    if (!runs_list_tile_read(races->order, access))
+        visit_request(races, access);
 }
 
 static uint64_t get_reach(void *context)

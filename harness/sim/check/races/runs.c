@@ -37,30 +37,18 @@ static void make_room(Races *races, Shadow *shadow, ShadowPage *page)
     page->runs = g_renew(Run, page->runs, page->run_room);
 }
 
-static inline void append(Races *races, Shadow *shadow, ShadowPage *page, const Run *run)
-{
-    if (G_UNLIKELY(page->run_count == page->run_room))
-        make_room(races, shadow, page);
-    page->runs[page->run_count++] = *run;
-    page->has_read_runs |= !run->is_write;
-}
-
 // Any later write races with a read by a block that ended without a signal, so a further read of
-// the same bytes adds nothing. The latest is kept all the same, as it may be a swap's first guess.
-static inline void append_global(Races *races, Shadow *shadow, ShadowPage *page, const Run *run)
+// the same bytes tells nothing new.
+static inline bool tells_nothing_new(const Order *order, ShadowPage *page, const Run *read)
 {
-    page->run_count -= page->ends_with_repeat;
-    append(races, shadow, page, run);
-    page->ends_with_repeat = false;
-    if (run->is_write)
-        return;
-    if (page->reader_at != run->outlook.turn_at) {
-        page->reader_at = run->outlook.turn_at;
+    if (page->reader_at != read->outlook.turn_at) {
+        page->reader_at = read->outlook.turn_at;
         page->read_earlier = page->read;
     }
-    page->read |= pieces_covered(run);
-    page->ends_with_repeat = !(pieces_touched(run) & ~page->read_earlier) &&
-                             !races->order->is_fine && !races->order->has_interleaved;
+    if (!(pieces_touched(read) & ~page->read_earlier) && !order->is_fine && !order->has_interleaved)
+        return true;
+    page->read |= pieces_covered(read);
+    return false;
 }
 
 // Whether each byte that both runs use is used by the same thread number in both.
@@ -104,40 +92,45 @@ static bool repeats(const Run *earlier, const Run *run)
 
 // Whether the page's list shows that the run races with nothing. If so, takes out an earlier run
 // that it repeats, so that a loop over the same bytes does not fill the list.
-static bool clear_the_way(const Order *order, ShadowPage *page, const Run *run)
+static bool clear_the_way(const Order *order, ShadowPage *page, Run run)
 {
     if (page->roles || page->run_count > MOST_COMPARED_RUNS)
         return false;
     uint32_t repeated = page->run_count;
     for (uint32_t i = 0; i < page->run_count; i++) {
         const Run *earlier = &page->runs[i];
-        if (repeats(earlier, run))
+        if (repeats(earlier, &run))
             repeated = i;
-        else if ((earlier->is_write || run->is_write) && !share_no_byte(earlier, run) &&
-                 !run_precedes(order, earlier, run))
+        else if ((earlier->is_write || run.is_write) && !share_no_byte(earlier, &run) &&
+                 !run_precedes(order, earlier, &run))
             return false;
     }
     if (repeated < page->run_count) {
         page->run_count--;
-        page->ends_with_repeat &= repeated < page->run_count;
         memmove(&page->runs[repeated], &page->runs[repeated + 1],
                 (page->run_count - repeated) * sizeof(Run));
     }
     return true;
 }
 
-static inline bool try_to_list(Races *races, Shadow *shadow, ShadowPage *page, const Run *run)
+static inline bool try_to_list(Races *races, Shadow *shadow, uint64_t offset, const Run *run)
 {
-    const uint64_t pieces = page->written || run->is_write ? pieces_touched(run) : 0;
+    ShadowPage *page = shadow_page(shadow, offset);
+    const uint64_t pieces = pieces_touched(run);
     const bool may_conflict =
         (page->written & pieces) || (run->is_write && (page->has_read_runs || page->roles));
-    if (may_conflict && !clear_the_way(races->order, page, run))
+    if (may_conflict && !clear_the_way(races->order, page, *run))
         return false;
+    if (!run->is_write && !shadow->is_shared && tells_nothing_new(races->order, page, run)) {
+        shadow->repeated_read = run->first;
+        shadow->repeated_bytes = (ByteRange){offset, offset + run_end(run) - run->offset};
+        return true;
+    }
+    if (G_UNLIKELY(page->run_count == page->run_room))
+        make_room(races, shadow, page);
+    page->runs[page->run_count++] = *run;
     page->written |= run->is_write ? pieces : 0;
-    if (shadow->is_shared)
-        append(races, shadow, page, run);
-    else
-        append_global(races, shadow, page, run);
+    page->has_read_runs |= !run->is_write;
     return true;
 }
 
@@ -182,7 +175,7 @@ static void visit_stretch(Races *races, Shadow *shadow, const ExecAccess *access
         else if (end + (rest.count - 1) * rest.stride > SHADOW_PAGE_BYTES)
             part.count = (SHADOW_PAGE_BYTES - end) / (uint32_t)rest.stride + 1;
         const Run run = run_of(races->order, access, part);
-        if (straddles || !try_to_list(races, shadow, shadow_page(shadow, offset), &run))
+        if (straddles || !try_to_list(races, shadow, offset, &run))
             cells_visit_plain(races, shadow, access, lanes_of(part.lane, part.count));
         rest.lane += part.count;
         rest.count -= part.count;
@@ -203,44 +196,17 @@ static Stretch first_stretch(const uint64_t *offsets, uint32_t lanes)
     return (Stretch){first, next - first, stride};
 }
 
-static void visit_stretches(Races *races, Shadow *shadow, const ExecAccess *access, uint32_t lanes)
+void runs_visit(Races *races, Shadow *shadow, const ExecAccess *access)
 {
-    if (lanes == UINT32_MAX && exec_access_is_linear(access)) {
+    if (exec_access_is_linear(access)) {
         visit_stretch(races, shadow, access, (Stretch){0, SIM_WARP_LANES, access->stride});
         return;
     }
-    while (lanes) {
+    for (uint32_t lanes = access->by.lanes; lanes;) {
         const Stretch stretch = access->is_regular
                                     ? (Stretch){lowest_lane(lanes), EXEC_ROW_LANES, access->stride}
                                     : first_stretch(access->offsets, lanes);
         visit_stretch(races, shadow, access, stretch);
         lanes &= ~lanes_of(stretch.lane, stretch.count);
     }
-}
-
-// The inner loop of a tiled kernel: both rows read from a shared page that nothing is writing.
-static inline bool list_tile_read(const Order *order, const Shadow *shadow,
-                                  const ExecAccess *access)
-{
-    if (!shadow->is_shared || !access->is_regular || access->kind != EXEC_LOAD)
-        return false;
-    const uint64_t low = access->offsets[0];
-    const uint64_t high = access->offsets[EXEC_ROW_LANES];
-    const uint64_t span = (uint64_t)(EXEC_ROW_LANES - 1) * access->stride;
-    ShadowPage *page = shadow_find_page(shadow, low / SHADOW_PAGE_BYTES);
-    if (((low ^ high) | (low ^ (MAX(low, high) + span))) >= SHADOW_PAGE_BYTES || !page ||
-        page->written || page->run_count + 2 > page->run_room)
-        return false;
-    Run *runs = &page->runs[page->run_count];
-    page->run_count += 2;
-    page->has_read_runs = true;
-    runs[0] = run_of(order, access, (Stretch){0, EXEC_ROW_LANES, access->stride});
-    runs[1] = run_of(order, access, (Stretch){EXEC_ROW_LANES, EXEC_ROW_LANES, access->stride});
-    return true;
-}
-
-void runs_visit(Races *races, Shadow *shadow, const ExecAccess *access)
-{
-    if (!list_tile_read(races->order, shadow, access))
-        visit_stretches(races, shadow, access, access->by.lanes);
 }

@@ -8,20 +8,22 @@ static uint64_t table_count(uint64_t pages)
     return pages / SHADOW_TABLE_PAGES + 1;
 }
 
-static void free_planes(ShadowPage *page)
+static void free_stamps(ShadowPage *page)
 {
+    g_autofree PageStamps *stamps = g_steal_pointer(&page->stamps);
+    if (!stamps)
+        return;
     for (Role role = 0; role < ROLE_COUNT; role++)
-        for (int slot = 0; slot < SHADOW_SLOTS && page->planes[role][slot]; slot++)
-            g_free(g_steal_pointer(&page->planes[role][slot]));
+        for (int slot = 0; slot < SHADOW_SLOTS && stamps->planes[role][slot]; slot++)
+            g_free(stamps->planes[role][slot]);
+    g_clear_pointer(&stamps->extras, g_hash_table_unref);
 }
 
-static void destroy_page(void *data)
+static void clear_page(void *data)
 {
     ShadowPage *page = data;
-    free_planes(page);
-    g_clear_pointer(&page->extras, g_hash_table_unref);
+    free_stamps(page);
     g_free(page->runs);
-    g_free(page);
 }
 
 Shadow *shadow_create(ExecRegion *region)
@@ -31,12 +33,12 @@ Shadow *shadow_create(ExecRegion *region)
     if (!room_take(region->room, sizeof(Shadow) + table_count(pages) * sizeof(void *)))
         return NULL;
     buffer->shadow = g_new(Shadow, 1);
-    *buffer->shadow = (Shadow){.tables = g_new0(ShadowPage **, table_count(pages)),
+    *buffer->shadow = (Shadow){.tables = g_new0(ShadowPage *, table_count(pages)),
                                .is_shared = region->space == PTX_SPACE_SHARED,
                                .region = region,
                                .page_count = pages,
                                .room = region->room,
-                               .pages = g_ptr_array_new_with_free_func(destroy_page)};
+                               .pages = g_ptr_array_new_with_free_func(clear_page)};
     buffer->shadowed = &buffer->shadow->region;
     return buffer->shadow;
 }
@@ -68,7 +70,8 @@ void shadow_settle(Shadow *shadow)
         page->run_count = page->roles = 0;
         page->written = 0;
         page->has_read_runs = false;
-        g_clear_pointer(&page->extras, g_hash_table_unref);
+        if (page->stamps)
+            g_clear_pointer(&page->stamps->extras, g_hash_table_unref);
     }
 }
 
@@ -77,7 +80,7 @@ void shadow_forget(Shadow *shadow)
     shadow_settle(shadow);
     for (guint i = 0; i < shadow->pages->len; i++) {
         ShadowPage *page = g_ptr_array_index(shadow->pages, i);
-        free_planes(page);
+        free_stamps(page);
         page->cell_shift = WORD_SHIFT;
     }
     forget_flags(shadow);
@@ -88,10 +91,10 @@ void shadow_split_cells(Shadow *shadow, ShadowPage *page, uint32_t size)
     const uint8_t cell_shift = (uint8_t)(size / 2);
     const uint32_t cells = SHADOW_PAGE_BYTES >> cell_shift;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        for (int slot = 0; slot < SHADOW_SLOTS && page->planes[role][slot]; slot++) {
-            g_autofree Stamp *wide = page->planes[role][slot];
+        for (int slot = 0; slot < SHADOW_SLOTS && page->stamps->planes[role][slot]; slot++) {
+            g_autofree Stamp *wide = page->stamps->planes[role][slot];
             room_take(shadow->room, cells * sizeof(Stamp));
-            Stamp *narrow = page->planes[role][slot] = g_new(Stamp, cells);
+            Stamp *narrow = page->stamps->planes[role][slot] = g_new(Stamp, cells);
             for (uint32_t cell = 0; cell < cells; cell++)
                 narrow[cell] = wide[cell >> (page->cell_shift - cell_shift)];
         }
@@ -101,14 +104,14 @@ void shadow_split_cells(Shadow *shadow, ShadowPage *page, uint32_t size)
 
 ShadowPage *shadow_add_page(Shadow *shadow, uint64_t number)
 {
-    ShadowPage ***table = &shadow->tables[number / SHADOW_TABLE_PAGES];
+    ShadowPage **table = &shadow->tables[number / SHADOW_TABLE_PAGES];
     if (!*table) {
         const uint64_t pages = MIN(shadow->page_count, (uint64_t)SHADOW_TABLE_PAGES);
-        room_take(shadow->room, pages * sizeof(void *));
-        *table = g_new0(ShadowPage *, pages);
+        room_take(shadow->room, pages * sizeof(ShadowPage));
+        *table = g_new0(ShadowPage, pages);
     }
-    room_take(shadow->room, sizeof(ShadowPage));
-    ShadowPage *page = (*table)[number % SHADOW_TABLE_PAGES] = g_new0(ShadowPage, 1);
+    ShadowPage *page = &(*table)[number % SHADOW_TABLE_PAGES];
+    page->is_used = true;
     // Registered host memory may start anywhere, and then its words are not the page's.
     page->cell_shift = shadow->region->base % SHADOW_WORD_BYTES ? 0 : WORD_SHIFT;
     room_take_entry(shadow->room, shadow->pages->len, sizeof(void *));
@@ -118,9 +121,15 @@ ShadowPage *shadow_add_page(Shadow *shadow, uint64_t number)
     return page;
 }
 
+void shadow_add_stamps(Shadow *shadow, ShadowPage *page)
+{
+    room_take(shadow->room, sizeof(PageStamps));
+    page->stamps = g_new0(PageStamps, 1);
+}
+
 Stamp *shadow_add_plane(Shadow *shadow, ShadowPage *page, Role role, int slot)
 {
     const uint32_t cells = SHADOW_PAGE_BYTES >> page->cell_shift;
     room_take(shadow->room, cells * sizeof(Stamp));
-    return page->planes[role][slot] = g_new0(Stamp, cells);
+    return page->stamps->planes[role][slot] = g_new0(Stamp, cells);
 }

@@ -36,13 +36,19 @@ static uint32_t suspects_of(Role role, const Shadow *shadow)
            (role == ROLE_VOLATILE_WRITE ? 1U << ROLE_POLL : 0);
 }
 
-static void note_first_guess(const Visit *visit)
+static void note_guess(const Visit *visit, Stamp read)
 {
-    const Order *order = visit->races->order;
-    const Stamp read = shadow_stamp(visit->page, ROLE_PLAIN_READ, 0, visit->cell);
-    if (read && order_in_running_block(order, read) &&
+    if (read && order_in_running_block(visit->races->order, read) &&
         in_one_warp(stamp_thread(read), stamp_thread(visit->stamp)))
         sites_facts(&visit->races->sites, stamp_site(read))->seeds_swap = true;
+}
+
+static void note_first_guess(const Visit *visit)
+{
+    const Shadow *shadow = visit->shadow;
+    note_guess(visit, shadow_stamp(visit->page, ROLE_PLAIN_READ, 0, visit->cell));
+    if (visit->offset >= shadow->repeated_bytes.begin && visit->offset < shadow->repeated_bytes.end)
+        note_guess(visit, shadow->repeated_read);
 }
 
 // An update's own stamp shows which other updates it has seen, at no cost to a busy counter.
