@@ -43,11 +43,11 @@ CASE(both_fences)
 {
     send(2, DEVICE, DEVICE);
 }
-CASE(no_writers_fence)
+CASE(no_writers_fence) // SAYS side that signals lacks a fence between its write
 {
     send(2, NONE, DEVICE);
 }
-CASE(no_readers_fence)
+CASE(no_readers_fence) // SAYS side that sees the signal
 {
     send(2, DEVICE, NONE);
 }
@@ -59,7 +59,7 @@ CASE(block_fences_in_a_block)
 {
     send(1, BLOCK, BLOCK);
 }
-CASE(block_fences_across_blocks)
+CASE(block_fences_across_blocks) // SAYS has only a block's fence
 {
     send(2, BLOCK, BLOCK);
 }
@@ -146,7 +146,7 @@ CASE(last_block)
 {
     sum_in_last_block(DEVICE);
 }
-CASE(last_block_without_a_fence)
+CASE(last_block_without_a_fence) // SAYS side that signals lacks a fence
 {
     sum_in_last_block(NONE);
 }

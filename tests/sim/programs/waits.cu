@@ -166,6 +166,42 @@ CASE(volatile_data_with_a_fence)
     CHECK(total[0] == 64);
 }
 
+template <bool FENCES> __global__ void atomics_throughout(int *running, int *tickets, int *total)
+{
+    // OPTIMISED race/fence: ticket_overtakes_an_atomic
+    atomicAdd(running, 3);
+    if (FENCES)
+        __threadfence();
+    if (atomicAdd(tickets, 1) == (int)gridDim.x - 1)
+        *total = atomicExch(running, 0);
+}
+
+CASE(ticket_overtakes_an_atomic)
+{
+    Ints running(1), tickets(1), total(1);
+    atomics_throughout<false><<<5, 1>>>(running.d, tickets.d, total.d);
+}
+
+CASE(fence_between_two_atomics)
+{
+    Ints running(1), tickets(1), total(1);
+    atomics_throughout<true><<<5, 1>>>(running.d, tickets.d, total.d);
+    CHECK(total[0] == 15);
+}
+
+__global__ void pass_on_what_is_there(int *running, int *total)
+{
+    atomicAdd(running, 3);
+    atomicAdd(total, atomicExch(running, 0));
+}
+
+CASE(collecting_at_any_time)
+{
+    Ints running(1), total(1);
+    pass_on_what_is_there<<<5, 40>>>(running.d, total.d);
+    CHECK(total[0] == 600);
+}
+
 __global__ void carry_unasked(int *sums)
 {
     // OPTIMISED race/blocks: uncached_data_with_no_wait

@@ -84,6 +84,19 @@ static bool counts_on_lockstep(const Races *races, Stamp write, Stamp read, Dist
     return writer.scatters || (distance == APART_LANES && reader.use != USE_CHECKED);
 }
 
+// Atomics never race with each other, but a signal with no fence before it can overtake one. That
+// matters to a thread that collects a total because of the signal.
+static bool collects_too_soon(const Visit *visit, Stamp update)
+{
+    const Races *races = visit->races;
+    if (!sites_facts(&races->sites, stamp_site(visit->stamp))->collects ||
+        sites_facts(&races->sites, stamp_site(update))->collects || precedes_visit(visit, update))
+        return false;
+    const MissingFences fences =
+        signals_explain(&races->signals, visit->access->by.block, update, visit->stamp, true);
+    return fences.signal && fences.sender != SENDER_IS_FENCED;
+}
+
 static bool are_rivals(const Visit *visit, Stamp earlier, Role role)
 {
     if (role_rivals(visit->role) >> role & 1)
@@ -96,6 +109,8 @@ static bool are_rivals(const Visit *visit, Stamp earlier, Role role)
         return true;
     if (role == ROLE_POLL && visit->role == ROLE_VOLATILE_WRITE &&
         counts_on_lockstep(races, visit->stamp, earlier, distance))
+        return true;
+    if (role == ROLE_BLIND_ATOMIC && collects_too_soon(visit, earlier))
         return true;
     return distance == APART_BLOCKS &&
            (sites_facts(&races->sites, stamp_site(earlier))->is_block_scoped ||

@@ -22,7 +22,8 @@ static uint64_t key_of(uint64_t block, uint32_t who)
 static void clear_views(ThreadOrder *thread)
 {
     for (int view = 0; view < VIEW_COUNT; view++)
-        knowledge_set(&thread->views[view], NULL);
+        if (thread->views[view])
+            knowledge_set(&thread->views[view], NULL);
 }
 
 static Knowledge **views_of(BlockOrder *block, uint32_t thread)
@@ -167,14 +168,20 @@ static void promote_within(Knowledge **views, PtxScope scope)
 // Threads that meet pool what they know. What one of them fenced, any of them can then publish.
 static void pool_views(BlockOrder *block, uint32_t first, uint32_t count, uint32_t lanes, int views)
 {
-    ThreadOrder pooled = {{NULL}};
-    for (uint32_t i = 0; i < count; i++)
-        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
-            knowledge_join(&pooled.views[view], block->threads[first + i].views[view]);
-    for (uint32_t i = 0; i < count; i++)
-        for (int view = 0; (lanes >> i % SIM_WARP_LANES & 1) && view < views; view++)
-            knowledge_set(&block->threads[first + i].views[view], pooled.views[view]);
-    clear_views(&pooled);
+    for (int view = 0; view < views; view++) {
+        Knowledge *pooled = NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            Knowledge *own = block->threads[first + i].views[view];
+            if ((lanes >> i % SIM_WARP_LANES & 1) && own && own != pooled)
+                knowledge_join(&pooled, own);
+        }
+        for (uint32_t i = 0; pooled && i < count; i++) {
+            Knowledge **own = &block->threads[first + i].views[view];
+            if ((lanes >> i % SIM_WARP_LANES & 1) && *own != pooled)
+                knowledge_set(own, pooled);
+        }
+        knowledge_set(&pooled, NULL);
+    }
 }
 
 static void on_barrier_arrive(void *context, const ExecThreads *threads, uint32_t id)

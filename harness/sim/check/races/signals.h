@@ -1,5 +1,5 @@
-// Remembers the flags that blocks write and check, only to explain a race: where a flag did pass
-// between the two sides, one of them lacks a fence.
+// Remembers the flags that blocks write and check, since where a flag did pass between two
+// unordered accesses, one side lacks a fence.
 #pragma once
 
 #include "sim/check/races/order.h"

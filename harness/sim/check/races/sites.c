@@ -29,6 +29,15 @@ static const uint8_t *uses_around(const Sites *sites, ExecSiteCode code)
     return g_hash_table_lookup(known, code.function);
 }
 
+static bool only_fetches(const PtxBody *body, const PtxInstruction *instruction)
+{
+    if (instruction->op != PTX_OP_ATOM)
+        return instruction->order != PTX_ORDER_WEAK;
+    const PtxOperand operand = instruction->sources[1];
+    return !(instruction->flags & PTX_FLAG_RESULT_UNUSED) && operand < 0 &&
+           g_array_index(body->constants, PtxConstant, ~operand).bits == 0;
+}
+
 SiteFacts *sites_study(const Sites *sites, ExecSite site)
 {
     SiteFacts *facts = sites_facts(sites, site);
@@ -40,5 +49,7 @@ SiteFacts *sites_study(const Sites *sites, ExecSite site)
     facts->is_studied = true;
     facts->is_uncached = (instruction->flags & PTX_FLAG_UNCACHED) != 0;
     facts->use = uses_of_results(uses_around(sites, code), instruction);
+    facts->collects = instruction->op != PTX_OP_ST && facts->use == USE_DATA &&
+                      only_fetches(code.function->body, instruction);
     return facts;
 }

@@ -5,9 +5,10 @@
 #include "sim/exec/device.h"
 
 typedef struct {
-    bool is_studied; // the next two have been found from the code
+    bool is_studied; // the next three have been found from the code
     bool is_uncached;
-    ValueUse use; // of what it reads
+    ValueUse use;  // of what it reads
+    bool collects; // an atomic that only fetches a word, or empties it, for a result
     // These are learnt as it runs.
     bool is_volatile;     // or uncached, which is used to the same end
     bool is_block_scoped; // an atomic that other blocks do not see as one

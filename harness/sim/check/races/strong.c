@@ -28,9 +28,9 @@ static Role role_of(const ExecAccess *access, const SiteFacts *facts)
 }
 
 // The rivals, and the roles that conflicts.c judges by more than the table.
-static uint32_t suspects_of(Role role, const Shadow *shadow)
+static uint32_t suspects_of(Role role, const Shadow *shadow, const SiteFacts *facts)
 {
-    if (shadow->has_block_scoped)
+    if (shadow->has_block_scoped || facts->collects)
         return role_writes(role) ? ALL_ROLES : WRITING_ROLES;
     return role_rivals(role) | (role == ROLE_POLL ? 1U << ROLE_VOLATILE_WRITE : 0) |
            (role == ROLE_VOLATILE_WRITE ? 1U << ROLE_POLL : 0);
@@ -60,10 +60,10 @@ static void observe_writes(const Visit *visit)
         order_observe(visit->races->order, stamp_thread(visit->stamp), visit_word(visit));
 }
 
-static void visit_cells(Visit *visit, bool is_checked)
+static void visit_cells(Visit *visit, const SiteFacts *facts)
 {
     const ExecAccess *access = visit->access;
-    const uint32_t suspects = suspects_of(visit->role, visit->shadow);
+    const uint32_t suspects = suspects_of(visit->role, visit->shadow, facts);
     const uint64_t end = access->offsets[visit->lane] + access->size;
     for (uint64_t at = access->offsets[visit->lane]; at < end;
          at += 1U << visit->page->cell_shift) {
@@ -72,7 +72,7 @@ static void visit_cells(Visit *visit, bool is_checked)
             conflicts_judge(visit, suspects);
         if (access->is_compare_and_swap)
             note_first_guess(visit);
-        if (is_checked)
+        if (facts->use == USE_CHECKED)
             observe_writes(visit);
         cells_record(visit);
     }
@@ -118,7 +118,6 @@ void strong_visit(Races *races, const ExecAccess *access)
     Order *order = races->order;
     const SiteFacts facts = learn_site(races, access);
     const Role role = role_of(access, &facts);
-    const bool is_checked = facts.use == USE_CHECKED;
     const bool reaches_host =
         access->order == PTX_ORDER_VOLATILE || access->scope == PTX_SCOPE_SYSTEM;
     bool has_written = false;
@@ -136,7 +135,7 @@ void strong_visit(Races *races, const ExecAccess *access)
         shadow->has_block_scoped |= facts.is_block_scoped;
         shadow->signals_host |= reaches_host && role_writes(visit.role);
 
-        visit_cells(&visit, is_checked);
+        visit_cells(&visit, &facts);
         const Released *released = exchange_knowledge(&visit, facts.use);
         if (role_writes(visit.role) && !has_written)
             signals_note_write(&races->signals, access, lane, visit.stamp, released);
