@@ -29,6 +29,15 @@ function(workbook_script_tests prefix)
     endforeach()
 endfunction()
 
+# A build without the sanitizers, for the tests that require this fixture.
+add_test(NAME plain_build COMMAND "${CMAKE_CTEST_COMMAND}"
+         --build-and-test "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/plain"
+         --build-generator "${CMAKE_GENERATOR}" --build-noclean
+         --build-options "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}"
+                         "-DCMAKE_CUDA_ARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}"
+                         "-DWORKBOOK_SIMULATOR=${WORKBOOK_SIMULATOR}")
+set_tests_properties(plain_build PROPERTIES FIXTURES_SETUP plain_build)
+
 file(GLOB suite_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite_list IN LISTS suite_lists)
     get_filename_component(suite_folder "${suite_list}" DIRECTORY)

@@ -8,7 +8,7 @@ _workbook_commands='grade watch list hint solution reset run sim bench pack upda
 
 _workbook_options() {
     case $1 in
-    grade) echo --file --solution --backend --card --seed --json --html ;;
+    grade) echo --file --solution --backend --card --sizes --seed --early --json --html ;;
     list) echo --all --json ;;
     watch) echo --backend --card ;;
     hint) echo --review ;;
@@ -61,7 +61,7 @@ _workbook() {
     *:--backend:*) choices='sim gpu' ;;
     *:--card:*) choices='h100 a100 rtx4090 t4' ;;
     *:--seed:* | *:--budget:* | *:--memory:* | *:--jobs:* | *:--chapters:*) return ;;
-    *:--seeds:* | *:--only:* | *:--print:*) return ;;
+    *:--seeds:* | *:--sizes:* | *:--only:* | *:--print:*) return ;;
     *:--file:* | *:--html:* | *:--out:* | *:--gradebook:* | *:--course:* | *:--plot:* | \
         sim:--json:* | bench:--json:*) ;;
     :*:-*) choices='--help --version --course' ;;

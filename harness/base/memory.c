@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define UNKNOWN UINT64_MAX
@@ -98,4 +99,32 @@ uint64_t memory_kill_count(const char *root)
         count = number_after(groups->pdata[i], "memory.events", "\noom_kill ", count);
     }
     return count;
+}
+
+const char *memory_system_root(void)
+{
+    const char *root = g_getenv("WORKBOOK_SYSTEM_ROOT");
+    return root != NULL ? root : "/";
+}
+
+uint32_t memory_graders_at_once(void)
+{
+    const uint64_t bytes_each = UINT64_C(2) << 30;
+    const uint64_t fitting = memory_total_bytes(memory_system_root()) / bytes_each;
+    return (uint32_t)CLAMP(fitting, 1, g_get_num_processors());
+}
+
+uint64_t memory_usable_bytes(void)
+{
+    const uint64_t margin = UINT64_C(256) << 20;
+    uint64_t bytes =
+        MIN(memory_free_bytes(memory_system_root()), memory_total_bytes(memory_system_root()));
+    // Addresses go faster than pages: threads and untouched arrays take them too.
+    const int limits[] = {RLIMIT_AS, RLIMIT_DATA};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        struct rlimit limit;
+        if (getrlimit(limits[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+            bytes = MIN(bytes, limit.rlim_cur / 3);
+    }
+    return bytes - MIN(bytes, margin);
 }

@@ -1,6 +1,7 @@
 // `workbook check`: an author's test of one exercise, or of all.
 #include "author/check.h"
 #include "author/samples.h"
+#include "base/memory.h"
 #include "cli/choices.h"
 #include "report/wording.h"
 
@@ -91,7 +92,7 @@ static int run(const Context *context, int argc, char **argv)
         !choose_number("--seeds", seeds, 1, MOST_SEEDS, &request.seeds))
         return EXIT_USAGE;
     // Programs that share a card would spoil each other's times.
-    uint64_t at_once = request.backend == BACKEND_GPU ? 1 : g_get_num_processors();
+    uint64_t at_once = request.backend == BACKEND_GPU ? 1 : memory_graders_at_once();
     if (!choose_number("--jobs", jobs, 1, MOST_JOBS, &at_once))
         return EXIT_USAGE;
     request.jobs = (unsigned)at_once;

@@ -3,10 +3,13 @@
 #include "cli/outputs.h"
 #include "cli/standing.h"
 #include "course/progress.h"
+#include "grade/contract/chosen.h"
 #include "grade/grade.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/text.h"
+
+#include <unistd.h>
 
 extern const Command grade_command;
 
@@ -16,6 +19,8 @@ typedef struct {
     char *backend;
     char *card;
     char *seed;
+    char *sizes;
+    gboolean early;
     gboolean json;
     char *html;
 } Options;
@@ -27,6 +32,7 @@ static void options_clear(Options *options)
     g_free(options->backend);
     g_free(options->card);
     g_free(options->seed);
+    g_free(options->sizes);
     g_free(options->html);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -53,6 +59,33 @@ static bool match_files(const Exercise *exercise, char **files, const char **pat
         paths[index] = *file;
     }
     return true;
+}
+
+// Grading data that is broken is left for the grade to report.
+static bool check_sizes(const Context *context, const Exercise *exercise, const char *sizes)
+{
+    g_autoptr(Cases) cases = sizes != NULL ? cases_load(context->workspace, exercise, NULL) : NULL;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) trials = cases != NULL ? chosen_trials(cases, sizes, &error) : NULL;
+    return cases == NULL || trials != NULL || command_fail(false, "%s", error->message);
+}
+
+static bool wants_early_word(const Options *options)
+{
+    return !options->json && (options->early || isatty(STDOUT_FILENO));
+}
+
+static void print_small_result(const Finding *slowness)
+{
+    Writer writer = writer_start(text_style_for(stdout));
+    if (slowness == NULL)
+        writer_wrap(&writer, 0, INK_GREEN, "The small inputs pass. Trying large ones...");
+    else
+        writer_wrap(&writer, 0, INK_YELLOW,
+                    "The small inputs are right, but %s. Trying large ones...", slowness->message);
+    writer_end_line(&writer);
+    writer_print(&writer, stdout);
+    fflush(stdout);
 }
 
 static void print_result(const Context *context, const Result *result, bool as_json, bool is_own)
@@ -98,6 +131,10 @@ static int run(const Context *context, int argc, char **argv)
         card_option(&options.card),
         {"seed", 0, 0, G_OPTION_ARG_STRING, &options.seed, "Repeat the inputs of an earlier run",
          "N"},
+        {"sizes", 0, 0, G_OPTION_ARG_STRING, &options.sizes, "Also try a call of these sizes",
+         "A,B"},
+        {"early", 0, 0, G_OPTION_ARG_NONE, &options.early,
+         "Say how the small inputs went before the large ones run", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print the result as JSON", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &options.html, "Also write it as a web page", "OUT"},
         {0},
@@ -111,9 +148,13 @@ static int run(const Context *context, int argc, char **argv)
                             .exercise = exercise,
                             .paths = paths,
                             .policy = context->policy,
+                            .sizes = options.sizes,
+                            .on_small_result =
+                                wants_early_word(&options) ? print_small_result : NULL,
                             .has_seed = options.seed != NULL};
     if (!match_files(exercise, options.files, paths) ||
         !option_may_write("--html", options.html, result_page_output) ||
+        !check_sizes(context, exercise, options.sizes) ||
         !choose_solution(options.solution, &request.solution) ||
         !choose_backend(options.backend, &request.policy.backend) ||
         !choose_card(options.card, &request.policy.card) ||

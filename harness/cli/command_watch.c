@@ -83,7 +83,7 @@ static char **grade_arguments(const Watch *watch)
     const Context *context = watch->context;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, context->workspace->program, "grade", watch->exercise->name,
-                            NULL);
+                            "--early", NULL);
     if (watch->backend)
         g_strv_builder_add_many(words, "--backend", watch->backend, NULL);
     if (watch->card)

@@ -153,6 +153,7 @@ static bool read_limit(const Setting *setting, GError **error)
     } limits[] = {
         {"compile_seconds", &course->policy.compile_seconds},
         {"call_seconds", &course->policy.call_seconds},
+        {"large_milliseconds", &course->policy.large_milliseconds},
         {"card_megabytes", &course->policy.card_megabytes},
         {"submission_seconds", &course->allowance.seconds},
         {"memory_megabytes", &course->allowance.memory_megabytes},
@@ -167,8 +168,8 @@ static bool read_limit(const Setting *setting, GError **error)
         *limits[i].limit = (uint32_t)number;
         return true;
     }
-    return refuse("the keys here are compile_seconds, call_seconds, card_megabytes, "
-                  "submission_seconds, memory_megabytes and disk_megabytes",
+    return refuse("the keys here are compile_seconds, call_seconds, large_milliseconds, "
+                  "card_megabytes, submission_seconds, memory_megabytes and disk_megabytes",
                   error);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     uint32_t compile_seconds;           // for one compiler run
     uint32_t call_seconds;              // for the host code of one call, or one call on a GPU
     uint32_t card_megabytes;            // the simulated card's memory; 0 for all of its model's
-    Caps host_caps;                     // on what host code takes of the machine
+    uint32_t large_milliseconds; // the allowance for large inputs, as two cores would spend it
+    Caps host_caps;              // on what host code takes of the machine
 } Policy;
 
 Policy policy_default(void);

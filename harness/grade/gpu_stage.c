@@ -98,12 +98,6 @@ static void run_cases(GpuStage *stage, Judge *judge, CaseList cases)
         judge_trial(judge, *(const Trial *)cases.tests[i].initial_state, CALLS, NULL);
 }
 
-static bool is_open(const Evidence *evidence)
-{
-    return !evidence_shows_failure(evidence) && evidence->unfinished == NULL &&
-           evidence->grader_fault == NULL;
-}
-
 static void run_trials(void *data)
 {
     GpuStage *stage = data;
@@ -114,9 +108,9 @@ static void run_trials(void *data)
     dense_begin_keeping();
     // The small ones again too: they take no time here, and the card's arithmetic is the real one.
     run_cases(stage, &judge, stage->cases->lists.small);
-    if (is_open(&stage->evidence))
+    if (evidence_is_open(&stage->evidence))
         run_cases(stage, &judge, stage->cases->lists.large);
-    if (is_open(&stage->evidence) && !stage->is_called_off)
+    if (evidence_is_open(&stage->evidence) && !stage->is_called_off)
         speed_enter(stage->speed, &judge);
     dense_end_keeping();
 }

@@ -125,15 +125,17 @@ static void add_advice(const Exercise *exercise, Finding *finding)
 static char *kept_result_key(const Grading *grading)
 {
     const GradeRequest *request = grading->request;
-    if (request->sandbox != NULL || grading->gpu.works || !grading_may_go_on(grading))
+    if (request->sandbox != NULL || request->sizes != NULL || grading->gpu.works ||
+        !grading_may_go_on(grading))
         return NULL;
     const Policy *policy = &request->policy;
-    g_autofree char *purpose = g_strdup_printf(
-        "result %d %s %s %s %d %" G_GUINT64_FORMAT " %u %u %u %u", policy->allows_libraries,
-        request->exercise->name, policy->card->name,
-        grading->result->parts[PART_SPEED].why_not_checked, request->has_seed,
-        request->has_seed ? request->seed : 0, policy->card_megabytes, policy->call_seconds,
-        policy->host_caps.memory_megabytes, policy->host_caps.disk_megabytes);
+    g_autofree char *purpose =
+        g_strdup_printf("result %d %s %s %s %d %" G_GUINT64_FORMAT " %u %u %u %u %u",
+                        policy->allows_libraries, request->exercise->name, policy->card->name,
+                        grading->result->parts[PART_SPEED].why_not_checked, request->has_seed,
+                        request->has_seed ? request->seed : 0, policy->card_megabytes,
+                        policy->call_seconds, policy->large_milliseconds,
+                        policy->host_caps.memory_megabytes, policy->host_caps.disk_megabytes);
     g_autofree char *fingerprint = exercise_fingerprint(request->workspace, request->exercise);
     g_autofree char *sources = sources_hash(grading->result->sources);
     return cache_key(purpose, fingerprint, sources, NULL);
@@ -186,7 +188,8 @@ static bool judge_afresh(Grading *grading)
     g_autofree char *shortage = scratch_shortage();
     if (shortage != NULL)
         allow_for_shortage(result, shortage);
-    return is_worth_keeping(result) && grading->evidence->grader_fault == NULL &&
+    return is_worth_keeping(result) && !grading->was_short_of_memory &&
+           grading->evidence->grader_fault == NULL &&
            (shortage == NULL || result->verdict == VERDICT_PASS);
 }
 

@@ -1,6 +1,7 @@
-// The simulator's stage: correctness and safety on small inputs, then technique.
+// The simulator's stage: correctness and safety on small inputs, technique, and large inputs.
 #include "grade/grade.h"
 #include "grade/run/sim_card.h"
+#include "grade/sizes/sizes.h"
 #include "grade/stages.h"
 #include "grade/technique/technique.h"
 
@@ -40,13 +41,20 @@ void grade_on_simulator(Grading *grading)
         gpu_stage_begin_trials(grading);
     if (!is_counted && grading_may_go_on(grading))
         evidence_set_fault(grading->evidence, "%s", error->message);
-    if (profiles.counted == NULL)
-        return;
-    result->counted_example = trial_describe(&cases->counted);
-    result_add_profile(result, profiles.counted);
-    counts_append_all(result->textbook_counts, &textbook.counted);
-    if (grading_may_go_on(grading) && grading->was_simulated)
+    if (profiles.counted != NULL) {
+        result->counted_example = trial_describe(&cases->counted);
+        result_add_profile(result, profiles.counted);
+        counts_append_all(result->textbook_counts, &textbook.counted);
+    }
+    if (profiles.counted != NULL && evidence_is_open(grading->evidence))
         technique_judge(grading, build, &profiles, &textbook);
+    if (!evidence_is_open(grading->evidence))
+        return;
+    const GPtrArray *findings = grading->evidence->findings;
+    if (request->on_small_result != NULL)
+        request->on_small_result(findings->len > 0 ? findings->pdata[0] : NULL);
+    sizes_judge(grading, build, &profiles);
+    grading->was_simulated = !findings_have(findings, FINDING_UNSUPPORTED);
 }
 
 bool grade_record_textbook(const Workspace *workspace, const Exercise *exercise,

@@ -146,6 +146,9 @@ static bool read_texts(const json_t *json, Result *result)
 {
     result->reason = copy_at(json, "reason");
     result->counted_example = copy_at(json, "counted_example");
+    for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+        result->largest[coverage] =
+            copy_at(json_object_get(json, "largest"), coverage_name(coverage));
     result->program_output = copy_at(json, "program_output");
     const json_t *notes = json_object_get(json, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)

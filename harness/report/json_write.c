@@ -150,6 +150,14 @@ static json_t *map_to_json(const OutputMap *map)
                      "cells", text_to_json(map->cells));
 }
 
+static json_t *largest_to_json(const Result *result)
+{
+    json_t *json = json_object();
+    for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+        json_object_set_new(json, coverage_name(coverage), text_to_json(result->largest[coverage]));
+    return json;
+}
+
 json_t *result_to_json(const Result *result)
 {
     const bool has_score = result->verdict != VERDICT_ERROR;
@@ -169,6 +177,7 @@ json_t *result_to_json(const Result *result)
     json_object_set_new(json, "timing", timing_to_json(&result->timing));
     json_object_set_new(json, "findings", list_to_json(result->findings, finding_to_json));
     json_object_set_new(json, "notes", list_to_json(result->notes, note_to_json));
+    json_object_set_new(json, "largest", largest_to_json(result));
     json_object_set_new(json, "counted_example", text_to_json(result->counted_example));
     json_object_set_new(json, "kernels", list_to_json(result->kernels, row_to_json));
     json_object_set_new(json, "lines", list_to_json(result->lines, row_to_json));

@@ -73,6 +73,8 @@ void result_destroy(Result *result)
     g_ptr_array_unref(result->lines);
     g_array_unref(result->textbook_counts);
     g_free(result->counted_example);
+    for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+        g_free(result->largest[coverage]);
     g_ptr_array_unref(result->sources);
     output_map_destroy(result->map);
     g_free(result->program_output);
@@ -224,6 +226,12 @@ const char *medal_name(Medal medal)
 {
     static const char *const names[] = {"none", "bronze", "silver", "gold"};
     return names[medal];
+}
+
+const char *coverage_name(Coverage coverage)
+{
+    static const char *const names[COVERAGE_KINDS] = {"checked", "whole", "sampled"};
+    return names[coverage];
 }
 
 const char *part_name(PartKind part)

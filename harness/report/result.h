@@ -121,6 +121,14 @@ typedef struct {
     double student_ms, textbook_ms, tuned_ms, copy_ms;
 } Timing;
 
+// How much of a trial ran.
+typedef enum {
+    COVERAGE_CHECKED, // all of it, with every check
+    COVERAGE_WHOLE,   // all of it, with its output compared
+    COVERAGE_SAMPLED, // a few blocks of each launch
+    COVERAGE_KINDS,
+} Coverage;
+
 typedef struct {
     char *exercise; // its name; NULL for `workbook sim`
     char *chapter;  // the name of its folder, which is the same unless it is a step
@@ -140,8 +148,9 @@ typedef struct {
     GPtrArray *lines;        // of CountRow
     GArray *textbook_counts; // of Count: its totals for the call that `kernels` describes
     char *counted_example;   // that call: "width 256, height 128"
-    GPtrArray *sources;      // of Source
-    bool lists_headers;      // the student's own, among `sources`. Release 1.0 left them out.
+    char *largest[COVERAGE_KINDS]; // for `pass` and `slow`: the largest call that ran so
+    GPtrArray *sources;            // of Source
+    bool lists_headers;            // the student's own, among `sources`. Release 1.0 left them out.
     OutputMap *map;
     char *program_output; // the start of what the student's code printed
 } Result;
@@ -176,6 +185,7 @@ void output_map_destroy(OutputMap *map);
 const char *verdict_name(Verdict verdict);
 const char *finding_kind_name(FindingKind kind);
 const char *medal_name(Medal medal);
+const char *coverage_name(Coverage coverage);
 const char *part_name(PartKind part);
 bool finding_kind_from_name(const char *name, FindingKind *kind);
 

@@ -217,6 +217,11 @@ static void write_parts(Writer *writer, const Result *result)
         writer_put(writer, INK_PLAIN, "  medal");
         writer_wrap(writer, PART_COLUMN, INK_YELLOW, "%s", medal_name(result->medal));
     }
+    g_autofree char *sizes = sizes_summary(result);
+    if (sizes) {
+        writer_put(writer, INK_PLAIN, "  sizes");
+        writer_wrap(writer, PART_COLUMN, INK_PLAIN, "%s", sizes);
+    }
     g_autofree char *run = run_summary(result);
     writer_wrap(writer, INDENT, INK_DIM, "(%s)", run);
     write_timing(writer, result);

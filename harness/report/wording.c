@@ -140,6 +140,20 @@ char *part_summary(const Part *part)
     return g_strjoin(": ", "not checked", part->why_not_checked, NULL);
 }
 
+char *sizes_summary(const Result *result)
+{
+    char *const *largest = result->largest;
+    if (largest[COVERAGE_WHOLE] == NULL)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "right up to %s", largest[COVERAGE_WHOLE]);
+    if (largest[COVERAGE_CHECKED] != NULL)
+        g_string_append_printf(text, "; every check up to %s", largest[COVERAGE_CHECKED]);
+    if (largest[COVERAGE_SAMPLED] != NULL)
+        g_string_append_printf(text, "; a few blocks at %s", largest[COVERAGE_SAMPLED]);
+    return g_string_free(text, FALSE);
+}
+
 char *run_summary(const Result *result)
 {
     const bool on_gpu = g_strcmp0(result->backend, "gpu") == 0;

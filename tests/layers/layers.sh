@@ -33,7 +33,7 @@ grade/contract
 grade/run/child
 grade/run
 grade/judge
-grade/technique grade/speed
+grade/sizes grade/technique grade/speed
 grade
 author class/intake
 class/jobs

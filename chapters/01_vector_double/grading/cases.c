@@ -105,5 +105,6 @@ const Trial trials[] = {
     {&on_device, {(1 << 26) + 3}, LARGE}, // more than 65,535 full blocks
     {&on_device, {1 << 16}, COUNTED},
     {&on_device, {1 << 24}, PROBE},
+    {&on_host, {1 << 28}, EXTREME},
     {&on_device, {1 << 28}, BENCH | EXTREME},
 };

@@ -133,7 +133,7 @@ const Trial trials[] = {
     {&scan, {1025}, SMALL},
     {&scan, {2048}, SMALL},
     {&scan, {9003}, SMALL | CALLS_FAIL},
-    // With tiles of up to 256, the totals no longer fit in one. Larger ones meet that on a GPU.
+    // With tiles of up to 256, the totals no longer fit in one.
     {&scan, {66001}, SMALL},
     {&scan, {1027}, UNOPTIMISED},
     // Just past the squares of 1024, 4096 and 8192, and a size that is whole tiles at every level.

@@ -15,16 +15,9 @@
 // What is kept for this process, and for whatever else runs in the container.
 enum { RESERVED_MEGABYTES = 48, WATCH_MS = 100 };
 
-// Tests imitate a container with WORKBOOK_SYSTEM_ROOT.
-static const char *system_root(void)
-{
-    const char *root = g_getenv("WORKBOOK_SYSTEM_ROOT");
-    return root != NULL ? root : "/";
-}
-
 uint32_t container_megabytes(void)
 {
-    return (uint32_t)(memory_total_bytes(system_root()) >> 20);
+    return (uint32_t)(memory_total_bytes(memory_system_root()) >> 20);
 }
 
 // Memory can run out between two looks. The kernel then kills the largest of those that have
@@ -75,7 +68,7 @@ static char *watch(pid_t id, const char *folder, uint32_t seconds, int *status)
 
 char *container_run(ContainedWork work, void *context, const char *folder, uint32_t seconds)
 {
-    const uint64_t kills = memory_kill_count(system_root());
+    const uint64_t kills = memory_kill_count(memory_system_root());
     const pid_t id = start(work, context, folder);
     if (id < 0)
         return g_strdup_printf("the grader could not start: %s", g_strerror(errno));
@@ -84,7 +77,7 @@ char *container_run(ContainedWork work, void *context, const char *folder, uint3
     if (limit != NULL)
         return g_strdup_printf("it needed more than the %s that the autograder can give it", limit);
     // A program that was killed so reads as a crash, or as code that does not compile.
-    if (memory_kill_count(system_root()) != kills)
+    if (memory_kill_count(memory_system_root()) != kills)
         return g_strdup_printf("the autograder's %u MB of memory ran out", container_megabytes());
     if (WIFSIGNALED(status))
         return g_strdup_printf("the grader died: %s", g_strsignal(WTERMSIG(status)));

@@ -1,6 +1,7 @@
 // Finds the submissions that are left to grade, and gives them to this machine or to Slurm.
 #include "class/run/grading.h"
 
+#include "base/memory.h"
 #include "class/jobs/pool.h"
 #include "class/jobs/slurm.h"
 #include "class/run/outcome.h"
@@ -73,7 +74,7 @@ bool classroom_grade(Classroom *classroom, GError **error)
     classroom->graded = jobs->len;
     if (!options->uses_slurm)
         return pool_run(&classroom->rules, jobs,
-                        options->at_once > 0 ? options->at_once : g_get_num_processors(), error);
+                        options->at_once > 0 ? options->at_once : memory_graders_at_once(), error);
     g_autofree char *folder = classroom_path(classroom, "work/slurm");
     g_autofree char *course = course_to_text(options->course, classroom->exercises);
     const SlurmRequest request = {folder, course, options->at_once, options->slurm_options};

@@ -34,6 +34,9 @@ static char *job_folder(const Classroom *classroom, const Outcome *outcome)
     hash_add_text(hash, settings);
     if (has_card)
         hash_add_text(hash, rules->policy.card->name);
+    g_autofree char *large = g_strdup_printf("%u", rules->policy.large_milliseconds);
+    if (has_card)
+        hash_add_text(hash, large);
     if (rules->policy.allows_libraries)
         hash_add_text(hash, "libraries");
     hash_add_text(hash, outcome->grader.fingerprint);

@@ -123,6 +123,7 @@ static bool load_module(const Workspace *workspace, const Exercise *exercise, Ca
     *table = *(const TrialList *)symbol;
     if (!check_table(*table, path, error))
         return false;
+    cases->table = *table;
     cases->lists = (ChapterCases){
         .small = cases_for(cases, *table, SMALL),
         .unoptimised = cases_for(cases, *table, UNOPTIMISED),

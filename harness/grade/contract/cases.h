@@ -10,6 +10,7 @@
 typedef struct {
     // From a table, each CMocka case has its Trial as its initial state, and no function yet.
     ChapterCases lists;
+    TrialList table;   // empty for a chapter in release 1.0's form
     char *call_object; // the path of the object file that defines chapter_call
     char *prototypes;  // of the contract's functions, as CUDA, if no header declares them; or NULL
     Scratch *scratch;

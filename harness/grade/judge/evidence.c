@@ -19,6 +19,26 @@ void evidence_clear(Evidence *evidence)
     g_ptr_array_unref(evidence->notes);
     g_free(evidence->grader_fault);
     g_free(evidence->program_output);
+    for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+        g_free(evidence->largest[coverage].example);
+}
+
+// Takes `example`, which may be NULL.
+static void keep_larger(Evidence *evidence, Coverage coverage, char *example, uint64_t bytes)
+{
+    if (example == NULL || bytes <= evidence->largest[coverage].bytes) {
+        g_free(example);
+        return;
+    }
+    g_free(evidence->largest[coverage].example);
+    evidence->largest[coverage].example = example;
+    evidence->largest[coverage].bytes = bytes;
+}
+
+void evidence_note_size(Evidence *evidence, Coverage coverage, const Workload *workload)
+{
+    keep_larger(evidence, coverage, trial_describe(&workload->trial),
+                workload_largest_bytes(workload));
 }
 
 void evidence_set_fault(Evidence *evidence, const char *format, ...)
@@ -78,6 +98,9 @@ void evidence_absorb(Evidence *evidence, Evidence *other)
         evidence->unfinished = other->unfinished;
     if (evidence->program_output == NULL)
         evidence->program_output = g_steal_pointer(&other->program_output);
+    for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+        keep_larger(evidence, coverage, g_steal_pointer(&other->largest[coverage].example),
+                    other->largest[coverage].bytes);
 }
 
 static bool has_pattern(const Finding *finding, const char *pattern)
@@ -147,6 +170,13 @@ static bool findings_show_failure(const GPtrArray *findings)
 bool evidence_shows_failure(const Evidence *evidence)
 {
     return findings_show_failure(evidence->findings) || wrong_outputs_any(evidence->outputs);
+}
+
+bool evidence_is_open(const Evidence *evidence)
+{
+    return !evidence_shows_failure(evidence) && evidence->unfinished == NULL &&
+           evidence->grader_fault == NULL &&
+           !findings_have(evidence->findings, FINDING_UNSUPPORTED);
 }
 
 // Lower comes first: what can cause a later kind comes before it.
@@ -248,5 +278,7 @@ void evidence_conclude(Evidence *evidence, Result *result)
         result->reason = g_strdup("the simulator cannot run this code, and no GPU was used");
     } else {
         result->verdict = result->findings->len > 0 ? VERDICT_SLOW : VERDICT_PASS;
+        for (Coverage coverage = 0; coverage < COVERAGE_KINDS; coverage++)
+            result->largest[coverage] = g_steal_pointer(&evidence->largest[coverage].example);
     }
 }

@@ -11,6 +11,10 @@ typedef struct {
     char *grader_fault;     // why there can be no verdict
     char *program_output;
     uint64_t heaviest_call; // in warp instructions
+    struct {
+        char *example;
+        uint64_t bytes;
+    } largest[COVERAGE_KINDS]; // of the trials that passed
 } Evidence;
 
 Evidence evidence_empty(void);
@@ -28,10 +32,15 @@ void evidence_add_call(Evidence *evidence, GPtrArray *findings, const char *exam
 
 void evidence_set_fault(Evidence *evidence, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+void evidence_note_size(Evidence *evidence, Coverage coverage, const Workload *workload);
+
 bool findings_have(const GPtrArray *findings, FindingKind kind);
 
 // True if the submission is known to be wrong or unsafe.
 bool evidence_shows_failure(const Evidence *evidence);
+
+// True while more trials could change the verdict.
+bool evidence_is_open(const Evidence *evidence);
 
 // Moves everything into `result`, causes before effects, and sets the verdict.
 void evidence_conclude(Evidence *evidence, Result *result);

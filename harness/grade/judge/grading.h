@@ -12,10 +12,11 @@ typedef struct {
     const Cases *cases;
     Result *result;
     Evidence *evidence;
-    GPtrArray *warnings; // of Warning: nvcc's, from the first build
-    GpuStage *gpu_stage; // NULL where there is no GPU
-    Gpu gpu;             // works only on the `gpu` back end
-    bool was_simulated;  // the simulator ran the small cases to their end
+    GPtrArray *warnings;      // of Warning: nvcc's, from the first build
+    GpuStage *gpu_stage;      // NULL where there is no GPU
+    Gpu gpu;                  // works only on the `gpu` back end
+    bool was_simulated;       // the simulator ran the small cases to their end
+    bool was_short_of_memory; // so that a large trial was left out, or made smaller
 } Grading;
 
 // True while nothing has settled the verdict as `fail`, `todo` or `error`.

@@ -29,6 +29,13 @@ void judge_clear(Judge *judge)
         g_free(close_session(judge).output);
 }
 
+void judge_set_budget(Judge *judge, uint64_t budget)
+{
+    judge->spec.budget = budget;
+    if (judge->session != NULL)
+        session_set_budget(judge->session, budget);
+}
+
 static bool give_up(Judge *judge, const char *fault)
 {
     evidence_set_fault(judge->evidence, "%s", fault);
@@ -264,15 +271,21 @@ bool judge_trial(Judge *judge, Trial trial, unsigned calls, Profile **profile)
     }
     if (judge->session != NULL)
         session_release(judge->session);
+    if (is_clean && judge->spec.hooks != NULL && judge->spec.depth == SIM_DEPTH_CHECKED)
+        evidence_note_size(judge->evidence, COVERAGE_CHECKED, &workload);
+    if (is_clean)
+        evidence_note_size(judge->evidence, COVERAGE_WHOLE, &workload);
     return is_clean;
 }
 
-Profile *judge_shapes(Judge *judge, Trial trial)
+Profile *judge_unfilled(Judge *judge, Trial trial, SimSample *sample)
 {
     const Workload workload = workload_describe(trial);
     if (!judge_prepare(judge, &workload))
         return NULL;
     g_auto(CallReport) report = session_call(judge->session);
+    if (sample != NULL && report.profile != NULL)
+        *sample = report.profile->sample;
     const bool is_clean = judge_call_ending(judge, &workload, &report);
     if (judge->session != NULL)
         session_release(judge->session);

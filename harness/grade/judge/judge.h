@@ -8,7 +8,7 @@ typedef struct {
     SessionSpec spec;
     Evidence *evidence;
     uint64_t seed;
-    uint64_t room_bytes; // a trial that needs more device memory is left out
+    uint64_t room_bytes;      // a trial that needs more device memory is left out
     bool reverses_every_call; // otherwise only a trial's later calls run in reverse order
     // Kept from one trial to the next, as in a real program, until something goes wrong in it.
     Session *session;
@@ -17,6 +17,9 @@ typedef struct {
 
 void judge_clear(Judge *judge);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judge, judge_clear)
+
+// Of warp instructions, for each call from now on.
+void judge_set_budget(Judge *judge, uint64_t budget);
 
 // Opens the session if need be and makes the workload's buffers. False if the trial cannot go on.
 bool judge_prepare(Judge *judge, const Workload *workload);
@@ -31,5 +34,5 @@ bool judge_call_ending(Judge *judge, const Workload *workload, CallReport *repor
 // Makes `calls` calls, each on new data. If `profile` is not NULL, the caller gets the last one's.
 bool judge_trial(Judge *judge, Trial trial, unsigned calls, Profile **profile);
 
-// Makes one call in a session that runs no kernel. NULL if the call failed.
-Profile *judge_shapes(Judge *judge, Trial trial);
+// Makes one call with no data in its buffers. NULL if the call failed. `sample` may be NULL.
+Profile *judge_unfilled(Judge *judge, Trial trial, SimSample *sample);

@@ -9,3 +9,6 @@
 
 // What the cases find goes to the judge's evidence. CMocka's own report is not shown.
 void cases_run(Judge *judge, CaseList cases);
+
+// Of Trial: those that the cases would run. They last as long as `owner`.
+GArray *cases_list_trials(const Cases *owner, CaseList cases);

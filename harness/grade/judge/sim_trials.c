@@ -1,6 +1,7 @@
-// Everything that the simulator does with one program.
+// What the simulator does with any program: the small trials, and those that are counted.
 #include "grade/judge/sim_trials.h"
 
+#include "grade/judge/blank_trial.h"
 #include "grade/judge/origins.h"
 #include "grade/judge/run_cases.h"
 #include "grade/judge/sim_experiment.h"
@@ -14,78 +15,52 @@ void profiles_clear(Profiles *profiles)
 {
     g_clear_pointer(&profiles->counted, profile_destroy);
     g_clear_pointer(&profiles->probe, profile_destroy);
+    if (profiles->origins != NULL)
+        origins_clear(profiles->origins);
+    g_clear_pointer(&profiles->origins, g_free);
 }
 
 static bool is_sound_so_far(const Judge *judge)
 {
-    const Evidence *evidence = judge->evidence;
-    return !judge->has_stopped && !evidence_shows_failure(evidence) && !evidence->unfinished &&
-           evidence->grader_fault == NULL &&
-           !findings_have(evidence->findings, FINDING_UNSUPPORTED);
+    return !judge->has_stopped && evidence_is_open(judge->evidence);
 }
 
-// With no kernel run, host code that reads a result back sees nonsense, and what it then does is
-// not its fault. A launch's shape, or a failed call, is.
-static Profile *try_shapes(const Judge *model, Trial trial)
+static SessionSpec spec_for(const GradeRequest *request, const Build *build,
+                            const Profiles *profiles)
 {
-    const uint64_t large_card_bytes = (uint64_t)64 << 30;
-    g_auto(Evidence) seen = evidence_empty();
-    g_auto(Judge) judge = {.spec = model->spec, .evidence = &seen};
-    judge.spec.depth = SIM_DEPTH_SHAPES;
-    judge.spec.is_full_size = true;
-    judge.spec.memory_bytes = large_card_bytes;
-    Profile *profile = judge_shapes(&judge, trial);
+    return (SessionSpec){.build = build,
+                         .origins = profiles->origins,
+                         .sandbox = request->sandbox,
+                         .caps = request_caps(request),
+                         .seconds = request->policy.call_seconds,
+                         .hooks = &simulated_card,
+                         .memory_bytes = (uint64_t)request->policy.card_megabytes << 20};
+}
 
-    bool is_blamed = false;
-    while (seen.findings->len > 0) {
-        Finding *finding = g_ptr_array_steal_index(seen.findings, 0);
-        const bool is_certain = finding->site_count > 0 && (finding->kind == FINDING_LAUNCH_ERROR ||
-                                                            finding->kind == FINDING_API_ERROR);
-        is_blamed |= is_certain;
-        if (is_certain)
-            evidence_add(model->evidence, finding);
-        else
-            finding_destroy(finding);
-    }
-    // The largest sizes are a check like any other: if the machine prevents it, nothing passes.
-    g_autofree char *shortage = profile == NULL && !is_blamed ? scratch_shortage() : NULL;
-    if (seen.grader_fault != NULL || (shortage != NULL && seen.unfinished == NULL)) {
-        evidence_set_fault(model->evidence, "the largest sizes could not be checked, because %s",
-                           shortage != NULL ? shortage : seen.grader_fault);
-        return NULL;
-    }
-    g_autofree char *example = trial_describe(&trial);
-    const Workload workload = workload_describe(trial);
-    Finding *missing = origins_judge_call(model->spec.origins, &workload, profile, false);
-    if (missing != NULL)
-        evidence_add(model->evidence, missing);
-    if (seen.unfinished != NULL)
-        model->evidence->unfinished = seen.unfinished;
-    else if (profile == NULL && !is_blamed)
-        g_ptr_array_add(model->evidence->notes,
-                        g_strdup_printf("Not checked: the launches of `%s` with %s, since it does "
-                                        "not finish unless its kernels run.",
-                                        trial.function->name, example));
-    return profile;
+SessionSpec full_size_spec(const GradeRequest *request, const Build *build,
+                           const Profiles *profiles)
+{
+    SessionSpec spec = spec_for(request, build, profiles);
+    spec.is_full_size = true;
+    spec.memory_bytes = (uint64_t)build->card.memory_megabytes << 20;
+    return spec;
+}
+
+static Profile *probe(SessionSpec spec, Trial trial, Evidence *evidence)
+{
+    g_auto(Judge) judge = {.spec = spec, .evidence = evidence};
+    judge.spec.depth = SIM_DEPTH_SHAPES;
+    return judge_blank_trial(&judge, trial);
 }
 
 Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases, const Build *build,
                          uint64_t seed, uint64_t budget, Evidence *evidence)
 {
-    g_auto(Origins) origins = origins_create(request->exercise->settings, &request->policy);
-    g_auto(Judge) judge = {
-        .spec = {.build = build,
-                 .origins = &origins,
-                 .sandbox = request->sandbox,
-                 .caps = request_caps(request),
-                 .seconds = request->policy.call_seconds,
-                 .hooks = &simulated_card,
-                 .memory_bytes = (uint64_t)request->policy.card_megabytes << 20,
-                 .budget = budget},
-        .evidence = evidence,
-        .seed = seed,
-    };
-    Profiles profiles = {0};
+    const Origins origins = origins_create(request->exercise->settings, &request->policy);
+    Profiles profiles = {.origins = g_memdup2(&origins, sizeof origins)};
+    g_auto(Judge)
+        judge = {.spec = spec_for(request, build, &profiles), .evidence = evidence, .seed = seed};
+    judge_set_budget(&judge, budget);
     cases_run(&judge, cases->small);
     if (is_sound_so_far(&judge) && cases->counted.function != NULL) {
         judge.seed = COUNTED_SEED;
@@ -103,9 +78,7 @@ Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases,
     if (is_sound_so_far(&judge))
         experiment_settle_doubts(&judge);
     if (is_sound_so_far(&judge) && cases->probe.function != NULL)
-        profiles.probe = try_shapes(&judge, cases->probe);
-    for (size_t i = 0; i < cases->extremes.count && is_sound_so_far(&judge); i++)
-        profile_destroy(try_shapes(&judge, cases->extremes.trials[i]));
+        profiles.probe = probe(full_size_spec(request, build, &profiles), cases->probe, evidence);
     if (is_sound_so_far(&judge))
         simulate_failures(&judge, cases->failing);
     return profiles;

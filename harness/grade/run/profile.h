@@ -11,6 +11,7 @@ typedef struct {
     GArray *copies;   // of SimCopy, if only shapes were recorded
     GArray *lines;    // of SimLine
     SimSample sample;
+    uint64_t host_pages; // that the host code touched for the first time
     SimCounts total;
     SimJournal journal;
     uint64_t addresses[MAX_BUFFERS]; // of the workload's buffers

@@ -17,6 +17,9 @@ typedef struct {
     Policy policy;
     bool has_seed; // otherwise the seed is fresh
     uint64_t seed;
+    const char *sizes; // "64,48": one more trial. May be NULL.
+    // Told what the small inputs showed, if large ones follow. May be NULL.
+    void (*on_small_result)(const Finding *slowness);
     const Sandbox *sandbox; // may be NULL. With one, nothing of the student's enters the cache.
 } GradeRequest;
 

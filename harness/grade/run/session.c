@@ -240,6 +240,11 @@ void session_reverse_next_call(Session *session)
     session->reverses_next_call = session->card != NULL;
 }
 
+void session_set_budget(Session *session, uint64_t budget)
+{
+    session->spec.budget = budget;
+}
+
 CallReport session_call(Session *session)
 {
     const Workload *workload = session->workload;
@@ -265,6 +270,8 @@ CallReport session_call(Session *session)
         session->spec.hooks->end_call(session->card, outputs, &report);
     if (report.profile != NULL)
         memcpy(report.profile->addresses, session->addresses, sizeof session->addresses);
+    if (report.profile != NULL && report.has_returned)
+        report.profile->host_pages = report.reply.new_pages;
     return report;
 }
 

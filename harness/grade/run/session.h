@@ -86,6 +86,7 @@ void session_write_part(Session *session, size_t index, size_t offset, const voi
                         size_t length);
 
 CallReport session_call(Session *session);
+void session_set_budget(Session *session, uint64_t budget);
 
 // A simulated card runs the blocks and warps of the next call in reverse order.
 void session_reverse_next_call(Session *session);

@@ -92,7 +92,6 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
 
     const ExecObserver observers[] = {
-        card->sampling ? sampling_observer(card->sampling) : (ExecObserver){.context = host},
         traffic_observer(traffic),
         order_observer(&order),
         races_observer(races),
@@ -101,7 +100,7 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
         diarist_observer(watch),
         barriers_observer(watch),
         skips_observer(skips),
-        undefined_observer(watch),
+        card->sampling ? sampling_observer(card->sampling) : undefined_observer(watch),
         {.context = host, .print = on_print, .progress = on_progress},
         {0},
     };
