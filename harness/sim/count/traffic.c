@@ -242,9 +242,10 @@ static void on_executed(void *context, ExecSite site, const ExecSiteCounts *coun
     add(traffic, line, SIM_COUNT_DIVERGENT_BRANCHES, counts->divergent_branches);
     add(traffic, line, SIM_COUNT_BARRIERS, counts->barriers);
     add(traffic, line, SIM_COUNT_SHUFFLES, counts->shuffles);
-    // ptxas may yet find registers for what the PTX keeps in local memory.
+    // ptxas may yet find registers for what the PTX keeps in local memory. That is free only at a
+    // fixed place: with an index, each access has to choose among all of the array's registers.
     const SimResources *resources = &traffic->record->resources;
-    if (resources->stack_bytes > 0 || resources->registers == 0)
+    if (counts->is_indexed || resources->stack_bytes > 0 || resources->registers == 0)
         add(traffic, line, SIM_COUNT_LOCAL_BYTES, counts->local_bytes);
 }
 

@@ -166,6 +166,7 @@ typedef struct {
     uint64_t barriers; // arrivals of a warp at a block's barrier
     uint64_t shuffles;
     uint64_t local_bytes; // of loads and stores that name local memory, summed over lanes
+    bool is_indexed;      // where they go is not known when compiling
 } ExecSiteCounts;
 
 // Any callback may be NULL. What ends a launch (a trap, the budget) is in its ExecOutcome.

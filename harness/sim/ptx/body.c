@@ -3,6 +3,7 @@
 
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/decoder.h"
+#include "sim/ptx/locals.h"
 #include "sim/ptx/order.h"
 #include "sim/ptx/registers.h"
 #include "sim/ptx/steering.h"
@@ -280,6 +281,7 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
     g_hash_table_unref(decoder.constants);
     g_string_free(decoder.scratch, TRUE);
     mark_unused_results(body);
+    ptx_mark_indexed_locals(body);
     ptx_rank_instructions((PtxInstruction *)body->instructions->data, body->instructions->len);
     ptx_mark_steering_branches((PtxInstruction *)body->instructions->data, body->instructions->len);
     ptx_share_registers(body);

@@ -219,6 +219,7 @@ typedef enum {
     PTX_FLAG_HINT = 1 << 18,          // a modifier that changes no result, such as .nc
     PTX_FLAG_UNCACHED = 1 << 19,      // .cg and .cv, which go past the multiprocessor's cache
     PTX_FLAG_STEERS = 1 << 24,        // a branch that decides who comes to a barrier: steering.h
+    PTX_FLAG_INDEXED = 1 << 25,       // a local address that is worked out as it runs: locals.h
 } PtxFlag;
 
 typedef enum {

@@ -180,15 +180,16 @@ void exec_report_tallies(ExecRun *run)
             ExecTally *const tally = &context->tallies[index];
             if (tally->warp_instructions == 0)
                 continue;
-            const PtxOp op = context->code->instructions[index].op;
+            const PtxInstruction *instruction = &context->code->instructions[index];
+            const PtxOp op = instruction->op;
             const ExecSiteCounts counts = {
                 .warp_instructions = tally->warp_instructions,
                 .thread_instructions = tally->thread_instructions,
                 .divergent_branches = tally->divergent_branches,
                 .barriers = op == PTX_OP_BARRIER ? tally->warp_instructions : 0,
                 .shuffles = op == PTX_OP_SHFL ? tally->warp_instructions : 0,
-                .local_bytes = local_bytes_of(&context->code->instructions[index]) *
-                               tally->thread_instructions};
+                .local_bytes = local_bytes_of(instruction) * tally->thread_instructions,
+                .is_indexed = (instruction->flags & PTX_FLAG_INDEXED) != 0};
             EXEC_ANNOUNCE(run, executed, context->first_site + index, &counts);
             *tally = (ExecTally){0};
         }
