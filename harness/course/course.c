@@ -243,6 +243,9 @@ static Course *course_create(void)
 {
     Course *course = g_new0(Course, 1);
     course->policy = policy_default();
+#ifdef __SANITIZE_ADDRESS__
+    course->policy.large_milliseconds = 100; // the tests' build takes ten times as long over them
+#endif
     course->allowance = (Allowance){.seconds = 900,
                                     .memory_megabytes = course->policy.host_caps.memory_megabytes,
                                     .disk_megabytes = course->policy.host_caps.disk_megabytes};

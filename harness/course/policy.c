@@ -1,13 +1,6 @@
 // Turns a verdict into marks.
 #include "course/policy.h"
 
-// This keeps a pass within five times nvcc's time. A sanitized grader is too slow for real sizes.
-#ifdef __SANITIZE_ADDRESS__
-enum { LARGE_MILLISECONDS = 100 };
-#else
-enum { LARGE_MILLISECONDS = 2200 };
-#endif
-
 Policy policy_default(void)
 {
     return (Policy){
@@ -16,7 +9,7 @@ Policy policy_default(void)
         .weights = {[PART_CORRECTNESS] = 60, [PART_TECHNIQUE] = 25, [PART_SPEED] = 15},
         .compile_seconds = 180,
         .call_seconds = 10,
-        .large_milliseconds = LARGE_MILLISECONDS,
+        .large_milliseconds = 2200, // keeps a pass within five times nvcc's time
         .host_caps = DEFAULT_CAPS,
     };
 }
