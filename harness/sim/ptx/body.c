@@ -284,6 +284,8 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
     ptx_mark_indexed_locals(body);
     ptx_rank_instructions((PtxInstruction *)body->instructions->data, body->instructions->len);
     ptx_mark_steering_branches((PtxInstruction *)body->instructions->data, body->instructions->len);
+    body->unshared = g_array_copy(body->instructions);
+    body->unshared_register_count = body->register_count;
     ptx_share_registers(body);
     return body;
 }
@@ -291,6 +293,7 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
 void ptx_body_destroy(PtxBody *body)
 {
     g_array_unref(body->instructions);
+    g_array_unref(body->unshared);
     g_array_unref(body->constants);
     g_array_unref(body->lines);
     g_array_unref(body->calls);

@@ -96,6 +96,7 @@ typedef struct {
 
 typedef struct {
     GArray *instructions; // of PtxInstruction; the last is an unguarded ret
+    GArray *unshared;     // the same, with PTX's own registers, for following one value
     GArray *constants;    // of PtxConstant
     GArray *lines;        // of PtxLine
     GArray *calls;        // of PtxCall
@@ -103,6 +104,7 @@ typedef struct {
     GPtrArray *complaints;
     GPtrArray *references; // the PtxSymbols that it names
     uint32_t register_count;
+    uint32_t unshared_register_count;
     uint32_t unset_register_count; // those right after the sink may be read before any write
     uint32_t local_bytes;
     uint32_t parameter_bytes; // a device function's own, then those of the calls that it makes

@@ -71,6 +71,28 @@ CASE(one_look_is_no_wait)
     peek_then_store<<<8, 1>>>(count.d, out.d);
 }
 
+// The load's result can take the register of a value that a branch has just used.
+__global__ void peek_if_asked(int *count, int *out, int peeks)
+{
+    if (threadIdx.x != 0)
+        return;
+    if (!IS_HIGHEST) {
+        atomicAdd(count, 1);
+        return;
+    }
+    if (peeks)
+        // OPTIMISED race/blocks: a_look_after_a_branch_is_no_wait
+        out[1] = *(volatile int *)count;
+    // OPTIMISED race/blocks: a_look_after_a_branch_is_no_wait
+    *count = 100;
+}
+
+CASE(a_look_after_a_branch_is_no_wait)
+{
+    Ints count(1), out(2);
+    peek_if_asked<<<8, 32>>>(count.d, out.d, 1);
+}
+
 // Each warp waits for itself, so that far more threads have polled than a cell has slots.
 __global__ void wait_then_read(int *count, int *out)
 {

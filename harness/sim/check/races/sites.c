@@ -45,7 +45,7 @@ SiteFacts *sites_study(const Sites *sites, ExecSite site)
         return facts;
     const ExecSiteCode code = exec_site_code(sites->device, site);
     const PtxInstruction *instruction =
-        &g_array_index(code.function->body->instructions, PtxInstruction, code.index);
+        &g_array_index(code.function->body->unshared, PtxInstruction, code.index);
     facts->is_studied = true;
     facts->is_uncached = (instruction->flags & PTX_FLAG_UNCACHED) != 0;
     facts->use = uses_of_results(uses_around(sites, code), instruction);

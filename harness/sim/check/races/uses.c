@@ -20,7 +20,7 @@ typedef struct {
 
 static const PtxInstruction *instruction_at(const Flow *flow, guint index)
 {
-    return &g_array_index(flow->body->instructions, PtxInstruction, index);
+    return &g_array_index(flow->body->unshared, PtxInstruction, index);
 }
 
 static Arrays arrays_at(uint64_t address)
@@ -134,9 +134,8 @@ static void follow_values(Flow *flow, const PtxInstruction *instruction)
 ValueUse uses_of_call(const uint8_t *uses, const PtxBody *body, uint32_t index)
 {
     ValueUse use = USE_DATA;
-    while (++index < body->instructions->len) {
-        const PtxInstruction *instruction =
-            &g_array_index(body->instructions, PtxInstruction, index);
+    while (++index < body->unshared->len) {
+        const PtxInstruction *instruction = &g_array_index(body->unshared, PtxInstruction, index);
         if (instruction->op == PTX_OP_CALL)
             break;
         if (instruction->op == PTX_OP_LD && instruction->space == PTX_SPACE_PARAM &&
@@ -149,24 +148,24 @@ ValueUse uses_of_call(const uint8_t *uses, const PtxBody *body, uint32_t index)
 uint8_t *uses_find(const PtxFunction *function, ValueUse of_returned)
 {
     const PtxBody *body = function->body;
-    g_autofree Arrays *points_into = g_new0(Arrays, body->register_count);
+    g_autofree Arrays *points_into = g_new0(Arrays, body->unshared_register_count);
     Flow flow = {.function = function,
                  .body = body,
                  .of_returned = of_returned,
-                 .uses = g_new0(uint8_t, body->register_count),
+                 .uses = g_new0(uint8_t, body->unshared_register_count),
                  .points_into = points_into};
     // Another function may read what this one leaves in shared memory.
     if (!function->is_kernel || body->calls->len > 0)
         flow.read_as[USE_CHECKED] = UINT64_MAX;
     do {
         flow.has_changed = false;
-        for (guint i = 0; i < body->instructions->len; i++)
+        for (guint i = 0; i < body->unshared->len; i++)
             follow_pointers(&flow, instruction_at(&flow, i));
     } while (flow.has_changed);
     do {
         flow.has_changed = false;
         flow.of_later_loads = flow.of_loads_past_a_barrier = USE_DATA;
-        for (guint i = body->instructions->len; i-- > 0;)
+        for (guint i = body->unshared->len; i-- > 0;)
             follow_values(&flow, instruction_at(&flow, i));
     } while (flow.has_changed);
     return flow.uses;

@@ -17,5 +17,5 @@ uint8_t *uses_find(const PtxFunction *function, ValueUse of_returned);
 // What is made of the value that the call at this index returns.
 ValueUse uses_of_call(const uint8_t *uses, const PtxBody *body, uint32_t index);
 
-// The most that is made of any of an instruction's results.
+// The most that is made of any of the results of an instruction from the body's `unshared`.
 ValueUse uses_of_results(const uint8_t *uses, const PtxInstruction *instruction);

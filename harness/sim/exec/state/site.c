@@ -64,8 +64,9 @@ static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
     if (code)
         return code;
     const PtxBody *const body = ptx_function_body(device->program, function);
-    const uint64_t bytes = body->instructions->len * (sizeof(PtxInstruction) + sizeof(ExecStep)) +
-                           body->constants->len * sizeof(ExecVector);
+    const uint64_t bytes =
+        body->instructions->len * (2 * sizeof(PtxInstruction) + sizeof(ExecStep)) +
+        body->constants->len * sizeof(ExecVector);
     if (!room_take(exec_memory_room(device->memory), bytes))
         return NULL;
     ExecVector *const constants = exec_aligned_create(body->constants->len * sizeof(ExecVector));
@@ -139,10 +140,10 @@ ExecSiteCode exec_site_code(const ExecDevice *device, ExecSite site)
 {
     const ExecContext *const context = exec_site_context(device, site);
     const ExecContext *const caller = context->caller;
-    return (ExecSiteCode){
-        context->code->function, site - context->first_site,
-        caller ? caller->first_site + (ExecSite)(context->call - caller->code->instructions)
-               : EXEC_NO_SITE};
+    return (ExecSiteCode){context->code->function, site - context->first_site,
+                          caller ? caller->first_site +
+                                       (ExecSite)(context->call - caller->code->instructions)
+                                 : EXEC_NO_SITE};
 }
 
 const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site)
