@@ -146,6 +146,10 @@ static const Advice advice[] = {
      "or a ticket can arrive before its data. `__threadfence()` holds the order for the whole GPU.",
      "Which access must be complete before the signal is given, and which must not begin until it "
      "has been seen?"},
+    {FINDING_RACE, "read-only",
+     "`__ldg` and a `const __restrict__` pointer both promise that the kernel never changes the "
+     "bytes. A cache may then keep the old ones, and no barrier or fence refreshes it.",
+     "Which makes that promise on this line, and can the read do without it?"},
     {FINDING_RACE, "stream",
      "Launches and asynchronous copies return before their work is done, and work in different "
      "streams may run in any order.",

@@ -62,6 +62,7 @@ typedef struct {
     uint32_t failed_lanes; // atomics: lanes whose compare-and-swap wrote nothing
     bool result_is_unused; // atomics: nothing reads the old value
     bool is_compare_and_swap;
+    bool is_noncoherent; // a load through the read-only cache
 } ExecAccess;
 
 // Whether lane l is at offsets[0] + l * stride all through the warp.

@@ -216,8 +216,9 @@ typedef enum {
     PTX_FLAG_NEGATED = 1 << 15,       // the predicate among the sources has a `!`
     PTX_FLAG_IN_FRAME = 1 << 16,      // `offset` counts from the running call's part of the stack
     PTX_FLAG_RESULT_UNUSED = 1 << 17, // no instruction reads result 0
-    PTX_FLAG_HINT = 1 << 18,          // a modifier that changes no result, such as .nc
+    PTX_FLAG_HINT = 1 << 18,          // a modifier that changes no result, such as .cs
     PTX_FLAG_UNCACHED = 1 << 19,      // .cg and .cv, which go past the multiprocessor's cache
+    PTX_FLAG_NONCOHERENT = 1 << 20,   // .nc, which reads through the read-only cache
     PTX_FLAG_STEERS = 1 << 24,        // a branch that decides who comes to a barrier: steering.h
     PTX_FLAG_INDEXED = 1 << 25,       // a local address that is worked out as it runs: locals.h
 } PtxFlag;

@@ -66,6 +66,21 @@ static bool apply_type(PtxInstruction *instruction, PtxType type)
     return false;
 }
 
+// `max.s16x2` is `vmax2.s32.s32.s32` by a newer name, and so on.
+static bool apply_halves(PtxInstruction *instruction, PtxType type)
+{
+    const PtxOp op = instruction->op;
+    if ((op != PTX_OP_ADD && op != PTX_OP_MIN && op != PTX_OP_MAX) || instruction->type)
+        return false;
+    instruction->mode = op == PTX_OP_ADD   ? PTX_MODE_ADD
+                        : op == PTX_OP_MIN ? PTX_MODE_MIN
+                                           : PTX_MODE_MAX;
+    instruction->op = PTX_OP_VIDEO;
+    instruction->elements = 2;
+    instruction->type = instruction->source_type = instruction->third_type = type;
+    return true;
+}
+
 static bool apply_modifier(PtxInstruction *instruction, const PtxMnemonic *mnemonic,
                            const PtxModifier *modifier)
 {
@@ -96,6 +111,8 @@ static bool apply_modifier(PtxInstruction *instruction, const PtxMnemonic *mnemo
     case PTX_MODIFIER_VECTOR:
         instruction->elements = (uint8_t)value;
         return instruction->op == PTX_OP_LD || instruction->op == PTX_OP_ST;
+    case PTX_MODIFIER_HALVES:
+        return apply_halves(instruction, (PtxType)value);
     case PTX_MODIFIER_FLAG:
         instruction->flags |= value;
         return true;

@@ -118,7 +118,7 @@ static const PtxMnemonic mnemonics[] = {
     ROW("cvta", CVTA, "ds", POINTERS, PLAIN, PTX_FLAG_TO_SPACE),
     ROW("isspacep", ISSPACEP, "ds", UNTYPED, PLAIN, 0),
     ROW("activemask", ACTIVEMASK, "d", TYPE(B32), PLAIN, 0),
-    ROW("ld", LD, "Da?s", VALUES | BYTES, PLAIN, CACHING),
+    ROW("ld", LD, "Da?s", VALUES | BYTES, PLAIN, CACHING | PTX_FLAG_NONCOHERENT),
     ROW("ldu", LD, "Da", VALUES | BYTES, PLAIN, 0),
     ROW("st", ST, "aS", VALUES | BYTES, PLAIN, CACHING),
     ROW("atom", ATOM, "das?s", VALUES, UPDATES, HINT),
@@ -199,6 +199,7 @@ static const PtxModifier modifiers[] = {
     SCOPE(".cta", BLOCK), SCOPE(".cluster", BLOCK), SCOPE(".gpu", DEVICE), SCOPE(".gl", DEVICE),
     SCOPE(".sys", SYSTEM),
 
+    {".u16x2", PTX_MODIFIER_HALVES, PTX_TYPE_U32}, {".s16x2", PTX_MODIFIER_HALVES, PTX_TYPE_S32},
     {".v2", PTX_MODIFIER_VECTOR, 2}, {".v4", PTX_MODIFIER_VECTOR, 4},
 
     F(".ftz", FTZ), F(".sat", SAT), F(".approx", APPROX), F(".cc", CARRY_OUT), F(".NaN", KEEP_NAN),
@@ -206,7 +207,7 @@ static const PtxModifier modifiers[] = {
     F(".sync", SYNC), F(".aligned", ALIGNED), F(".arrive", ARRIVE),
 
     F(".wrap", HINT), F(".full", HINT), F(".noftz", HINT), F(".red", HINT), F(".mmio", HINT),
-    F(".nc", HINT), F(".ca", HINT), F(".cs", HINT), F(".lu", HINT),
+    F(".nc", NONCOHERENT), F(".ca", HINT), F(".cs", HINT), F(".lu", HINT),
     F(".cg", UNCACHED), F(".cv", UNCACHED),
     F(".wb", HINT), F(".wt", HINT), F(".L1", HINT), F(".L2", HINT),
     F(".L1::evict_normal", HINT), F(".L1::evict_unchanged", HINT), F(".L1::evict_first", HINT),

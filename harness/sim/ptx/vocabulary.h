@@ -16,6 +16,7 @@ typedef enum {
     PTX_MODIFIER_ORDER,
     PTX_MODIFIER_SCOPE,
     PTX_MODIFIER_VECTOR,
+    PTX_MODIFIER_HALVES, // a word of this type holds two integers
     PTX_MODIFIER_FLAG,
 } PtxModifierKind;
 

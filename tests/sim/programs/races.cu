@@ -317,3 +317,36 @@ CASE(outside_a_named_barrier)
     Ints out(32);
     hand_over<<<1, 96>>>(out.d, 64);
 }
+
+__global__ void read_only_after_a_write(int *data, int *out, unsigned from)
+{
+    data[63 - threadIdx.x] = 7;
+    __syncthreads();
+    // FAULT race/read-only: read_only_load_of_a_write
+    out[threadIdx.x] = __ldg(&data[from + threadIdx.x]);
+}
+
+CASE(read_only_load_of_a_write) // SAYS read-only load
+{
+    Ints data(128), out(64);
+    read_only_after_a_write<<<1, 64>>>(data.d, out.d, 0);
+}
+
+CASE(read_only_load_beside_a_write)
+{
+    Ints data(128), out(63);
+    read_only_after_a_write<<<1, 63>>>(data.d, out.d, 64);
+}
+
+__global__ void double_in_place(int *data)
+{
+    data[threadIdx.x] = 2 * __ldg(&data[threadIdx.x]) + 1;
+}
+
+CASE(read_only_load_before_a_write)
+{
+    Ints data(64);
+    double_in_place<<<1, 64>>>(data.d);
+    double_in_place<<<1, 64>>>(data.d);
+    CHECK(data[9] == 3);
+}

@@ -5,6 +5,7 @@
 #include "sim/check/races/footprints.h"
 #include "sim/check/races/report.h"
 #include "sim/check/races/runs.h"
+#include "sim/check/races/stale.h"
 #include "sim/check/races/strong.h"
 
 Races *races_start(Watch *watch, Order *order)
@@ -58,6 +59,8 @@ __attribute__((noinline)) static void visit_request(Races *races, const ExecAcce
     order_enter(races->order, access->by.block);
     if (order_is_exhausted(races->order))
         return;
+    if (access->is_noncoherent)
+        stale_visit(races, access);
     if (access->order != PTX_ORDER_WEAK) {
         strong_visit(races, access);
     } else if (!access->region) {

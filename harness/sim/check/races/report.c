@@ -25,12 +25,13 @@ void race_report_add(const Visit *visit, Stamp earlier, Role role, bool is_same_
                    .roles = {role, visit->role},
                    .distance = distance,
                    .is_same_value = is_same_value,
+                   .is_stale = visit->access->is_noncoherent && precedes_visit(visit, earlier),
                    .space = visit->access->space,
                    .region = phrase_region(visit->shadow->region),
                    .offset = visit->access->offsets[visit->lane],
                    .size = visit->access->size,
                    .count = race->count};
-    if (!is_same_value)
+    if (!is_same_value && !race->is_stale)
         race->fences = signals_explain(&races->signals, visit->access->by.block, earlier,
                                        visit->stamp, role_is_strong(visit->role));
 }
@@ -59,6 +60,11 @@ static void word_race(const Watch *watch, SimFinding *finding, const Race *race)
                          space, watch->record->kernel);
         finding_detail(finding, "%s write %s of %s in no fixed order, but they agree on the value.",
                        pairs[race->distance], bytes.text, race->region.text);
+    } else if (race->is_stale) {
+        finding_headline(finding, "a read-only load of what the same launch of `%s` wrote",
+                         watch->record->kernel);
+        finding_detail(finding, "a thread writes %s of %s, and the read may not see it.",
+                       bytes.text, race->region.text);
     } else {
         finding_headline(finding, "race on %s memory in `%s`", space, watch->record->kernel);
         finding_detail(finding, "%s use %s of %s in no fixed order.", pairs[race->distance],
@@ -105,7 +111,7 @@ static bool is_librarys_own(const Races *races, const Race *race)
     for (int side = 0; side < 2; side++)
         if (exec_site_location(races->watch->checks->device, stamp_site(race->stamps[side])).file)
             return false;
-    return race->is_same_value || races->has_polls || races->order->has_fences;
+    return race->is_same_value || race->is_stale || races->has_polls || races->order->has_fences;
 }
 
 // A stale first guess only costs a compare-and-swap of the same word another try. That holds if the
@@ -122,6 +128,8 @@ static const char *variety_of(const Race *race)
 {
     if (race->is_same_value)
         return "same-value";
+    if (race->is_stale)
+        return "read-only";
     if (race->fences.signal)
         return "fence";
     if (race->distance == APART_WARPS)
@@ -131,7 +139,7 @@ static const char *variety_of(const Race *race)
 
 static bool is_volatile_race(const Races *races, const Race *race)
 {
-    return !race->is_same_value &&
+    return !race->is_same_value && !race->is_stale &&
            (sites_facts(&races->sites, stamp_site(race->stamps[0]))->is_volatile ||
             sites_facts(&races->sites, stamp_site(race->stamps[1]))->is_volatile);
 }
@@ -174,7 +182,7 @@ void race_report_all(const Races *races)
 {
     const Watch *watch = races->watch;
     const GPtrArray *found = races->found;
-    for (int distance = APART_BLOCKS; distance >= APART_LANES; distance--) {
+    for (int distance = APART_BLOCKS; distance >= APART_NOT; distance--) {
         for (guint i = 0; i < found->len; i++) {
             const Race *race = g_ptr_array_index(found, i);
             if ((int)race->distance == distance)

@@ -14,6 +14,7 @@ typedef struct {
     Role roles[2];
     Distance distance;
     bool is_same_value;
+    bool is_stale; // they are in order, but the later reads through the read-only cache
     MissingFences fences;
     PtxSpace space;
     Phrase region;

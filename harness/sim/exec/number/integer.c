@@ -129,6 +129,8 @@ static uint64_t video(const PtxInstruction *instruction, uint64_t a, uint64_t b,
             video_operation(instruction, part_of(a, i, bits, a_type), part_of(b, i, bits, b_type));
         if (instruction->flags & PTX_FLAG_SAT)
             part = CLAMP(part, is_signed ? -highest - 1 : 0, highest);
+        if (instruction->flags & PTX_FLAG_RELU)
+            part = MAX(part, 0);
         result = merges ? exec_merge(instruction->second_mode, PTX_TYPE_S64, result, (uint64_t)part)
                         : result | ((uint64_t)part & exec_low_bits(bits)) << (i * bits);
     }

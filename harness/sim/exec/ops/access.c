@@ -1,7 +1,7 @@
 // Loads, stores and copies, lane by lane. Each moves the states of the bytes along with the bytes.
 #include "sim/exec/ops/access.h"
 
-#include "sim/exec/ops/whole.h"
+#include "sim/exec/ops/layout.h"
 #include "sim/exec/state/undefined.h"
 
 #include <string.h>

@@ -6,10 +6,6 @@
 // Resolves the address of the running instruction, which must be defined.
 void exec_resolve_operand(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, uint32_t size);
 
-// For `ld` and `st`.
-ExecHandler *exec_choose_access(const PtxFunction *function, const PtxInstruction *instruction,
-                                ExecVectorSet set);
-
 // These take any request, with its faults and its undefined values.
 ExecHandler exec_load_by_lane, exec_store_by_lane;
 ExecHandler exec_copy; // cp.async

@@ -2,7 +2,7 @@
 #include "sim/exec/ops/atomic.h"
 
 #include "sim/exec/ops/access.h"
-#include "sim/exec/ops/whole.h"
+#include "sim/exec/ops/layout.h"
 #include "sim/exec/state/undefined.h"
 
 #include <math.h>

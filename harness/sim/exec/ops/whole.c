@@ -2,6 +2,7 @@
 #include "sim/exec/ops/whole.h"
 
 #include "sim/exec/ops/access.h"
+#include "sim/exec/ops/layout.h"
 
 EXEC_INLINE void keep_rows(ExecRun *run, const ExecSpan *span)
 {

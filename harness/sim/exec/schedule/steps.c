@@ -5,6 +5,7 @@
 #include "sim/exec/ops/arithmetic.h"
 #include "sim/exec/ops/atomic.h"
 #include "sim/exec/ops/special.h"
+#include "sim/exec/ops/whole.h"
 
 static void fence(ExecRun *run)
 {

@@ -6,7 +6,7 @@
 #include "sim/exec/ops/call.h"
 #include "sim/exec/ops/collective.h"
 #include "sim/exec/ops/exchange.h"
-#include "sim/exec/ops/whole.h"
+#include "sim/exec/ops/layout.h"
 #include "sim/exec/schedule/steps.h"
 #include "sim/exec/state/budget.h"
 #include "sim/exec/state/undefined.h"
