@@ -74,7 +74,9 @@ bool machine_launch(Machine *machine, uint32_t blocks, uint32_t threads)
                                .block = {threads, 1, 1},
                                .dynamic_shared_bytes = 256,
                                .parameters = (const uint8_t *)parameters,
-                               .budget = machine->budget};
+                               .budget = machine->budget,
+                               .is_unchecked = machine->workers > 0,
+                               .workers = machine->workers};
     const ExecObserver observers[2] = {{.context = machine,
                                         .access = count_store,
                                         .fault = note_fault,
