@@ -8,6 +8,7 @@
 #include "build/products.h"
 #include "report/build_warnings.h"
 #include "sim/card.h"
+#include "sim/model/resources.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -212,17 +213,40 @@ static bool compile_afresh(Compiler *compiler)
     return compile_sources(compiler);
 }
 
-// thrust::transform and cuda::barrier do the same with plain instructions on the oldest card. Code
-// that asks which card it is compiled for is left alone, since it would take another branch.
-static bool is_better_for_oldest_card(const Compiler *compiler)
+static bool optimised_code_has(const Compiler *compiler, const char *pattern)
 {
     const GPtrArray *modules = compiler->build->modules;
-    bool is_beyond_simulator = false;
     for (guint i = 0; i < modules->len; i++)
-        is_beyond_simulator |= g_regex_match_simple(
-            SIM_ASYNCHRONOUS_INSTRUCTIONS, ((const Module *)modules->pdata[i])->optimised_ptx,
-            G_REGEX_RAW, 0);
-    return is_beyond_simulator && !sources_match(compiler->spec->sources, "__CUDA_ARCH");
+        if (g_regex_match_simple(pattern, ((const Module *)modules->pdata[i])->optimised_ptx,
+                                 G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+// thrust::transform and cuda::barrier do the same with plain instructions on the oldest card. Code
+// that asks which card it is compiled for is left alone, since it would take another branch, and so
+// is code that counts on the shared memory that newer cards reserve.
+static bool is_better_for_oldest_card(const Compiler *compiler)
+{
+    return optimised_code_has(compiler, SIM_ASYNCHRONOUS_INSTRUCTIONS) &&
+           !optimised_code_has(compiler, "%reserved_smem") &&
+           !sources_match(compiler->spec->sources, "__CUDA_ARCH");
+}
+
+// For 90a, ptxas lets static shared arrays pass 48 KB, which no launch can then have. For plain 90
+// it refuses them, as it does for every other card.
+static void hold_to_shared_limit(Compiler *compiler)
+{
+    const char *architecture = compiler->recipe.architecture;
+    for (guint i = 0; i < compiler->jobs->len; i++) {
+        const Job *job = compiler->jobs->pdata[i];
+        if (job->output != NULL && resources_most_shared(job->output) > CARD_SHARED_BYTES) {
+            g_autofree char *plain = g_strndup(architecture, strcspn(architecture, "af"));
+            compiler->recipe.architecture = g_intern_string(plain);
+            compile_afresh(compiler);
+            return;
+        }
+    }
 }
 
 static void compile_for_oldest_card(Compiler *compiler)
@@ -267,6 +291,8 @@ CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
     if (!compile_sources(&compiler) && compiler.end.status == COMPILE_REFUSED &&
         recipe_widen(&compiler.recipe, compiler.end.output))
         compile_afresh(&compiler);
+    if (compiler.end.status == COMPILE_DONE && !spec->for_gpu)
+        hold_to_shared_limit(&compiler);
     if (compiler.end.status == COMPILE_DONE && read_products(&compiler) &&
         is_better_for_oldest_card(&compiler))
         compile_for_oldest_card(&compiler);

@@ -33,6 +33,7 @@ typedef enum {
     SIM_DEPTH_CHECKED,   // all of it, with every check and count
     SIM_DEPTH_UNCHECKED, // all of it, on every core; of what kernels do, only bounds are checked
     SIM_DEPTH_SAMPLED,   // a few blocks of each launch, checked, on made-up data
+    SIM_DEPTH_TYPICAL,   // the same with inner blocks, whose counts are scaled up to the grid
     SIM_DEPTH_SHAPES,    // no kernel runs and no data moves, so that any size is quick
 } SimDepth;
 
@@ -119,13 +120,15 @@ void sim_card_end_call(SimCard *card, bool check_leaks);
 // After a call: reports `uninitialized` if kernels copied undefined values into this buffer.
 void sim_card_check_output(SimCard *card, uint64_t address);
 
-// What a call at SIM_DEPTH_SAMPLED showed, beside its findings.
+// What a call on a sample of blocks showed, beside its findings.
 typedef struct {
     // The host read back a made-up result, so that its later calls may be ones it would never make.
     bool is_host_misled;
     // The blocks that would be expected to come to the end of some array did not. That is only a
     // reason to look again: other blocks may.
     bool falls_short;
+    // Every launch ran to its end, and no block drew a ticket, so that the others would do as much.
+    bool stands_for_all;
 } SimSample;
 
 SimSample sim_card_sample(const SimCard *card);

@@ -261,7 +261,7 @@ from = wrong_unguarded
 mistake = No guard
 expect = fail out-of-bounds global
 END
-    check 1 8z --only '*_[uw]*'
+    check 1 8z
     says '  ok: wrong_unguarded' fail
     says '  note: ' 'shows this mistake: No sample at all.'
     expect "no other item lacks a sample" "$(grep -c 'shows this mistake' "$work/out")" 1

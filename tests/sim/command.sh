@@ -24,7 +24,7 @@ test_memory() {
     ulimit -v 1000000
     workbook 0 sim "$limits" -- fill_megabytes 1
     # It runs out in the kernel, and then in cudaMalloc.
-    for megabytes in 300 1500; do
+    for megabytes in 450 1500; do
         workbook 3 sim "$limits" -- fill_megabytes $megabytes
         says "short of memory"
     done

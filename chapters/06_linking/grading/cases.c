@@ -55,7 +55,7 @@ static void reversed(const Call *call)
     const int64_t count = call->sizes[COEFFICIENTS];
     for (int handle = 0; handle < 2; handle++) {
         const float *coefficients = call->buffers[FIRST + handle];
-        float backwards[MAX_COEFFICIENTS];
+        float backwards[MAX_COEFFICIENTS] = {0};
         for (int64_t k = 0; k < count; k++)
             backwards[k] = coefficients[count - 1 - k];
         evaluate(call, backwards, call->buffers[FIRST_Y + handle]);

@@ -41,9 +41,20 @@ static size_t describe_ink(const int64_t *sizes, Buffer *buffers)
     return 2;
 }
 
+// A long side also gets a line that is all ink and one of stripes, which a narrow count cannot
+// hold.
 static void fill(const Call *call, Random *random)
 {
-    random_bytes(random, call->buffers[IN], (size_t)(call->sizes[WIDTH] * call->sizes[HEIGHT]));
+    enum { LONG_SIDE = 4096, LINES = 3 };
+    const int64_t width = call->sizes[WIDTH], height = call->sizes[HEIGHT];
+    uint8_t *in = call->buffers[IN];
+    random_bytes(random, in, (size_t)(width * height));
+    for (int64_t y = 0; height >= LONG_SIDE && width >= LINES && y < height; y++)
+        in[y * width + 1] |= INK_LEVEL;
+    for (int64_t x = 0; width >= LONG_SIDE && height >= LINES && x < width; x++) {
+        in[width + x] = x % 2 == 0 ? INK_LEVEL : 0;
+        in[2 * width + x] |= INK_LEVEL;
+    }
 }
 
 static int64_t clamp(int64_t index, int64_t count)

@@ -145,6 +145,9 @@ const Trial trials[] = {
     {&product, {4, 8, 132}, SMALL},
     {&product, {131, 67, 3}, SMALL},
     {&product, {5, 261, 6}, SMALL},
+    // Only some of the rows are whole float4s.
+    {&product, {4, 6, 4}, SMALL},
+    {&product, {6, 4, 6}, SMALL},
     // Rows of whole float4s, and room for a tile of 128 x 128 with no edge: a fast path's sizes.
     {&product, {132, 136, 16}, SMALL},
     {&product, {3, 5, 2}, UNOPTIMISED},

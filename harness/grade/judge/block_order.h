@@ -3,5 +3,5 @@
 
 #include "grade/judge/judge.h"
 
-// For a trial whose first call was right and whose second, which ran in reverse order, was wrong.
-bool depends_on_block_order(const Judge *model, Trial trial);
+// Makes the trial's first call again, in a new program.
+bool is_wrong_in_order(const Judge *model, Trial trial, bool is_reversed);

@@ -41,7 +41,7 @@ void check_trial(void **state, Trial trial)
     const bool were_right = !wrong_outputs_any(outputs);
     run->has_failed |= !judge_trial(run->judge, trial, CALLS, NULL);
     if (were_right && run->judge->spec.hooks != NULL && wrong_outputs_seem_stale(outputs) &&
-        depends_on_block_order(run->judge, trial))
+        is_wrong_in_order(run->judge, trial, true))
         wrong_outputs_blame_order(outputs);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     Workload *workload;
     Random random;
     GArray *calls; // of SimFallibleCall: those of the latest attempt
+    bool has_noted;
 } Drill;
 
 static bool has_use(const Drill *drill, TrialUse use)
@@ -192,8 +193,24 @@ static Finding *judge_lost_child(Drill *drill, const SimFallibleCall *failed, Ca
     return finding;
 }
 
+// Where a contract promises only a status, marks rest on whether the code asks for one at all.
+static bool costs_marks(const Drill *drill, const Finding *finding, bool was_last_launch)
+{
+    return has_use(drill, LEAVES_NOTHING) ||
+           (was_last_launch && g_strcmp0(finding->pattern, "lost-launch-error") == 0);
+}
+
+static void add_note(Drill *drill, const Finding *finding, const SimFallibleCall *failed)
+{
+    if (!drill->has_noted)
+        g_ptr_array_add(drill->evidence->notes,
+                        g_strdup_printf("The contract promises the first error, but %s on line %u.",
+                                        finding->message, failed->where.line));
+    drill->has_noted = true;
+}
+
 // True if the drill can go on.
-static bool try_failure(Drill *drill, size_t turn)
+static bool try_failure(Drill *drill, size_t turn, bool was_last_launch)
 {
     g_auto(CallReport) report = {0};
     if (!attempt(drill, (SimFailurePlan){turn, has_use(drill, LEAVES_NOTHING)}, &report))
@@ -205,6 +222,10 @@ static bool try_failure(Drill *drill, size_t turn)
                                            : judge_lost_child(drill, failed, &report);
     if (finding == NULL && report.has_returned)
         finding = judge_status(drill, failed, &report);
+    if (finding != NULL && !costs_marks(drill, finding, was_last_launch)) {
+        add_note(drill, finding, failed);
+        g_clear_pointer(&finding, finding_destroy);
+    }
     if (finding != NULL)
         add_finding(drill, finding);
     return finding == NULL;
@@ -224,6 +245,14 @@ static bool is_worth_failing(const GArray *calls, guint index)
     return alike <= FEW_ALIKE || before == 0 || before == alike - 1;
 }
 
+static bool is_last_launch(const GArray *calls, guint index)
+{
+    for (guint i = calls->len; i-- > index;)
+        if (g_array_index(calls, SimFallibleCall, i).kind == SIM_FAILURE_LAUNCH)
+            return i == index;
+    return false;
+}
+
 static void run_drill(Drill *drill)
 {
     // A stream that the first call makes for all later ones to use is no growing leak.
@@ -238,7 +267,7 @@ static void run_drill(Drill *drill)
         if (!(is_launch || has_use(drill, CALLS_FAIL)) || !is_worth_failing(calls, i))
             continue;
         tried++;
-        if (!try_failure(drill, i + 1))
+        if (!try_failure(drill, i + 1, is_last_launch(calls, i)))
             return;
     }
 }
@@ -249,8 +278,12 @@ void simulate_failures(const Judge *model, TrialList trials)
         g_auto(Evidence) seen = evidence_empty();
         g_auto(Workload) workload = workload_describe(trials.trials[i]);
         g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(SimFallibleCall));
-        Drill drill = {
-            {.spec = model->spec, .evidence = &seen}, model->evidence, &workload, {i}, calls};
+        Drill drill = {{.spec = model->spec, .evidence = &seen},
+                       model->evidence,
+                       &workload,
+                       {i},
+                       calls,
+                       false};
         drill.judge.spec.budget = MIN(model->spec.budget, MOST_INSTRUCTIONS);
         run_drill(&drill);
         judge_clear(&drill.judge);

@@ -15,6 +15,7 @@ void profiles_clear(Profiles *profiles)
 {
     g_clear_pointer(&profiles->counted, profile_destroy);
     g_clear_pointer(&profiles->probe, profile_destroy);
+    g_clear_pointer(&profiles->estimate, profile_destroy);
     if (profiles->origins != NULL)
         origins_clear(profiles->origins);
     g_clear_pointer(&profiles->origins, g_free);
@@ -53,6 +54,16 @@ static Profile *probe(SessionSpec spec, Trial trial, Evidence *evidence)
     return judge_blank_trial(&judge, trial);
 }
 
+// What goes wrong here is found again, and judged, among the large inputs.
+static Profile *estimate(SessionSpec spec, Trial trial)
+{
+    g_auto(Evidence) unheeded = evidence_empty();
+    g_auto(Judge) judge = {.spec = spec, .evidence = &unheeded};
+    judge.spec.depth = SIM_DEPTH_TYPICAL;
+    g_autoptr(Profile) profile = judge_unfilled(&judge, trial, NULL);
+    return profile != NULL && profile->sample.stands_for_all ? g_steal_pointer(&profile) : NULL;
+}
+
 Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases, const Build *build,
                          uint64_t seed, uint64_t budget, Evidence *evidence)
 {
@@ -79,6 +90,9 @@ Profiles simulate_trials(const GradeRequest *request, const ChapterCases *cases,
         experiment_settle_doubts(&judge);
     if (is_sound_so_far(&judge) && cases->probe.function != NULL)
         profiles.probe = probe(full_size_spec(request, build, &profiles), cases->probe, evidence);
+    // The limits in a chapter of release 1.0 may be constants that fit only its counted size.
+    if (profiles.probe != NULL && !request->exercise->settings->is_of_1_0)
+        profiles.estimate = estimate(full_size_spec(request, build, &profiles), cases->probe);
     if (is_sound_so_far(&judge))
         simulate_failures(&judge, cases->failing);
     return profiles;

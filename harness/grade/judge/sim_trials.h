@@ -7,6 +7,7 @@
 typedef struct {
     Profile *counted;        // NULL if the program did not get that far
     Profile *probe;          // NULL also if its host code cannot do without the kernels' results
+    Profile *estimate;       // the probe's, from typical blocks; NULL if they do not tell
     struct Origins *origins; // how those trials treated their data
 } Profiles;
 

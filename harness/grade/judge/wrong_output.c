@@ -200,7 +200,8 @@ static bool explain_size(const Tally *tally, bool index_is_telling, GString *det
 static const char *explain(const Tally *tally, GString *detail)
 {
     const Observation *clearest = tally->clearest;
-    if (!tally->first_call_was_wrong && tally->depends_on_order) {
+    if (tally->depends_on_order &&
+        (!tally->first_call_was_wrong || tally->smallest->depends_on_order)) {
         g_string_append(detail, " The output depends on the order in which blocks and warps run: "
                                 "it is right from the first to the last, and wrong in reverse.");
         return "order";

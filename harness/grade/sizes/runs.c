@@ -3,6 +3,7 @@
 
 #include "base/dense.h"
 #include "grade/judge/blank_trial.h"
+#include "grade/judge/block_order.h"
 #include "grade/sizes/ruler.h"
 
 // What each thing costs, in millionths.
@@ -46,6 +47,7 @@ Runs runs_begin(const SessionSpec *spec, const Cases *cases, const Profiles *pro
         .sampler = judge_at(spec, SIM_DEPTH_SAMPLED, evidence, seed),
         .usual_rate = {rate_of(profiles->counted, &cases->lists.counted).instructions,
                        rate_of(profiles->probe, &cases->lists.probe).steps},
+        .is_reversed = true,
         .passed = g_array_new(FALSE, FALSE, sizeof(Trial)),
     };
 }
@@ -128,10 +130,14 @@ bool runs_in_full(Runs *runs, Trial trial, SimDepth depth, Rate *rate)
     const double work = trial_work(&trial);
     const double budget = LEAST_BUDGET + BUDGET_TIMES_EXPECTED * rate->instructions * work;
     judge_set_budget(judge, (uint64_t)budget);
+    judge->reverses_every_call = runs->is_reversed;
     const guint first = runs->evidence->findings->len;
     g_autoptr(Profile) profile = NULL;
     const bool has_passed = judge_trial(judge, trial, 1, &profile);
     forgive_slowness(judge, first);
+    if (runs->is_reversed && wrong_outputs_any(runs->evidence->outputs) &&
+        !is_wrong_in_order(judge, trial, false))
+        wrong_outputs_blame_order(runs->evidence->outputs);
 
     rate->instructions = has_passed ? rate_of(profile, &trial).instructions : budget / work;
     runs_hold(runs, trial_footprint(&trial));

@@ -15,6 +15,7 @@ typedef struct {
     Evidence *evidence;
     Judge checked, unchecked, sampler;
     Rate usual_rate;
+    bool is_reversed;    // the order in which blocks run
     double allowance;    // what is left
     uint64_t held_bytes; // the most memory that a trial has had so far
     GArray *passed;      // of Trial: those that ran in full

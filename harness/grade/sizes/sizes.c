@@ -87,13 +87,30 @@ static void run_regardless(Plan *plan, Trial trial, SimDepth depth, const char *
                  example);
 }
 
+// About the smallest of its shape whose sample still misses the end of an array.
+static Trial shrink_while_short(Plan *plan, Trial trial)
+{
+    enum { STEPS = 6 };
+    const Ruler ruler = ruler_of(plan, &trial);
+    const Trial model = trial;
+    for (int64_t step = 0, low = 0; step < STEPS && ruler_longest(&ruler, &trial) > 1; step++) {
+        const int64_t middle = (low + ruler_longest(&ruler, &trial)) / 2;
+        const Trial smaller = ruler_scale(&ruler, model, middle, GRAIN_RAGGED);
+        if (runs_sample(&plan->runs, smaller))
+            trial = smaller;
+        else
+            low = middle;
+    }
+    return trial;
+}
+
 // A sample that misses the end of an array is no proof: the code may take its blocks in some other
-// order. If it does not do so at a size that is known to be right, the whole trial settles it.
+// order. If it does not do so at a size that is known to be right, a whole trial settles it.
 static void look_closer(Plan *plan, Trial trial)
 {
     const Trial *passed = runs_largest_passed(&plan->runs, trial.function);
     if (passed == NULL || !runs_sample(&plan->runs, *passed))
-        run_regardless(plan, trial, SIM_DEPTH_UNCHECKED,
+        run_regardless(plan, shrink_while_short(plan, trial), SIM_DEPTH_UNCHECKED,
                        "to tell whether the end of an array is reached");
     plan->heeds_samples = false;
 }
@@ -170,6 +187,7 @@ static void try_large(Plan *plan, GArray *trials)
         const double most = (runs->allowance - reserve) / (trials->len - 1 - i);
         run_in_place_of(plan, trial, shrink_to_fit(plan, *trial, rate, most), rate);
     }
+    runs->is_reversed = false; // so that both orders are tried
     run_in_place_of(plan, largest, last, largest_rate);
 }
 

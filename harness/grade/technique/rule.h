@@ -14,8 +14,23 @@ typedef struct {
     const TextbookCounts *textbook;
     Workload counted;
     Workload probe;
-    GError *error; // set if the rule is written wrongly
+    bool is_estimate; // it is being held against the probe's estimated counts
+    GError *error;    // set if the rule is written wrongly
 } Rule;
+
+// What a rule on a kernel's counts looks at.
+typedef struct {
+    const Workload *workload;
+    const Profile *profile;
+    const SimCounts *textbook;
+} Subject;
+
+static inline Subject rule_subject(const Rule *rule)
+{
+    return rule->is_estimate
+               ? (Subject){&rule->probe, rule->profiles->estimate, &rule->textbook->estimate}
+               : (Subject){&rule->counted, rule->profiles->counted, &rule->textbook->counted};
+}
 
 // The caller frees it.
 static inline char *rule_text(const Rule *rule, const char *key)

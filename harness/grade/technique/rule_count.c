@@ -82,20 +82,16 @@ static const SimLine *busiest_line(const Profile *profile, const Terms *terms)
     return busiest;
 }
 
-// What the rule looks at.
-typedef struct {
-    const Workload *workload;
-    const Profile *profile;
-    const SimCounts *textbook;
-    double spare_threads;
-} Subject;
+static bool is_of_probe(const Rule *rule)
+{
+    return rule_says(rule, "trial", "probe");
+}
 
 static Subject subject_of(const Rule *rule)
 {
-    if (rule_says(rule, "trial", "probe"))
-        return (Subject){&rule->probe, rule->profiles->probe, &rule->textbook->probe, 0};
-    return (Subject){&rule->counted, rule->profiles->counted, &rule->textbook->counted,
-                     rule_spare_threads(rule, NULL)};
+    return is_of_probe(rule)
+               ? (Subject){&rule->probe, rule->profiles->probe, &rule->textbook->probe}
+               : rule_subject(rule);
 }
 
 static double textbook_share(Rule *rule, const Subject *subject)
@@ -114,22 +110,31 @@ static double textbook_share(Rule *rule, const Subject *subject)
     return times * (double)sum_of(&terms, subject->textbook);
 }
 
+// A limit was set for the counted call. For an estimate it grows with the size, and gives the
+// benefit of the doubt.
 static double limit_of(Rule *rule, const Subject *subject)
 {
-    return textbook_share(rule, subject) +
-           rule_number(rule, "per_element") * (double)workload_most_elements(subject->workload) +
-           rule_number(rule, "per_thread") * rule_threads_at(subject->profile, NULL) +
-           rule_number(rule, "per_spare_thread") * subject->spare_threads +
-           rule_number(rule, "plus");
+    enum { TIMES_FOR_AN_ESTIMATE = 2 };
+    const double elements = (double)workload_most_elements(subject->workload);
+    const double growth =
+        rule->is_estimate ? elements / (double)MAX(1, workload_most_elements(&rule->counted)) : 1;
+    const double spare_threads = is_of_probe(rule) ? 0 : rule_spare_threads(rule, NULL);
+    const double limit =
+        textbook_share(rule, subject) + rule_number(rule, "per_element") * elements +
+        rule_number(rule, "per_thread") * rule_threads_at(subject->profile, NULL) +
+        rule_number(rule, "per_spare_thread") * spare_threads + rule_number(rule, "plus") * growth;
+    return rule->is_estimate ? TIMES_FOR_AN_ESTIMATE * limit : limit;
 }
 
 Finding *check_count(Rule *rule)
 {
     const Subject subject = subject_of(rule);
     const Terms terms = read_terms(rule, "count");
-    if (subject.profile == NULL)
-        return NULL;
     const bool is_floor = rule_says(rule, "bound", "least");
+    const bool can_be_estimated =
+        !is_floor && !is_of_probe(rule) && subject.textbook->of[SIM_COUNT_LAUNCHES] > 0;
+    if (subject.profile == NULL || (rule->is_estimate && !can_be_estimated))
+        return NULL;
     const double limit = limit_of(rule, &subject);
     const uint64_t count = sum_of(&terms, &subject.profile->total);
     if (rule->error != NULL || (is_floor ? (double)count >= limit : (double)count <= limit))

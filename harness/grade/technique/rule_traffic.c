@@ -55,7 +55,7 @@ static double most_spread(const SimLine *line, SimTrafficKind kind, double most)
 
 static Offence find_spread(const Rule *rule, SimTrafficKind kind, double most_for_warp)
 {
-    const GArray *lines = rule->profiles->counted->lines;
+    const GArray *lines = rule_subject(rule).profile->lines;
     Offence worst = {.kind = kind};
     double bytes = 0;
     for (guint i = 0; i < lines->len; i++) {
@@ -72,13 +72,13 @@ static Offence find_spread(const Rule *rule, SimTrafficKind kind, double most_fo
             worst = (Offence){line, kind, cost};
     }
     const bool matters =
-        bytes >= SHARE_THAT_MATTERS * (double)workload_largest_bytes(&rule->counted);
+        bytes >= SHARE_THAT_MATTERS * (double)workload_largest_bytes(rule_subject(rule).workload);
     return matters ? worst : (Offence){0};
 }
 
 static Offence find_overfetch(const Rule *rule, SimTrafficKind kind, double most)
 {
-    const GArray *lines = rule->profiles->counted->lines;
+    const GArray *lines = rule_subject(rule).profile->lines;
     Offence worst = {.kind = kind};
     double fetched = 0;
     double needed = 0;

@@ -5,22 +5,43 @@
 
 #include <string.h>
 
+// A fixed grid, or a kernel that only large inputs get, can look well at the counted size.
+static Finding *check_estimate(Rule *rule, Finding *(*check_rule)(Rule *))
+{
+    rule->is_estimate = true;
+    Finding *finding = check_rule(rule);
+    if (finding == NULL)
+        return NULL;
+    g_autofree char *detail = finding->detail;
+    finding->detail = g_strconcat(
+        detail, " This shows only on a large input, whose counts are estimated from a few blocks.",
+        NULL);
+    if (finding->example == NULL)
+        finding->example = trial_describe(&rule->probe.trial);
+    return finding;
+}
+
 static Finding *check(Rule *rule)
 {
     static const struct {
         const char *name;
         Finding *(*check)(Rule *);
+        bool takes_estimates;
     } checks[] = {
-        {"threads", check_threads},
-        {"coalesced", check_coalesced},
-        {"bank_conflicts", check_bank_conflicts},
-        {"count", check_count},
-        {"linked_call", check_linked_call},
+        {"threads", check_threads, false},
+        {"coalesced", check_coalesced, true},
+        {"bank_conflicts", check_bank_conflicts, true},
+        {"count", check_count, true},
+        {"linked_call", check_linked_call, false},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
-        if (rule_says(rule, "check", checks[i].name))
-            return checks[i].check(rule);
-    g_assert_not_reached(); // the settings were checked as they were read
+    size_t i = 0;
+    while (!rule_says(rule, "check", checks[i].name)) // the settings were checked as they were read
+        i++;
+    Finding *finding = checks[i].check(rule);
+    if (finding != NULL || rule->error != NULL || rule->profiles->estimate == NULL ||
+        !checks[i].takes_estimates)
+        return finding;
+    return check_estimate(rule, checks[i].check);
 }
 
 static void take_text(const Rule *rule, const char *key, char **text)

@@ -25,9 +25,10 @@ static void counts_from_json(const json_t *json, SimCounts *counts)
 
 static json_t *textbook_to_json(const TextbookCounts *counts)
 {
-    return json_pack("{si sI so so}", "format", COUNTS_FORMAT, "heaviest_call",
+    return json_pack("{si sI so so so}", "format", COUNTS_FORMAT, "heaviest_call",
                      (json_int_t)counts->heaviest_call, "counted", counts_to_json(&counts->counted),
-                     "probe", counts_to_json(&counts->probe));
+                     "probe", counts_to_json(&counts->probe), "estimate",
+                     counts_to_json(&counts->estimate));
 }
 
 static bool textbook_from_json(json_t *json, TextbookCounts *counts)
@@ -42,6 +43,7 @@ static bool textbook_from_json(json_t *json, TextbookCounts *counts)
     counts->heaviest_call = (uint64_t)heaviest_call;
     counts_from_json(counted, &counts->counted);
     counts_from_json(probe, &counts->probe);
+    counts_from_json(json_object_get(json, "estimate"), &counts->estimate);
     for (SimCountKind kind = 0; kind < SIM_COUNT_KINDS; kind++)
         counts->lacks[kind] = json_object_get(counted, sim_count_name(kind)) == NULL;
     return true;
@@ -64,6 +66,8 @@ static bool simulate(const GradeRequest *request, const Cases *cases, TextbookCo
         counts->counted = profiles.counted->total;
     if (profiles.probe != NULL)
         counts->probe = profiles.probe->total;
+    if (profiles.estimate != NULL)
+        counts->estimate = profiles.estimate->total;
 
     g_autoptr(Result) result = result_create(NULL, NULL, NULL, 0);
     evidence_conclude(&evidence, result);

@@ -6,6 +6,7 @@
 typedef struct {
     SimCounts counted;
     SimCounts probe;
+    SimCounts estimate;          // all 0 if there is none
     uint64_t heaviest_call;      // in warp instructions
     bool lacks[SIM_COUNT_KINDS]; // what the release that recorded them did not count
 } TextbookCounts;

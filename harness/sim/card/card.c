@@ -54,8 +54,8 @@ SimCard *sim_card_create(const SimCardOptions *options)
     *card->allocations = (Allocations){&card->options, &card->checks, memory, &card->link,
                                        .mappings = {memory, .link = &card->link}};
     *card->guards = (Guards){memory, &card->link, &card->timeline, .log = card->checks.log};
-    if (options->depth == SIM_DEPTH_SAMPLED)
-        card->sampling = sampling_create(card->checks.log);
+    if (options->depth == SIM_DEPTH_SAMPLED || options->depth == SIM_DEPTH_TYPICAL)
+        card->sampling = sampling_create(card->checks.log, options->depth == SIM_DEPTH_TYPICAL);
     card->overlap = overlap_create(&card->timeline, card->tally, card->room);
     return card;
 }

@@ -26,6 +26,7 @@ struct Traffic {
     Tally *tally;
     const ExecDevice *device;
     SimLaunch *record;
+    uint64_t weight;
     GArray *site_lines;                 // for each site, 1 + its line's index in the tally, or 0
     RequestPattern *patterns[PATTERNS]; // made on first use
     // Of the block that last used global memory.
@@ -35,11 +36,11 @@ struct Traffic {
     uint64_t serial_run; // that warp's steps, since it last wanted several addresses
 };
 
-Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record)
+Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record, uint64_t weight)
 {
     Traffic *traffic = g_new(Traffic, 1);
-    *traffic =
-        (Traffic){tally, device, record, .site_lines = g_array_new(false, true, sizeof(uint32_t))};
+    *traffic = (Traffic){tally, device, record, weight,
+                         .site_lines = g_array_new(false, true, sizeof(uint32_t))};
     return traffic;
 }
 
@@ -58,6 +59,7 @@ static SimLine *line_of(Traffic *traffic, ExecSite site)
 
 static void add(Traffic *traffic, SimLine *line, SimCountKind kind, uint64_t amount)
 {
+    amount *= kind == SIM_COUNT_SERIAL_STEPS ? 1 : traffic->weight; // that one is a maximum
     line->counts.of[kind] += amount;
     traffic->record->counts.of[kind] += amount;
 }
@@ -135,9 +137,10 @@ static void count_requests(Traffic *traffic, RequestPattern *pattern)
         return;
     }
     SimTraffic *requests = requests_of(line, pattern);
-    requests->requests_by_spread[service.spread] += times;
-    requests->cost_by_spread[service.spread] += times * service.cost;
-    requests->distinct_bytes += times * service.distinct * pattern->size;
+    const uint64_t in_grid = times * traffic->weight;
+    requests->requests_by_spread[service.spread] += in_grid;
+    requests->cost_by_spread[service.spread] += in_grid * service.cost;
+    requests->distinct_bytes += in_grid * service.distinct * pattern->size;
 
     const bool is_load = pattern->kind == EXEC_LOAD;
     const uint64_t bytes = lanes * pattern->size;
@@ -188,7 +191,7 @@ static bool repeats_pattern(const RequestPattern *last, const ExecAccess *access
 }
 
 __attribute__((noinline)) static void begin_pattern(Traffic *traffic, RequestPattern **slot,
-                                           const ExecAccess *access, uint64_t first)
+                                                    const ExecAccess *access, uint64_t first)
 {
     if (!*slot)
         *slot = g_new0(RequestPattern, 1);

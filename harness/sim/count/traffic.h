@@ -6,7 +6,8 @@
 
 typedef struct Traffic Traffic;
 
-Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record);
+// Each block that runs is counted `weight` times.
+Traffic *traffic_create(Tally *tally, const ExecDevice *device, SimLaunch *record, uint64_t weight);
 // The counts are complete only after this.
 void traffic_destroy(Traffic *traffic);
 ExecObserver traffic_observer(Traffic *traffic);

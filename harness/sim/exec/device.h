@@ -49,7 +49,8 @@ typedef struct {
     const uint64_t *chosen_blocks;
     size_t chosen_count;
     // Blocks start from the last, and warps take their turns from the last. Once several blocks
-    // wait, the rest start from the first, so that waiting for a lower block still ends.
+    // wait, the rest start from the first, so that waiting for a lower block still ends. Unless it
+    // is unchecked, a block also lets the next begin after each of its first two looks at a flag.
     bool is_reversed;
     // Called before each access to a mirror, with how many bytes it will write. False abandons the
     // launch. May be NULL.

@@ -37,3 +37,11 @@ SimResources resources_find(const char *report, const char *symbol)
         .spill_load_bytes = number_before(part, " bytes spill loads"),
     };
 }
+
+uint32_t resources_most_shared(const char *report)
+{
+    uint32_t most = 0;
+    for (const char *used = report; (used = strstr(used, ": Used ")) != NULL; used++)
+        most = MAX(most, number_before(used, " bytes smem"));
+    return most;
+}

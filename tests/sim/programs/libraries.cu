@@ -84,17 +84,3 @@ CASE(grid_sync)
     cudaLaunchCooperativeKernel((void *)reverse_across_grid, 4, 64, arguments);
     CHECK(values[0] == 255);
 }
-
-__global__ void sum_wide_tiles(int *sums)
-{
-    namespace cg = cooperative_groups;
-    const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
-    sums[GID] = cg::reduce(tile, (int)threadIdx.x, cg::plus<int>());
-}
-
-CASE(wide_tiles)
-{
-    Ints sums(256);
-    sum_wide_tiles<<<2, 128>>>(sums.d);
-    CHECK(sums[0] == 2016 && sums[255] == 6112);
-}

@@ -2,6 +2,7 @@
 #include "cases.cuh"
 
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 
 constexpr unsigned ALL = 0xffffffff;
 
@@ -333,4 +334,18 @@ KERNEL(reads_past_the_mask)
 CASE(shuffle_from_outside_the_mask) // SAYS reads from lanes outside its mask
 {
     run(reads_past_the_mask);
+}
+
+__global__ void sum_wide_tiles(int *sums)
+{
+    namespace cg = cooperative_groups;
+    const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    sums[GID] = cg::reduce(tile, (int)threadIdx.x, cg::plus<int>());
+}
+
+CASE(wide_tiles)
+{
+    Ints sums(256);
+    sum_wide_tiles<<<2, 128>>>(sums.d);
+    CHECK(sums[0] == 2016 && sums[255] == 6112);
 }

@@ -89,7 +89,8 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     order_init(&order, card->room);
     Races *races = races_start(watch, &order);
     g_autoptr(Skips) skips = skips_create(watch);
-    Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
+    Traffic *traffic = traffic_create(card->tally, card->checks.device, record,
+                                      card->sampling ? sampling_weight(card->sampling) : 1);
 
     const ExecObserver observers[] = {
         traffic_observer(traffic),
@@ -116,7 +117,7 @@ static ExecOutcome run_unchecked(Host *host, Watch *watch, SimLaunch *record)
 {
     SimCard *card = host->card;
     g_autoptr(GArray) unsent = host->unsent = g_array_new(false, false, sizeof(Unsent));
-    Traffic *traffic = traffic_create(card->tally, card->checks.device, record);
+    Traffic *traffic = traffic_create(card->tally, card->checks.device, record, 1);
     const ExecObserver observers[] = {
         traffic_observer(traffic),
         bounds_observer(watch),

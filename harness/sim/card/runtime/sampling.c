@@ -12,6 +12,9 @@ enum { BLOCKS_AT_EACH_END = 2 };
 // In warp instructions. Starting a launch costs about as much as LAUNCH_COST of them.
 enum { LAUNCH_BUDGET = 150 * 1000, CALL_BUDGET = 500 * 1000, LAUNCH_COST = 2000 };
 
+// A typical block tells nothing unless it finishes.
+enum { TYPICAL_BLOCKS = 2, TYPICAL_BUDGET = 1500 * 1000 };
+
 // The ends of the furthest accesses to one allocation.
 typedef struct {
     uint64_t base, size;
@@ -24,6 +27,8 @@ typedef struct {
 
 struct Sampling {
     FindingLog *log;
+    bool is_typical;
+    bool has_tickets;
     GHashTable *reaches; // by base
     GPtrArray *touched;  // those that the running launch has come to
     uint64_t budget;
@@ -34,11 +39,12 @@ struct Sampling {
     bool is_doubtful;
 };
 
-Sampling *sampling_create(FindingLog *log)
+Sampling *sampling_create(FindingLog *log, bool is_typical)
 {
     Sampling *sampling = g_new(Sampling, 1);
     *sampling =
         (Sampling){.log = log,
+                   .is_typical = is_typical,
                    .reaches = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
                    .touched = g_ptr_array_new()};
     return sampling;
@@ -54,8 +60,8 @@ void sampling_destroy(Sampling *sampling)
 void sampling_begin_call(Sampling *sampling)
 {
     g_hash_table_remove_all(sampling->reaches);
-    sampling->budget = CALL_BUDGET;
-    sampling->is_host_misled = sampling->is_incomplete = false;
+    sampling->budget = sampling->is_typical ? TYPICAL_BUDGET : CALL_BUDGET;
+    sampling->is_host_misled = sampling->is_incomplete = sampling->has_tickets = false;
 }
 
 // The grader's buffers on the device may also be scratch.
@@ -80,6 +86,27 @@ static Reach *reach_into(Sampling *sampling, const ExecRegion *region)
     return reach;
 }
 
+static size_t choose_ends(uint64_t count, uint64_t *blocks)
+{
+    for (uint64_t i = 0; i < BLOCKS_AT_EACH_END; i++) {
+        blocks[i] = i;
+        blocks[BLOCKS_AT_EACH_END + i] = count - BLOCKS_AT_EACH_END + i;
+    }
+    return (size_t)2 * BLOCKS_AT_EACH_END;
+}
+
+// Clear of the edges and the diagonal, where code may take a path of its own.
+static size_t choose_typical(const uint32_t grid[3], uint64_t *blocks)
+{
+    static const uint64_t eighths[TYPICAL_BLOCKS][3] = {{1, 2, 2}, {5, 6, 6}};
+    for (size_t i = 0; i < TYPICAL_BLOCKS; i++) {
+        blocks[i] = 0;
+        for (int axis = 2; axis >= 0; axis--)
+            blocks[i] = blocks[i] * grid[axis] + grid[axis] * eighths[i][axis] / 8;
+    }
+    return TYPICAL_BLOCKS;
+}
+
 bool sampling_begin_launch(Sampling *sampling, ExecLaunch *launch)
 {
     if (sampling->is_host_misled || sampling->budget <= LAUNCH_COST) {
@@ -90,17 +117,21 @@ bool sampling_begin_launch(Sampling *sampling, ExecLaunch *launch)
     sampling->block_count = count;
     sampling->is_doubtful = false;
     sampling->budget -= LAUNCH_COST;
-    launch->budget = MIN(sampling->budget, (uint64_t)LAUNCH_BUDGET);
+    launch->budget = MIN(sampling->budget, sampling->is_typical ? UINT64_MAX : LAUNCH_BUDGET);
     launch->is_reversed = true; // so that the last block is seen before any doubt
     if (count > G_N_ELEMENTS(sampling->blocks)) {
-        for (uint64_t i = 0; i < BLOCKS_AT_EACH_END; i++) {
-            sampling->blocks[i] = i;
-            sampling->blocks[BLOCKS_AT_EACH_END + i] = count - BLOCKS_AT_EACH_END + i;
-        }
         launch->chosen_blocks = sampling->blocks;
-        launch->chosen_count = G_N_ELEMENTS(sampling->blocks);
+        launch->chosen_count = sampling->is_typical ? choose_typical(launch->grid, sampling->blocks)
+                                                    : choose_ends(count, sampling->blocks);
     }
     return true;
+}
+
+uint64_t sampling_weight(const Sampling *sampling)
+{
+    const bool is_scaled =
+        sampling->is_typical && sampling->block_count > G_N_ELEMENTS(sampling->blocks);
+    return is_scaled ? sampling->block_count / TYPICAL_BLOCKS : 1;
 }
 
 static void on_access(void *context, const ExecAccess *access)
@@ -108,6 +139,7 @@ static void on_access(void *context, const ExecAccess *access)
     Sampling *sampling = context;
     if (access->space != PTX_SPACE_GLOBAL)
         return;
+    sampling->has_tickets |= access->kind == EXEC_ATOMIC && !access->result_is_unused;
     const uint64_t block = access->by.block->number;
     Reach *reach = NULL;
     FOR_EACH_LANE (lane, access->by.lanes) {
@@ -202,6 +234,7 @@ static gboolean falls_short(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED 
 SimSample sampling_result(const Sampling *sampling)
 {
     return (SimSample){.is_host_misled = sampling->is_host_misled,
+                       .stands_for_all = !sampling->is_incomplete && !sampling->has_tickets,
                        .falls_short = !sampling->is_incomplete &&
                                       g_hash_table_find(sampling->reaches, falls_short, NULL)};
 }

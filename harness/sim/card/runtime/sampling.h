@@ -10,12 +10,15 @@
 
 typedef struct Sampling Sampling;
 
-Sampling *sampling_create(FindingLog *log);
+// The blocks are those at the ends of a grid, or else typical ones from inside it.
+Sampling *sampling_create(FindingLog *log, bool is_typical);
 void sampling_destroy(Sampling *sampling);
 void sampling_begin_call(Sampling *sampling);
 
 // Chooses the launch's blocks and its budget. False if it is not to run at all.
 bool sampling_begin_launch(Sampling *sampling, ExecLaunch *launch);
+// How many blocks each one of that launch stands for in the counts.
+uint64_t sampling_weight(const Sampling *sampling);
 ExecObserver sampling_observer(Sampling *sampling);
 // Returns whether what the launch did can be believed.
 bool sampling_end_launch(Sampling *sampling, const ExecOutcome *outcome);

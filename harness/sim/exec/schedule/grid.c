@@ -104,7 +104,8 @@ ExecBlockState *exec_block_begin(ExecGrid *grid, uint64_t place)
     ExecBlock *const seen = &block->seen;
     exec_locate_block(grid->run.launch, place, seen);
     block->live_threads = seen->thread_count;
-    block->barriers_in_use = 0;
+    block->barriers_in_use = block->pauses = 0;
+    block->must_pause = false;
     for (uint32_t i = 0; i < seen->warp_count; i++) {
         const uint32_t threads = MIN(seen->thread_count - LANES * i, LANES);
         seen->live_lanes[i] = UINT32_MAX >> (LANES - threads);
@@ -147,6 +148,11 @@ void exec_block_run(ExecGrid *grid, ExecBlockState *block)
         const bool has_yielded = exec_run_warps(run, grid->kernel);
         if (exec_has_stopped(run))
             return;
+        if (block->must_pause) {
+            block->must_pause = false;
+            block->pauses++;
+            return;
+        }
         if (has_yielded && (!run->has_advanced || ++spinning_rounds == MOST_ROUNDS))
             return;
         if (!has_yielded && run->outcome.warp_instructions == before) {

@@ -186,6 +186,11 @@ static bool run_stretch(ExecRun *run, const ExecCode *code, ExecPath *path)
     return true;
 }
 
+static bool may_go_on(const ExecRun *run)
+{
+    return !exec_has_stopped(run) && !run->block->must_pause;
+}
+
 // Steps a path that has been taken from the warp, and puts back what is left of it.
 static void run_path(ExecRun *run, ExecPath path)
 {
@@ -195,7 +200,7 @@ static void run_path(ExecRun *run, ExecPath path)
     const uint32_t meeting = meeting_rank(run->warp, path.frame);
     run->frame = path.frame;
     while (run_stretch(run, code, &path) && path.rank < meeting && path.state == EXEC_PATH_READY &&
-           !exec_has_stopped(run))
+           may_go_on(run))
         continue;
     if (path.lanes != 0)
         exec_warp_add_path(run->warp, path);
@@ -244,7 +249,7 @@ static bool run_warp(ExecRun *run, ExecContext *kernel)
     ExecWarp *const warp = run->warp;
     if (!warp->has_started)
         start_warp(run, kernel);
-    while (warp->path_count > 0 && !exec_has_stopped(run)) {
+    while (warp->path_count > 0 && may_go_on(run)) {
         ExecPath path;
         if (take_next_path(warp, &path))
             run_path(run, path);
@@ -259,7 +264,7 @@ static bool run_warp(ExecRun *run, ExecContext *kernel)
 static void run_round(ExecRun *run, ExecContext *kernel, bool *has_yielded)
 {
     const uint32_t count = run->block->seen.warp_count;
-    for (uint32_t i = 0; i < count && !exec_has_stopped(run); i++) {
+    for (uint32_t i = 0; i < count && may_go_on(run); i++) {
         run->warp = &run->block->warps[run->launch->is_reversed ? count - 1 - i : i];
         *has_yielded |= run_warp(run, kernel);
     }

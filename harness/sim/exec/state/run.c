@@ -53,6 +53,11 @@ void exec_note_poll(ExecRun *run, const uint8_t *where, uint64_t value)
 {
     ExecWarp *const warp = run->warp;
     const ExecSite site = exec_site_of(run->frame, run->instruction);
+    // Once after a ticket and once after a flag is enough to see a neighbour's work half done.
+    enum { MOST_PAUSES = 2 };
+    run->block->must_pause |= run->launch->is_reversed && !run->is_unchecked && where &&
+                              run->instruction->space != PTX_SPACE_SHARED &&
+                              run->block->pauses < MOST_PAUSES;
     if (!warp->has_polled)
         memset(warp->polls, 0, sizeof warp->polls);
     warp->has_polled = true;

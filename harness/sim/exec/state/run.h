@@ -17,6 +17,8 @@ typedef struct {
     ExecBlock seen; // what observers see
     uint32_t live_threads;
     uint32_t barriers_in_use; // a bit for each
+    uint32_t pauses;          // that it has made after reading a flag
+    bool must_pause;
     ExecBarrierState barriers[EXEC_BARRIERS];
     ExecWarp warps[EXEC_MAX_WARPS];
 } ExecBlockState;
