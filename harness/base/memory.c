@@ -114,6 +114,12 @@ uint32_t memory_graders_at_once(void)
     return (uint32_t)CLAMP(fitting, 1, g_get_num_processors());
 }
 
+uint64_t memory_address_bytes(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
 uint64_t memory_usable_bytes(void)
 {
     const uint64_t margin = UINT64_C(256) << 20;

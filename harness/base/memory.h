@@ -16,6 +16,9 @@ const char *memory_system_root(void);
 // One for each core, or for each 2 GB if that is fewer.
 uint32_t memory_graders_at_once(void);
 
+// What `ulimit -v` lets a process map, whether or not it fills it; UINT64_MAX if there is no limit.
+uint64_t memory_address_bytes(void);
+
 // What this process can still map and fill, with a margin for all else.
 uint64_t memory_usable_bytes(void);
 

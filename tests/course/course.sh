@@ -111,13 +111,13 @@ is_refused() {
 test_slips_in_the_settings() {
     new 30_mine
     local exercise=30 file=chapters/30_mine/grading/exercise.ini
-    is_refused $file 's/^\[rule/[rlue/' '7: there is no group `rlue`. Is it `rule`?'
-    is_refused $file 's/^per_element/per_elemnt/' '10: there is no key `per_elemnt`. Is it `per_element`?'
-    is_refused $file 's/^what/colour/' '11: there is no key `colour`'
-    is_refused $file 's/^check = count/check = cuont/' '8: `check` cannot be "cuont"'
-    is_refused $file 's/= 4$/= four/' '10: `per_element` cannot be "four": expected a number'
-    is_refused $file '/^count/d' '7: [rule one_read] needs the key `count`'
-    is_refused $file '10p' '11: `per_element` is given twice'
+    is_refused $file 's/^\[rule/[rlue/' '10: there is no group `rlue`. Is it `rule`?'
+    is_refused $file 's/^per_element/per_elemnt/' '13: there is no key `per_elemnt`. Is it `per_element`?'
+    is_refused $file 's/^what/colour/' '14: there is no key `colour`'
+    is_refused $file 's/^check = count/check = cuont/' '11: `check` cannot be "cuont"'
+    is_refused $file 's/= 4$/= four/' '13: `per_element` cannot be "four": expected a number'
+    is_refused $file '/^count/d' '10: [rule one_read] needs the key `count`'
+    is_refused $file '13p' '14: `per_element` is given twice'
     is_refused $file 's/^format = 2/format = 3/' '3: `format` cannot be "3"'
     is_refused $file '3a without = coalsced' '4: '
     is_refused $file '3a no key' '4: expected a [group]'

@@ -78,6 +78,17 @@ test_short_of_memory() {
     says "Not run in full, for want of memory: .*n 67108867"
 }
 
+test_short_of_addresses() {
+    edited "\$a // $work"
+    (
+        ulimit -v 1500000
+        grades 0
+        says "Not run in full, for want of memory: .*n 67108867"
+    )
+    grades 0
+    says "right up to n 67108867"
+}
+
 test_the_same_on_one_core() {
     needs taskset
     edited "s/^    const unsigned blocks = .*/const unsigned blocks = 4096;/

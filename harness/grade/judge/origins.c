@@ -10,7 +10,7 @@ enum { LEAST_DATA_BYTES = 64 };
 enum { LEAST_HOST_DATA_BYTES = 1024 };
 
 // An experiment makes a call twice more, with every check.
-enum { MOST_EXPERIMENT_BYTES = 2 << 20 };
+enum { MOST_EXPERIMENT_BYTES = 2 << 20, MOST_LATE_EXPERIMENT_BYTES = 72 << 20 };
 
 static const char group[] = "kernels";
 
@@ -180,15 +180,18 @@ static void add_doubt(Origins *origins, const Doubt *doubt)
     g_array_append_vals(origins->doubts, doubt, 1);
 }
 
-// A call that comes after the experiments must treat its data as the smaller ones did.
-static Finding *judge_by_precedent(const Origins *origins, const Workload *workload,
+// A large call must treat its data as the smaller ones did. If they showed the host nothing, and it
+// shows a few totals, it needs an experiment of its own.
+static Finding *judge_by_precedent(Origins *origins, const Workload *workload,
                                    const Profile *profile, const Doubt *doubt)
 {
+    bool has_precedent = false;
     bool any_saw_much = false;
     bool all_went_by_copies = true;
     for (guint i = 0; i < origins->doubts->len; i++) {
         const Doubt *earlier = &g_array_index(origins->doubts, Doubt, i);
         if (earlier->trial.function == workload->trial.function) {
+            has_precedent = true;
             any_saw_much |= earlier->host_saw_much;
             all_went_by_copies &= earlier->data_went_by_copies;
         }
@@ -197,6 +200,9 @@ static Finding *judge_by_precedent(const Origins *origins, const Workload *workl
     const bool stays_on_host =
         !is_read_back && any_saw_much && all_went_by_copies &&
         profile->total.of[SIM_COUNT_BYTES_FROM_HOST] * 2 < data_bytes(workload);
+    if (!has_precedent && !doubt->host_saw_much &&
+        workload_largest_bytes(workload) <= MOST_LATE_EXPERIMENT_BYTES)
+        add_doubt(origins, doubt);
     if (!stays_on_host && (any_saw_much || !doubt->host_saw_much))
         return NULL;
     Finding *finding = origins_finding(
@@ -230,7 +236,7 @@ Finding *origins_judge_call(Origins *origins, const Workload *workload, const Pr
     Doubt doubt;
     if (!find_doubt(origins, workload, profile, &doubt))
         return NULL;
-    if (origins->are_settled)
+    if (origins->has_seen_small)
         return needs_a_kernel ? judge_by_precedent(origins, workload, profile, &doubt) : NULL;
     if (is_proven && workload_largest_bytes(workload) <= MOST_EXPERIMENT_BYTES)
         add_doubt(origins, &doubt);

@@ -23,7 +23,8 @@ typedef struct Origins {
     double most_seen;      // a share of the input
     GHashTable *movers;    // the library kernels that have been seen to fill or copy, by name
     GArray *doubts;        // of Doubt
-    bool are_settled;      // so it is too late to add one
+    guint settled_doubts;  // the first so many
+    bool has_seen_small;   // all of the small trials, whose doubts are settled
 } Origins;
 
 Origins origins_create(const Settings *settings, const Policy *policy);

@@ -182,7 +182,7 @@ static Finding *settle(Experiment *experiment, const Doubt *doubt)
 void experiment_settle_doubts(const Judge *model)
 {
     Origins *origins = model->spec.origins;
-    origins->are_settled = true;
+    origins->has_seen_small = true;
     g_auto(Evidence) seen = evidence_empty(); // what the decoy causes is not the code's fault
     Judge judge = {.spec = model->spec, .evidence = &seen};
     judge.spec.decoy = sim_decoy_create();
@@ -190,8 +190,9 @@ void experiment_settle_doubts(const Judge *model)
                              judge,   judge,           {model->seed}};
 
     Finding *finding = NULL;
-    for (guint i = 0; i < origins->doubts->len && finding == NULL && seen.grader_fault == NULL; i++)
-        finding = settle(&experiment, &g_array_index(origins->doubts, Doubt, i));
+    const GArray *doubts = origins->doubts;
+    while (origins->settled_doubts < doubts->len && finding == NULL && seen.grader_fault == NULL)
+        finding = settle(&experiment, &g_array_index(doubts, Doubt, origins->settled_doubts++));
     judge_clear(&experiment.recorder);
     judge_clear(&experiment.replayer);
     sim_decoy_destroy(experiment.decoy);

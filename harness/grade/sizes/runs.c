@@ -4,6 +4,7 @@
 #include "base/dense.h"
 #include "grade/judge/blank_trial.h"
 #include "grade/judge/block_order.h"
+#include "grade/judge/sim_experiment.h"
 #include "grade/sizes/ruler.h"
 
 // What each thing costs, in millionths.
@@ -158,6 +159,20 @@ bool runs_sample(Runs *runs, Trial trial)
     runs->allowance -= (double)profile->total.of[SIM_COUNT_WARP_INSTRUCTIONS] *
                        depth_costs[SIM_DEPTH_SAMPLED].instruction * millionth;
     return profile->sample.falls_short;
+}
+
+void runs_record(Runs *runs, Trial trial)
+{
+    g_auto(Judge) judge = judge_at(&runs->sampler.spec, SIM_DEPTH_SHAPES, runs->evidence, 0);
+    g_autoptr(Profile) profile = runs_may_go_on(runs) ? judge_blank_trial(&judge, trial) : NULL;
+}
+
+void runs_settle_doubts(Runs *runs)
+{
+    enum { BUDGET = 500 * 1000 * 1000 };
+    judge_set_budget(&runs->checked, BUDGET);
+    if (runs_may_go_on(runs))
+        experiment_settle_doubts(&runs->checked);
 }
 
 const Trial *runs_largest_passed(const Runs *runs, const Function *function)

@@ -46,5 +46,11 @@ bool runs_in_full(Runs *runs, Trial trial, SimDepth depth, Rate *rate);
 // Runs a sample of its blocks. Returns whether they fell short of the end of some array.
 bool runs_sample(Runs *runs, Trial trial);
 
+// Judges its launches and calls, with no kernel run. That takes no addresses for device memory.
+void runs_record(Runs *runs, Trial trial);
+
+// Finds where the output came from, for calls that showed the host what no small one did.
+void runs_settle_doubts(Runs *runs);
+
 // The largest of this function's that has passed in full. NULL if none has.
 const Trial *runs_largest_passed(const Runs *runs, const Function *function);

@@ -115,12 +115,41 @@ static void look_closer(Plan *plan, Trial trial)
     plan->heeds_samples = false;
 }
 
+static uint64_t host_bytes(const Trial *trial)
+{
+    const Workload workload = workload_describe(*trial);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < workload.buffer_count; i++)
+        bytes += workload.buffers[i].place != PLACE_DEVICE ? buffer_bytes(&workload.buffers[i]) : 0;
+    return bytes;
+}
+
+// A sample fills little of its arrays, but must have addresses for them.
+static Trial fit_to_addresses(Plan *plan, Trial trial)
+{
+    const uint64_t room = memory_address_bytes() / 2;
+    if (trial_footprint(&trial) <= room)
+        return trial;
+    plan->grading->was_short_of_memory = true;
+    g_autofree char *example = trial_describe(&trial);
+    if (host_bytes(&trial) <= room)
+        runs_record(&plan->runs, trial);
+    else
+        add_note(plan, "Not checked: `%s` with %s, for want of memory (ulimit -v).",
+                 trial.function->name, example);
+    const Ruler ruler = ruler_of(plan, &trial);
+    while (trial_footprint(&trial) > room && ruler_halve(&ruler, &trial))
+        continue;
+    return trial;
+}
+
 static void sample(Plan *plan, Trial trial)
 {
     const Ruler ruler = ruler_of(plan, &trial);
     while (plan->runs.usual_rate.steps * trial_work(&trial) > MOST_SAMPLED_STEPS &&
            ruler_halve(&ruler, &trial))
         continue;
+    trial = fit_to_addresses(plan, trial);
     if (runs_sample(&plan->runs, trial) && plan->heeds_samples)
         look_closer(plan, trial);
 }
@@ -264,6 +293,7 @@ void sizes_judge(Grading *grading, const Build *build, const Profiles *profiles)
         try_large(&plan, large);
     for (size_t i = 0; i < cases->lists.extremes.count; i++)
         sample(&plan, cases->lists.extremes.trials[i]);
+    runs_settle_doubts(runs);
     note_what_was_left(&plan, &survey);
     runs_clear(runs);
 }

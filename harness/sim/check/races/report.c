@@ -108,6 +108,8 @@ static void word_fences(const Watch *watch, SimFinding *finding, const Race *rac
 // that does neither still counts: the caller's ranges overlap.
 static bool is_librarys_own(const Races *races, const Race *race)
 {
+    if (race->is_same_value && strstr(race->region.text, PTX_RESERVED_SHARED))
+        return true;
     for (int side = 0; side < 2; side++)
         if (exec_site_location(races->watch->checks->device, stamp_site(race->stamps[side])).file)
             return false;
