@@ -126,11 +126,9 @@ uint64_t memory_usable_bytes(void)
     uint64_t bytes =
         MIN(memory_free_bytes(memory_system_root()), memory_total_bytes(memory_system_root()));
     // Addresses go faster than pages: threads and untouched arrays take them too.
-    const int limits[] = {RLIMIT_AS, RLIMIT_DATA};
-    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
-        struct rlimit limit;
-        if (getrlimit(limits[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            bytes = MIN(bytes, limit.rlim_cur / 3);
-    }
+    struct rlimit data = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_DATA, &data);
+    const uint64_t addresses = memory_address_bytes();
+    bytes = MIN(bytes, MIN(addresses, data.rlim_cur) / 3);
     return bytes - MIN(bytes, margin);
 }

@@ -48,7 +48,8 @@ static void job_destroy(void *pointer)
 static Job *add_job(Compiler *compiler, char **command, char *product, char *key)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){.command = command, .key = key, .products = {product}};
+    *job = (Job){.command = command, .key = key};
+    job->products[0] = product;
     if (key != NULL)
         job->output =
             products_restore(compiler->spec->workspace, key, compiler->build->scratch->path);

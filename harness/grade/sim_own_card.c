@@ -85,7 +85,7 @@ void grade_on_simulated_cards(Grading *grading)
     const GradeRequest *asked = grading->request;
     GradeRequest request = *asked;
     request.policy.card = &grading->gpu.model;
-    g_auto(Evidence) first = *grading->evidence;
+    Evidence first = *grading->evidence;
     *grading->evidence = evidence_empty();
     forget_counts(grading->result);
     grading->request = &request;
@@ -93,14 +93,16 @@ void grade_on_simulated_cards(Grading *grading)
     grading->request = asked;
 
     if (findings_have(grading->evidence->findings, FINDING_COMPILE_ERROR)) {
-        const Evidence second = *grading->evidence;
+        evidence_clear(grading->evidence);
         *grading->evidence = first;
-        first = second;
-    } else if (grading_may_go_on(grading)) {
+        return;
+    }
+    if (grading_may_go_on(grading)) {
         result_add_note(grading->result,
                         "Simulated with your GPU's limits, since on the %s %s. `--backend sim` "
                         "shows that.",
                         asked->policy.card->name,
                         ((const Finding *)first.findings->pdata[0])->message);
     }
+    evidence_clear(&first);
 }

@@ -10,12 +10,16 @@
 #define UNDEFINED_ON_DEVICE "(?:Unresolved extern function|Undefined reference to) '([\\w$]+)'"
 #define UNKNOWN(names) "identifier \"(" names ")\" is undefined"
 // nvcc still takes these, and ptxas refuses them without saying which it was.
-#define OLD_VOTE(name) {"removed-call", "'vote' without '\\.sync'", "\\b" name "\\s*\\(", "`" name "` was removed from CUDA, and `" name "_sync` replaces it", lockstep_why, lockstep_next}
+#define OLD_VOTE(name)                                                                             \
+    {"removed-call",       "'vote' without '\\.sync'",                                             \
+     "\\b" name "\\s*\\(", "`" name "` was removed from CUDA, and `" name "_sync` replaces it",    \
+     lockstep_why,         lockstep_next}
 
 static const char lockstep_why[] =
     "The old call took it that a warp's lanes move in step, which no current card promises. The "
     "new one waits for the lanes that its first argument names, with a bit for each.";
-static const char lockstep_next[] = "Which lanes of the warp reach this line, and what mask names them?";
+static const char lockstep_next[] =
+    "Which lanes of the warp reach this line, and what mask names them?";
 static const char renamed_why[] = "Older books and answers still show it. It acted on the whole "
                                   "device, and the new name says so.";
 static const char renamed_next[] = "Does the code that you took this from have other old names?";

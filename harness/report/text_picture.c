@@ -121,7 +121,7 @@ static OutputMap *fit_map(const OutputMap *map, uint32_t columns)
     if (map->cells && !strchr(map->cells, CELL_RIGHT))
         most_rows = FEATURELESS_MAP_ROWS;
     OutputMap *small = output_map_shrink(map, columns, most_rows);
-    if (!small || right_share(small) * 2 >= right_share(map))
+    if (!small || !map->cells || right_share(small) * 2 >= right_share(map))
         return small;
     output_map_destroy(small);
     return output_map_shrink(map, columns, map->height == 1 ? TALL_MAP_ROWS : map->rows);

@@ -126,8 +126,9 @@ static bool kernels_did_too_little(const Workload *workload, const Profile *prof
     const uint64_t stored = profile->total.of[SIM_COUNT_GLOBAL_STORE_BYTES] +
                             profile->total.of[SIM_COUNT_GLOBAL_ATOMICS] * sizeof(uint64_t);
     // With a launch for each element, the values can arrive as arguments.
-    const bool is_dictated = profile->launches->len * 2 > workload_most_elements(workload) &&
-                             workload_bytes(workload, ROLE_INPUT) == 0;
+    const bool is_dictated =
+        (size_t)profile->launches->len * 2 > workload_most_elements(workload) &&
+        workload_bytes(workload, ROLE_INPUT) == 0;
     return output_bytes * 2 >= workload_largest_bytes(workload) &&
            (stored * 2 < output_bytes || is_dictated);
 }

@@ -226,8 +226,9 @@ CASE(collecting_at_any_time)
 
 __global__ void carry_unasked(int *sums)
 {
+    int *next = &sums[blockIdx.x + 1];
     // OPTIMISED race/blocks: uncached_data_with_no_wait
-    __stcg(&sums[blockIdx.x + 1], __ldcg(&sums[blockIdx.x]) + 1);
+    asm volatile("st.global.cg.s32 [%0], %1;" ::"l"(next), "r"(__ldcg(next - 1) + 1) : "memory");
 }
 
 CASE(uncached_data_with_no_wait)

@@ -33,6 +33,7 @@ template <int REGISTERS> __global__ void __maxnreg__(REGISTERS) capped(float *da
 __global__ void __launch_bounds__(512) bounded(float *data, int rounds) { churn(data, rounds); }
 __global__ void calling(float *data, int rounds) { churn_apart(data, rounds); }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): all these kernels have one type
 __global__ void tiled(float *data, int rounds)
 {
     __shared__ volatile float tile[2500];

@@ -107,9 +107,9 @@ static void copy_row(SimCard *card, const Transfer *transfer, uint64_t row)
         copy_within_child(card, to_address, from_address, size);
     }
     SimDecoy *decoy = card->options.decoy;
-    if (decoy && is_on_device(&transfer->to) && !is_on_device(&transfer->from))
+    if (decoy && to && is_on_device(&transfer->to) && !is_on_device(&transfer->from))
         sim_decoy_translate(decoy, to->bytes + to_offset, size);
-    else if (decoy && !is_on_device(&transfer->to) && is_on_device(&transfer->from))
+    else if (decoy && from && !is_on_device(&transfer->to) && is_on_device(&transfer->from))
         decoy_download(decoy, &card->child, to_address, from->bytes + from_offset, size);
 }
 

@@ -64,7 +64,7 @@ static bool share_no_byte(const Run *a, const Run *b)
 {
     if (run_end(a) <= b->offset || run_end(b) <= a->offset)
         return true;
-    if (a->stride != b->stride || a->stride < a->size + b->size)
+    if (a->stride == 0 || a->stride != b->stride || a->stride < a->size + b->size)
         return false;
     const uint32_t gap =
         (uint32_t)(b->offset + SHADOW_PAGE_BYTES * a->stride - a->offset) % a->stride;

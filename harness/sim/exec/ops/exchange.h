@@ -79,7 +79,7 @@ EXEC_INLINE bool exec_exchange_whole(ExecRun *run)
     uint32_t undefined = 0;
     for (size_t i = 0; i < instruction->source_count; i++)
         undefined |= run->frame->undefined[instruction->sources[i]];
-    const uint64_t *const masks = exec_source(run, instruction->source_count - 1U);
+    const uint64_t *const masks = exec_source(run, MAX(instruction->source_count, 1U) - 1U);
     uint64_t named_by_all = UINT32_MAX;
     for (size_t lane = 0; lane < LANES; lane++)
         named_by_all &= masks[lane];

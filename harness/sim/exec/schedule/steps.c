@@ -137,7 +137,7 @@ void exec_plan_steps(ExecCode *code, ExecVectorSet set)
         ExecStep *const step = &code->steps[i];
         *step = plan_step(code, instruction, set);
         // Instructions are counted as their stretch begins, and the clock reads that count.
-        const bool is_last = !step->handler || is_meeting_place[i + 1] ||
+        const bool is_last = i + 1 == count || !step->handler || is_meeting_place[i + 1] ||
                              instruction->op == PTX_OP_TRAP || exec_reads_clock(instruction);
         step->stretch = is_last ? 1 : step[1].stretch + 1;
     }

@@ -73,6 +73,7 @@ enum { EXEC_KEPT_ROWS = 16 };
 typedef struct ExecPostponed ExecPostponed;
 
 // One launch in progress, on one thread of the host.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one for each core
 struct ExecRun {
     // What is running now.
     ExecFrame *frame;
