@@ -124,12 +124,12 @@ typedef enum {
     // they should take less time than nvcc does, which allows a few million warp instructions.
     SMALL = 1 << 0,
     UNOPTIMISED = 1 << 1, // the same, compiled with -G, which runs ten times the instructions
-    LARGE = 1 << 2,       // on a GPU: about 2^25 elements, if half its free memory holds them
+    LARGE = 1 << 2,       // about 2^25 elements, on the simulator and on a GPU
     COUNTED = 1 << 3,     // technique is judged on this one's counts: aligned sizes, fixed data
-    PROBE = 1 << 4,       // one of about 2^24 elements: only its launches' shapes are recorded
+    PROBE = 1 << 4,       // one of about 2^24 elements: its launches, and estimated counts
     TIMED = 1 << 5,       // one on a GPU, larger than the cache
     BENCH = 1 << 6,       // for `workbook bench`
-    EXTREME = 1 << 7,     // the contract's largest: no kernel runs, but every launch must be valid
+    EXTREME = 1 << 7,     // the contract's largest: a few blocks of each launch run
     // On the simulator, each launch or call of a tiny trial is made to fail in turn.
     LAUNCHES_FAIL = 1 << 16,    // the function must return the launch's status
     CALLS_FAIL = 1 << 17,       // it must return the first error of any call or launch

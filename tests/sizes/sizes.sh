@@ -52,6 +52,12 @@ test_only_the_contracts_largest_overruns() {
     says "error.out-of-bounds.*n 268435456"
 }
 
+# Its images are four times as wide as high, and a height that is rounded up is no capped grid.
+test_rounding_is_no_change() {
+    workbook 0 grade 7 --solution textbook
+    does_not_say "right up to width 3[0-9]{4}, height 8192"
+}
+
 test_chosen_sizes() {
     edited 's/d_in, d_sum, n)/d_in, d_sum, n == 123457 ? n - 1 : n)/'
     grades 0

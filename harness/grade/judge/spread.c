@@ -3,20 +3,12 @@
 
 #include <glib.h>
 
+#include "base/divisor.h"
+
 #include <string.h>
 
 // Any two runs of errors have a period.
 enum { LEAST_RUNS = 3 };
-
-static size_t greatest_common_divisor(size_t a, size_t b)
-{
-    while (b != 0) {
-        const size_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
 
 Spread spread_of(const uint8_t *flags, size_t length)
 {
@@ -36,7 +28,8 @@ Spread spread_of(const uint8_t *flags, size_t length)
         else
             longest = MAX(longest, end - start);
         if (last_start != 0 && period != 1)
-            period = greatest_common_divisor(start - last_start, period);
+            period =
+                (size_t)greatest_common_divisor((int64_t)(start - last_start), (int64_t)period);
         last_start = start;
         start = end;
     }

@@ -1,21 +1,13 @@
 // Makes trials of other sizes than those in the table.
 #include "grade/sizes/ruler.h"
 
+#include "base/divisor.h"
+
 // A size is a length if some row takes it this far.
 enum { LEAST_LENGTH_LIMIT = 4096 };
 
 // A side as short as this is part of a trial's shape, and is kept.
 enum { THIN_SIDE = 64 };
-
-static int64_t greatest_common_divisor(int64_t a, int64_t b)
-{
-    while (b != 0) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
 
 Ruler ruler_for(TrialList table, const Function *function)
 {
@@ -40,6 +32,15 @@ int64_t ruler_longest(const Ruler *ruler, const Trial *trial)
     for (size_t i = 0; i < MAX_SIZES; i++)
         longest = MAX(longest, ruler->is_length[i] ? trial->sizes[i] : 0);
     return longest;
+}
+
+int64_t ruler_aspect(const Ruler *ruler, const Trial *trial)
+{
+    int64_t aspect = 1;
+    for (size_t i = 0; i < MAX_SIZES; i++)
+        if (ruler->is_length[i] && trial->sizes[i] > THIN_SIDE)
+            aspect = MAX(aspect, ruler_longest(ruler, trial) / trial->sizes[i]);
+    return aspect;
 }
 
 // The nearest allowed size from `size` up, unless that is past `most`.

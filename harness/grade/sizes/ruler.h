@@ -16,6 +16,9 @@ Ruler ruler_for(TrialList table, const Function *function);
 // 0 if it has no length.
 int64_t ruler_longest(const Ruler *ruler, const Trial *trial);
 
+// How many times its longest side is the shortest that scales with it.
+int64_t ruler_aspect(const Ruler *ruler, const Trial *trial);
+
 typedef enum {
     GRAIN_RAGGED,  // odd, so that code for a tail always runs
     GRAIN_ALIGNED, // a multiple of ALIGNED_LENGTH, so that it never does

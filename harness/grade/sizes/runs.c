@@ -11,7 +11,7 @@
 static const struct {
     double instruction, byte;
 } depth_costs[] = {[SIM_DEPTH_CHECKED] = {40, 6},
-                   [SIM_DEPTH_UNCHECKED] = {4, 0.5},
+                   [SIM_DEPTH_UNCHECKED] = {5.5, 0.5},
                    [SIM_DEPTH_SAMPLED] = {200, 0}};
 static const double byte_costs[] = {[PLACE_DEVICE] = 0, [PLACE_HOST] = 3, [PLACE_PINNED] = 1.5};
 static const double step_cost = 40000, new_byte_cost = 0.4, millionth = 1e-6;

@@ -118,7 +118,9 @@ static void find_limit(Climb *climb, int64_t top, const Step *step, ExtentKind k
         pattern_extent(pattern_at(climb, 1), step, kind) == limit)
         return;
     int64_t low = 1;
-    int64_t high = top - MAX(room_for_two_more(top, limit), top / PRECISION) - 2 * grain_of(climb);
+    // A side that is rounded up stands still for a while, and so does the grid.
+    const int64_t rounding = 2 * grain_of(climb) * ruler_aspect(&climb->ruler, &climb->end);
+    int64_t high = top - MAX(room_for_two_more(top, limit), top / PRECISION) - rounding;
     if (high <= low || pattern_extent(pattern_at(climb, high), step, kind) != limit)
         return;
     for (int64_t rung = 2; rung + 1 < high; rung *= 2) {
