@@ -181,17 +181,21 @@ static bool read_products(Compiler *compiler)
     return compiler->end.status == COMPILE_DONE;
 }
 
-// For what follows from all of these jobs' products. NULL unless those are kept.
-static char *key_of_all(const GPtrArray *jobs)
+// nvcc gives an object new names each time that it compiles it, so a device link holds only for
+// these very bytes. NULL unless the objects are kept.
+static char *key_of_objects(const Compiler *compiler)
 {
-    g_autoptr(GString) keys = g_string_new(NULL);
-    for (guint i = 0; i < jobs->len; i++) {
-        const Job *job = jobs->pdata[i];
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < compiler->jobs->len; i++) {
+        const Job *job = compiler->jobs->pdata[i];
         if (job->key == NULL)
             return NULL;
-        g_string_append(keys, job->key);
+        g_autofree char *path =
+            g_build_filename(compiler->build->scratch->path, job->products[0], NULL);
+        hash_add_text(hash, job->key);
+        hash_add_file(hash, path);
     }
-    return cache_key(DEVICE_LINK_NAME, keys->str, NULL);
+    return cache_key(DEVICE_LINK_NAME, g_checksum_get_string(hash), NULL);
 }
 
 static void link_program(Compiler *compiler)
@@ -199,7 +203,7 @@ static void link_program(Compiler *compiler)
     const Recipe *recipe = &compiler->recipe;
     if (recipe->is_relocatable)
         add_job(compiler, command_for_device_link(recipe), g_strdup(DEVICE_LINK_NAME),
-                key_of_all(compiler->jobs));
+                key_of_objects(compiler));
     if (compiler->spec->for_gpu && !run_jobs(compiler))
         return;
     add_job(compiler, command_for_link(recipe, compiler->build->modules), NULL, NULL);

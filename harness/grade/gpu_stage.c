@@ -89,13 +89,14 @@ void gpu_stage_destroy(GpuStage *stage)
     g_free(stage);
 }
 
-static void run_cases(GpuStage *stage, Judge *judge, CaseList cases)
+static void run_cases(GpuStage *stage, Judge *judge, CaseList cases, unsigned calls)
 {
-    enum { CALLS = 2 };
-    if (!stage->works_ahead)
+    if (!is_a_table(cases)) {
         cases_run(judge, cases);
-    for (size_t i = 0; stage->works_ahead && i < cases.count && !stage->is_called_off; i++)
-        judge_trial(judge, *(const Trial *)cases.tests[i].initial_state, CALLS, NULL);
+        return;
+    }
+    for (size_t i = 0; i < cases.count && !stage->is_called_off; i++)
+        judge_trial(judge, *(const Trial *)cases.tests[i].initial_state, calls, NULL);
 }
 
 static void run_trials(void *data)
@@ -107,9 +108,10 @@ static void run_trials(void *data)
         judge_for_gpu(stage->request, stage->build, &stage->gpu, stage->seed, &stage->evidence);
     dense_begin_keeping();
     // The small ones again too: they take no time here, and the card's arithmetic is the real one.
-    run_cases(stage, &judge, stage->cases->lists.small);
+    run_cases(stage, &judge, stage->cases->lists.small, 2);
+    // Once each: the timing repeats a large call, and checks a later one.
     if (evidence_is_open(&stage->evidence))
-        run_cases(stage, &judge, stage->cases->lists.large);
+        run_cases(stage, &judge, stage->cases->lists.large, 1);
     if (evidence_is_open(&stage->evidence) && !stage->is_called_off)
         speed_enter(stage->speed, &judge);
     dense_end_keeping();

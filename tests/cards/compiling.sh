@@ -77,4 +77,12 @@ test_only_the_edited_file_is_compiled() {
     does_not_say linking.cu
 }
 
+test_a_kept_link_outlives_its_objects() {
+    WORKBOOK_CACHE=$work/cache
+    workbook 0 grade 6 --solution textbook
+    find "$WORKBOOK_CACHE" -type f ! -exec grep -q link.stub {} \; -delete
+    [[ $(find "$WORKBOOK_CACHE" -type f | wc -l) == 1 ]] || fail "the device link was not kept"
+    workbook 0 grade 6 --solution textbook
+}
+
 "test_$1"
