@@ -77,12 +77,18 @@ test_only_the_edited_file_is_compiled() {
     does_not_say linking.cu
 }
 
-test_a_kept_link_outlives_its_objects() {
+kept_links() {
+    grep -l object_linked.o "$WORKBOOK_CACHE"/* | wc -l
+}
+
+# With the real runtime, a link that was made for other objects leaves their names undefined.
+test_new_objects_get_a_new_link() {
     WORKBOOK_CACHE=$work/cache
     workbook 0 grade 6 --solution textbook
-    find "$WORKBOOK_CACHE" -type f ! -exec grep -q link.stub {} \; -delete
-    [[ $(find "$WORKBOOK_CACHE" -type f | wc -l) == 1 ]] || fail "the device link was not kept"
+    find "$WORKBOOK_CACHE" -type f ! -exec grep -q object_linked.o {} \; -delete
+    [[ $(kept_links) == 1 ]] || fail "the device link was not kept"
     workbook 0 grade 6 --solution textbook
+    (($(kept_links) > 1)) || fail "the old link was used"
 }
 
 "test_$1"
