@@ -87,23 +87,6 @@ static bool lay_out(const BuildSpec *spec, const Build *build, GError **error)
     return true;
 }
 
-// A function of NVIDIA's that the stand-in lacks is the simulator's shortcoming, and no mistake.
-static bool report_missing_runtime(const char *output, GPtrArray *findings)
-{
-    g_autoptr(GRegex) missing = g_regex_new(
-        "undefined reference to [`'](_*(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|"
-        "npp[is]?|nvtx|nvrtc|nccl)[A-Z]\\w*)'",
-        0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(missing, output, 0, &match))
-        return false;
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    Finding *finding = finding_create(FINDING_UNSUPPORTED, "the simulator has no `%s`", name);
-    finding->pattern = g_strdup("function");
-    g_ptr_array_add(findings, finding);
-    return true;
-}
-
 static void report_failure(const BuildSpec *spec, const CompileEnd *end, GPtrArray *findings,
                            GError **error)
 {
@@ -119,7 +102,7 @@ static void report_failure(const BuildSpec *spec, const CompileEnd *end, GPtrArr
         // A slow machine can cause this as well as the sources can.
         g_set_error(error, WORKBOOK_ERROR, 0, "the compiler did not finish in %u seconds",
                     spec->seconds);
-    } else if (spec->for_gpu || !report_missing_runtime(end->output, findings)) {
+    } else {
         findings_from_build_output(end->output, spec->sources, findings);
     }
 }

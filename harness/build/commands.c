@@ -133,6 +133,8 @@ char **command_for_link(const Recipe *recipe, const GPtrArray *modules)
             add(command, OBJECT_FORMAT, i);
     if (spec->for_gpu && recipe->is_relocatable)
         g_strv_builder_add(command, DEVICE_LINK_NAME);
+    if (recipe->has_missing_functions)
+        g_strv_builder_add(command, MISSING_NAME);
     g_strv_builder_add(command, "-Wl,--whole-archive");
     for (const char *const *archive = spec->archives; archive && *archive; archive++)
         g_strv_builder_add(command, strrchr(*archive, '/') + 1);

@@ -5,6 +5,7 @@
 
 #define BUILD_PROGRAM_NAME "program"
 #define STANDIN_NAME "libworkbook_standin.a"
+#define MISSING_NAME "workbook_missing.c"
 #define PRELUDE_NAME "workbook_contract.h"
 
 // nvcc names private symbols after a file's first external definition, or after a random number if

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "build/commands.h"
 #include "build/endings.h"
+#include "build/missing.h"
 #include "build/products.h"
 #include "report/build_warnings.h"
 #include "sim/card.h"
@@ -198,6 +199,29 @@ static char *key_of_objects(const Compiler *compiler)
     return cache_key(DEVICE_LINK_NAME, g_checksum_get_string(hash), NULL);
 }
 
+static bool write_text(const Build *build, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(build->scratch->path, name, NULL);
+    return text == NULL || g_file_set_contents_full(path, text, -1, 0, 0644, error);
+}
+
+static void link_with_missing_functions(Compiler *compiler)
+{
+    g_autofree char *text = missing_definitions(compiler->end.output);
+    g_autoptr(GError) error = NULL;
+    if (text == NULL)
+        return;
+    g_free(compiler->end.output);
+    compiler->end = write_text(compiler->build, MISSING_NAME, text, &error)
+                        ? (CompileEnd){COMPILE_DONE, NULL}
+                        : (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
+    compiler->recipe.has_missing_functions = true;
+    Job *link = compiler->jobs->pdata[compiler->jobs->len - 1];
+    g_strfreev(link->command);
+    link->command = command_for_link(&compiler->recipe, compiler->build->modules);
+    run_jobs(compiler);
+}
+
 static void link_program(Compiler *compiler)
 {
     const Recipe *recipe = &compiler->recipe;
@@ -207,7 +231,8 @@ static void link_program(Compiler *compiler)
     if (compiler->spec->for_gpu && !run_jobs(compiler))
         return;
     add_job(compiler, command_for_link(recipe, compiler->build->modules), NULL, NULL);
-    run_jobs(compiler);
+    if (!run_jobs(compiler) && compiler->end.status == COMPILE_REFUSED && !compiler->spec->for_gpu)
+        link_with_missing_functions(compiler);
 }
 
 static bool compile_afresh(Compiler *compiler)
@@ -278,17 +303,11 @@ static void compile_for_oldest_card(Compiler *compiler)
         "cannot follow. Its code for compute capability 7.5 ran instead.";
 }
 
-static bool write_header(const Build *build, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(build->scratch->path, name, NULL);
-    return text == NULL || g_file_set_contents_full(path, text, -1, 0, 0644, error);
-}
-
 CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
 {
     g_autoptr(GError) error = NULL;
-    if (!write_header(build, ANCHOR_NAME, ANCHOR_TEXT, &error) ||
-        !write_header(build, PRELUDE_NAME, spec->prelude, &error))
+    if (!write_text(build, ANCHOR_NAME, ANCHOR_TEXT, &error) ||
+        !write_text(build, PRELUDE_NAME, spec->prelude, &error))
         return (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_destroy);
     Compiler compiler = {.spec = spec, .recipe = recipe_lean(spec), .build = build, .jobs = jobs};

@@ -10,6 +10,7 @@ typedef struct {
     // Each of these makes nvcc read many more of the C++ library's headers, four times over.
     bool has_device_lambdas;
     bool has_special_functions; // std::beta and its kind
+    bool has_missing_functions; // which a file of their own defines
 } Recipe;
 
 bool source_is_c(const Source *source);

@@ -348,6 +348,10 @@ static const Advice advice[] = {
      "The simulator does not model this, and will not guess. It is a limit of the workbook, and "
      "says nothing against the code.",
      "Can you do without it here? If not, the code needs a real GPU."},
+    {FINDING_UNSUPPORTED, "library",
+     "This library comes as binary code, which the simulator does not read. That is a limit of the "
+     "workbook, and says nothing against the code.",
+     "Can you do without it here? If not, the code needs a real GPU."},
     {FINDING_UNSUPPORTED, "function",
      "The simulator stands in for the usual CUDA runtime calls, but not for this function. That is "
      "a limit of the workbook, and says nothing against the code.",

@@ -18,6 +18,10 @@ enum { SIM_LINK_FD = 3 };
 // alias each such name to this function of the stand-in.
 #define SIM_REGISTER_FUNCTION "workbook_standin_register_linked_binary"
 
+// A program that is linked may call this, with a name and whether it is a computing library's, in
+// place of a function that the stand-in lacks.
+#define SIM_MISSING_FUNCTION "workbook_standin_missing"
+
 // Matches instructions that the simulator lacks, and that NVIDIA's libraries use in place of plain
 // ones where the card has them.
 #define SIM_ASYNCHRONOUS_INSTRUCTIONS "\\smbarrier\\.|\\scp\\.async\\.(?:bulk|mbarrier)"

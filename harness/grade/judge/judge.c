@@ -132,6 +132,7 @@ static bool examine_ending(Judge *judge, const Function *function, CallReport *r
 static bool settle(Judge *judge, const Workload *workload, CallReport *report, bool was_right)
 {
     Evidence *evidence = judge->evidence;
+    origins_refuse_library_calls(judge->spec.origins, workload, report->findings);
     const bool was_clean = was_right && report->findings->len == 0;
     judge->has_stopped |= findings_have(report->findings, FINDING_TIMEOUT);
     if (report->profile != NULL)

@@ -107,6 +107,20 @@ Finding *origins_find_library(Origins *origins, const Workload *workload, const 
     return NULL;
 }
 
+void origins_refuse_library_calls(const Origins *origins, const Workload *workload,
+                                  GPtrArray *findings)
+{
+    for (guint i = 0; origins != NULL && !origins->allows_libraries && i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (finding->kind != FINDING_UNSUPPORTED || g_strcmp0(finding->pattern, "library") != 0)
+            continue;
+        finding->kind = FINDING_NO_KERNEL;
+        g_free(finding->message);
+        finding->message =
+            g_strdup_printf("a library does the work of `%s`", workload->trial.function->name);
+    }
+}
+
 // Transposing one row is a copy, and the sum of nothing is a memset.
 static bool is_more_than_a_copy(const Workload *workload)
 {

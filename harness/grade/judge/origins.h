@@ -40,6 +40,10 @@ bool origins_is_data(const Workload *workload, size_t index);
 // For any call, even one that was cut short.
 Finding *origins_find_library(Origins *origins, const Workload *workload, const Profile *profile);
 
+// Turns a call of cuBLAS or the like, which the simulator could not make, into work not done.
+void origins_refuse_library_calls(const Origins *origins, const Workload *workload,
+                                  GPtrArray *findings);
+
 // For a call that ended well. `is_proven` if it ran with every check and its output was right.
 Finding *origins_judge_call(Origins *origins, const Workload *workload, const Profile *profile,
                             bool is_proven);

@@ -203,6 +203,12 @@ void workbook_standin_register(const char *function, const void *host_address, c
     pthread_mutex_unlock(&link_lock);
 }
 
+cudaError_t workbook_standin_missing(const char *name, int is_librarys)
+{
+    const uint64_t arguments[LINK_ARGUMENTS] = {WORD(name), strlen(name), WORD(is_librarys)};
+    return workbook_standin_forward(LINK_MISSING_FUNCTION, arguments, NULL);
+}
+
 bool workbook_standin_is_in_call(void)
 {
     return is_in_call;

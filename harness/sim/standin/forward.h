@@ -26,6 +26,9 @@ cudaError_t workbook_standin_forward(const char *function, const uint64_t *argum
 void workbook_standin_register(const char *function, const void *host_address, const char *module,
                                const char *name, bool has_answer);
 
+// See SIM_MISSING_FUNCTION.
+cudaError_t workbook_standin_missing(const char *name, int is_librarys);
+
 // For the signal handler: whether this thread is inside a call, and if it is, the way to report.
 bool workbook_standin_is_in_call(void);
 void workbook_standin_interrupt(const uint64_t *arguments, const LinkTrace *callers);

@@ -50,6 +50,9 @@ enum { LINK_SIGNAL_NUMBER, LINK_SIGNAL_ADDRESS, LINK_SIGNAL_CAUSE };
 // The request, with no answer, that says that the machine refused an order. Its argument is errno.
 #define LINK_REFUSAL_FUNCTION "refusal"
 
+// The program has called a function that the stand-in lacks.
+#define LINK_MISSING_FUNCTION "missing"
+
 typedef enum {
     LINK_CAUSE_PLAIN,
     LINK_CAUSE_STACK_OVERFLOW,
