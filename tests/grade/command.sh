@@ -46,7 +46,7 @@ expect "a file past the limit" "$(outcome 1) $(field kind)" "1 fail 0/85 compile
 cat >"$mine" <<'END'
 #include "vector_double.h"
 cudaError_t vector_double(const int *, int *, size_t) { return cudaGraphicsUnregisterResource(0); }
-cudaError_t vector_double_host(const int *, int *, size_t) { return cudaSuccess; }
+cudaError_t vector_double_host(const int *, int *, size_t) { return vector_double(0, 0, 0); }
 END
 expect "what the simulator lacks" "$(outcome 1) $(field kind)" "3 error null/85 unsupported"
 expect_text "is named" "$work/out" "cudaGraphicsUnregisterResource"
