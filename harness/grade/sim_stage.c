@@ -25,22 +25,24 @@ void grade_on_simulator(Grading *grading)
         return;
     g_autoptr(GError) error = NULL;
     TextbookCounts textbook = {0};
-    // A textbook that fails is graded like any other code, so that its author gets the findings.
     const bool is_counted = textbook_counts_load(request, grading->cases, &textbook, &error);
-    if (!is_counted && !is_the_textbook(grading)) {
-        evidence_set_fault(grading->evidence, "%s", error->message);
-        return;
-    }
     const uint64_t budget = MAX(LEAST_BUDGET, BUDGET_TIMES_TEXTBOOK * textbook.heaviest_call);
     g_auto(Profiles) profiles =
         simulate_trials(request, cases, build, result->seed, budget, grading->evidence);
     grading->was_simulated = !findings_have(grading->evidence->findings, FINDING_UNSUPPORTED);
+    // A textbook that fails is graded like any other code, so that its author gets the findings. An
+    // exercise that only a GPU can run needs no counts.
+    if (!is_counted && grading->was_simulated &&
+        (grading_may_go_on(grading) || !is_the_textbook(grading))) {
+        evidence_clear(grading->evidence);
+        *grading->evidence = evidence_empty();
+        evidence_set_fault(grading->evidence, "%s", error->message);
+        return;
+    }
     if (grading_may_go_on(grading) && grading->was_simulated)
         grade_own_branches(grading, budget);
     if (grading_may_go_on(grading))
         gpu_stage_begin_trials(grading);
-    if (!is_counted && grading_may_go_on(grading))
-        evidence_set_fault(grading->evidence, "%s", error->message);
     if (profiles.counted != NULL) {
         result->counted_example = trial_describe(&cases->counted);
         result_add_profile(result, profiles.counted);
