@@ -56,13 +56,15 @@ if(TARGET workbook_standin)
     add_dependencies(workbook workbook_standin)
 endif()
 
-# Cached results and a class's results hold only for the grader that made them.
+# Cached results and a class's results hold only for the grader that made them. A sanitized one must
+# not take a plain one's, or its tests would run nothing.
 file(GLOB_RECURSE deciding_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      base/*.[ch] build/*.[ch] course/*.[ch] grade/*.[ch] sim/*.[ch] report/*.[ch]
      "${PROJECT_SOURCE_DIR}/common/*.[ch]")
 list(TRANSFORM deciding_sources PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE deciding_paths)
 add_custom_command(OUTPUT "${WORKBOOK_LIB_DIR}/harness.sha256"
     COMMAND "${CMAKE_COMMAND}" -E sha256sum ${deciding_sources} > "${WORKBOOK_LIB_DIR}/harness.sha256"
+    COMMAND "${CMAKE_COMMAND}" -E echo "sanitized: ${WORKBOOK_SANITIZE}" >> "${WORKBOOK_LIB_DIR}/harness.sha256"
     DEPENDS ${deciding_paths} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMENT "Hashing the grader's sources" VERBATIM)
 add_custom_target(harness_hash DEPENDS "${WORKBOOK_LIB_DIR}/harness.sha256")
