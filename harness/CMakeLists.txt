@@ -53,7 +53,7 @@ set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WORKBOOK_B
 workbook_record_faults(workbook_common "${WORKBOOK_LIB_DIR}") # only `run` needs it
 add_dependencies(workbook workbook_child gpu_probe workbook_common harness_hash)
 if(TARGET workbook_standin)
-    add_dependencies(workbook workbook_standin)
+    add_dependencies(workbook workbook_standin workbook_blas)
 endif()
 
 # Cached results and a class's results hold only for the grader that made them. A sanitized one must

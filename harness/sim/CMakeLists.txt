@@ -20,3 +20,8 @@ set_target_properties(workbook_standin_per_thread PROPERTIES
 file(GLOB standin_sources CONFIGURE_DEPENDS standin/*.c)
 workbook_child_library(workbook_standin ${standin_sources}
                        $<TARGET_OBJECTS:workbook_standin_per_thread>)
+
+# And a whole program with this, in place of cuBLAS.
+file(GLOB blas_sources CONFIGURE_DEPENDS standin/blas/*.c)
+workbook_child_library(workbook_blas ${blas_sources})
+set_source_files_properties(standin/blas/product.c PROPERTIES COMPILE_OPTIONS -O3)
