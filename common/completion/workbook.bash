@@ -14,7 +14,7 @@ _workbook_options() {
     hint) echo --review ;;
     solution) echo --yes ;;
     run) echo --solution --backend --card --debug --budget --memory ;;
-    sim) echo --json --unchecked --card --debug --budget --memory ;;
+    sim) echo --json --unchecked --allow --card --debug --budget --memory ;;
     bench) echo --ladder --json --plot ;;
     book) echo --out --strict ;;
     pack) echo --out ;;

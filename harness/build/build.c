@@ -69,8 +69,10 @@ static bool copy_in(const Build *build, const char *const *paths, GError **error
 static bool lay_out(const BuildSpec *spec, const Build *build, GError **error)
 {
     g_autofree char *standin = g_build_filename(spec->workspace->lib, STANDIN_NAME, NULL);
+    g_autofree char *blas = g_build_filename(spec->workspace->lib, BLAS_NAME, NULL);
+    const char *const standins[] = {standin, spec->serves_blas ? blas : NULL, NULL};
     if (!copy_in(build, spec->headers, error) || !copy_in(build, spec->archives, error) ||
-        (!spec->for_gpu && !copy_in(build, (const char *[]){standin, NULL}, error)))
+        (!spec->for_gpu && !copy_in(build, standins, error)))
         return false;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (const char *const *path = spec->headers; path != NULL && *path != NULL; path++)

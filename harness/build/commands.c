@@ -33,14 +33,31 @@ static void add_nvcc(GStrvBuilder *command, const Recipe *recipe)
 static void add_source(GStrvBuilder *command, const Recipe *recipe, guint index)
 {
     const Source *source = recipe->spec->sources->pdata[index];
+    if (recipe->spec->preparing != NULL)
+        g_strv_builder_addv(command, (const char **)recipe->spec->preparing);
     g_strv_builder_add_many(command, "-I.", recipe->spec->in_place ? source->path : source->name,
                             NULL);
 }
 
-static void add_cuda_source(GStrvBuilder *command, const Recipe *recipe, guint index)
+static void add_product(GStrvBuilder *command, const Recipe *recipe, const char *name)
+{
+    g_strv_builder_add_many(command, "-o", name, NULL);
+    if (recipe->spec->in_place && recipe->spec->is_cached) {
+        g_strv_builder_add_many(command, "-MMD", "-MF", NULL);
+        add(command, "%s" RULE_SUFFIX, name);
+    }
+}
+
+static void add_nvcc_for(GStrvBuilder *command, const Recipe *recipe, const char *language)
 {
     add_nvcc(command, recipe);
-    g_strv_builder_add_many(command, "-std=c++17", "-x", "cu", NULL);
+    add(command, "-std=%s", recipe->spec->standard != NULL ? recipe->spec->standard : "c++17");
+    g_strv_builder_add_many(command, "-x", language, NULL);
+}
+
+static void add_cuda_source(GStrvBuilder *command, const Recipe *recipe, guint index)
+{
+    add_nvcc_for(command, recipe, "cu");
     if (recipe->has_device_lambdas)
         g_strv_builder_add(command, "--extended-lambda");
     if (!recipe->has_special_functions)
@@ -66,6 +83,15 @@ static void add_c_object(GStrvBuilder *command, const Recipe *recipe, guint inde
     add_source(command, recipe, index);
 }
 
+// With the runtime's header, as it has when it is compiled as CUDA.
+static void add_cpp_object(GStrvBuilder *command, const Recipe *recipe, guint index)
+{
+    add_nvcc_for(command, recipe, "c++");
+    g_strv_builder_add_many(command, "-include", "cuda_runtime.h", "-O2",
+                            "-Xcompiler=-w,-g,-fno-optimize-sibling-calls", NULL);
+    add_source(command, recipe, index);
+}
+
 static void add_cuda_object(GStrvBuilder *command, const Recipe *recipe, guint index)
 {
     const BuildSpec *spec = recipe->spec;
@@ -88,10 +114,13 @@ char **command_for_object(const Recipe *recipe, guint index)
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     if (source_is_c(recipe->spec->sources->pdata[index]))
         add_c_object(command, recipe, index);
+    else if (source_is_cpp(recipe->spec->sources->pdata[index]))
+        add_cpp_object(command, recipe, index);
     else
         add_cuda_object(command, recipe, index);
-    g_strv_builder_add_many(command, "-c", "-o", NULL);
-    add(command, OBJECT_FORMAT, index);
+    g_strv_builder_add(command, "-c");
+    g_autofree char *name = g_strdup_printf(OBJECT_FORMAT, index);
+    add_product(command, recipe, name);
     return g_strv_builder_end(command);
 }
 
@@ -99,8 +128,9 @@ char **command_for_unoptimised_ptx(const Recipe *recipe, guint index)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     add_cuda_source(command, recipe, index);
-    g_strv_builder_add_many(command, "-w", "-G", "-ptx", "-o", NULL);
-    add(command, UNOPTIMISED_FORMAT, index);
+    g_strv_builder_add_many(command, "-w", "-G", "-ptx", NULL);
+    g_autofree char *name = g_strdup_printf(UNOPTIMISED_FORMAT, index);
+    add_product(command, recipe, name);
     return g_strv_builder_end(command);
 }
 
@@ -135,6 +165,8 @@ char **command_for_link(const Recipe *recipe, const GPtrArray *modules)
         g_strv_builder_add(command, DEVICE_LINK_NAME);
     if (recipe->has_missing_functions)
         g_strv_builder_add(command, MISSING_NAME);
+    if (spec->serves_blas)
+        g_strv_builder_add(command, BLAS_NAME);
     g_strv_builder_add(command, "-Wl,--whole-archive");
     for (const char *const *archive = spec->archives; archive && *archive; archive++)
         g_strv_builder_add(command, strrchr(*archive, '/') + 1);

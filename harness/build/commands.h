@@ -5,6 +5,7 @@
 
 #define BUILD_PROGRAM_NAME "program"
 #define STANDIN_NAME "libworkbook_standin.a"
+#define BLAS_NAME "libworkbook_blas.a"
 #define MISSING_NAME "workbook_missing.c"
 #define PRELUDE_NAME "workbook_contract.h"
 
@@ -16,6 +17,7 @@
 // What the commands leave, by the source's index. The last is a folder.
 #define OBJECT_FORMAT "object%u.o"
 #define UNOPTIMISED_FORMAT "unoptimised%u.ptx"
+#define RULE_SUFFIX ".d" // after the name of an object or of PTX: the files that went into it
 #define KEPT_FORMAT "kept%u"
 #define DEVICE_LINK_NAME "object_linked.o"
 

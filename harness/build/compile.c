@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/files.h"
 #include "build/commands.h"
+#include "build/dependencies.h"
 #include "build/endings.h"
 #include "build/missing.h"
 #include "build/products.h"
@@ -22,6 +23,8 @@ typedef struct {
     char *key;                         // NULL if its products are not kept
     char *products[MOST_PRODUCTS + 1]; // patterns of files
     char *output;                      // what it said, once it has succeeded
+    bool reads_in_place;               // files that the key does not cover
+    int64_t started;                   // by the real clock
     Process *process;
 } Job;
 
@@ -45,15 +48,25 @@ static void job_destroy(void *pointer)
     g_free(job);
 }
 
-// Takes all three. A job with no key is run each time.
-static Job *add_job(Compiler *compiler, char **command, char *product, char *key)
+// The caller frees it. NULL if the job's products cannot have been kept.
+static char *whole_key(const Compiler *compiler, const Job *job)
+{
+    return job->key != NULL && job->reads_in_place
+               ? dependencies_key(compiler->spec->workspace, job->key)
+               : g_strdup(job->key);
+}
+
+// Takes the three texts. A job with no key is run each time.
+static Job *add_job(Compiler *compiler, char **command, char *product, char *key,
+                    bool reads_in_place)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){.command = command, .key = key};
+    *job = (Job){.command = command, .key = key, .reads_in_place = reads_in_place};
     job->products[0] = product;
-    if (key != NULL)
+    g_autofree char *whole = whole_key(compiler, job);
+    if (whole != NULL)
         job->output =
-            products_restore(compiler->spec->workspace, key, compiler->build->scratch->path);
+            products_restore(compiler->spec->workspace, whole, compiler->build->scratch->path);
     g_ptr_array_add(compiler->jobs, job);
     return job;
 }
@@ -61,7 +74,22 @@ static Job *add_job(Compiler *compiler, char **command, char *product, char *key
 static Job *add_source_job(Compiler *compiler, char **command, char *product, const Source *source)
 {
     return add_job(compiler, command, product,
-                   products_key(compiler->spec, (const char *const *)command, source));
+                   products_key(compiler->spec, (const char *const *)command, source),
+                   compiler->spec->in_place);
+}
+
+static void keep_products(Compiler *compiler, const Job *job)
+{
+    const Workspace *workspace = compiler->spec->workspace;
+    const char *folder = compiler->build->scratch->path;
+    g_autofree char *rule = g_strconcat(folder, "/", job->products[0], RULE_SUFFIX, NULL);
+    if (job->reads_in_place &&
+        !dependencies_keep(workspace, compiler->build, job->key, rule, job->started))
+        return;
+    g_autofree char *whole = whole_key(compiler, job);
+    if (whole != NULL)
+        products_keep(workspace, whole, folder, (const char *const *)job->products, job->output);
+    compiler->has_kept = true;
 }
 
 static void start_job(Compiler *compiler, Job *job)
@@ -72,6 +100,7 @@ static void start_job(Compiler *compiler, Job *job)
                              .task = TASK_COMPILE,
                              .caps = compiler->spec->caps};
     g_autoptr(GError) error = NULL;
+    job->started = g_get_real_time();
     job->process = process_start(&run, &error);
     if (job->process == NULL)
         compiler->end = (CompileEnd){COMPILE_BROKEN, g_strdup(error->message)};
@@ -87,11 +116,8 @@ static void finish_job(Compiler *compiler, Job *job)
     else if (compiler->end.status == COMPILE_DONE)
         compiler->end = (CompileEnd){status, g_steal_pointer(&end.output)};
     g_free(end.output);
-    if (status == COMPILE_DONE && job->key != NULL) {
-        products_keep(compiler->spec->workspace, job->key, compiler->build->scratch->path,
-                      (const char *const *)job->products, job->output);
-        compiler->has_kept = true;
-    }
+    if (status == COMPILE_DONE && job->key != NULL)
+        keep_products(compiler, job);
 }
 
 // Runs the jobs that are not done. A sandbox's caller runs many graders at once, and has counted
@@ -227,10 +253,10 @@ static void link_program(Compiler *compiler)
     const Recipe *recipe = &compiler->recipe;
     if (recipe->is_relocatable)
         add_job(compiler, command_for_device_link(recipe), g_strdup(DEVICE_LINK_NAME),
-                key_of_objects(compiler));
+                key_of_objects(compiler), false);
     if (compiler->spec->for_gpu && !run_jobs(compiler))
         return;
-    add_job(compiler, command_for_link(recipe, compiler->build->modules), NULL, NULL);
+    add_job(compiler, command_for_link(recipe, compiler->build->modules), NULL, NULL, false);
     if (!run_jobs(compiler) && compiler->end.status == COMPILE_REFUSED && !compiler->spec->for_gpu)
         link_with_missing_functions(compiler);
 }

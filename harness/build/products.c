@@ -16,7 +16,7 @@
 
 char *products_key(const BuildSpec *spec, const char *const *command, const Source *compiled)
 {
-    if (!spec->is_cached || spec->in_place)
+    if (!spec->is_cached)
         return NULL;
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     for (; *command != NULL; command++)

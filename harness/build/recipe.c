@@ -8,9 +8,18 @@ bool source_is_c(const Source *source)
     return !source->is_header && g_str_has_suffix(source->name, ".c");
 }
 
+// nvcc would refuse CUDA under such a name, unless told with `-x cu`.
+bool source_is_cpp(const Source *source)
+{
+    return !source->is_header &&
+           g_regex_match_simple("\\.(cpp|cc|cxx)$", source->name, G_REGEX_RAW, 0) &&
+           !g_regex_match_simple("__global__|__device__|<<<|\\.cuh?[\">]|<(thrust|cub)/",
+                                 source->text, G_REGEX_RAW, 0);
+}
+
 bool source_is_cuda(const Source *source)
 {
-    return !source->is_header && !source_is_c(source);
+    return !source->is_header && !source_is_c(source) && !source_is_cpp(source);
 }
 
 bool sources_match(const GPtrArray *sources, const char *pattern)

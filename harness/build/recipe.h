@@ -14,6 +14,7 @@ typedef struct {
 } Recipe;
 
 bool source_is_c(const Source *source);
+bool source_is_cpp(const Source *source);
 bool source_is_cuda(const Source *source);
 
 // Whether a regular expression matches the text of any of `sources` (of Source).

@@ -1,5 +1,6 @@
 // `workbook run` and `workbook sim`: build a whole program and run it once.
 #include "cli/choices.h"
+#include "cli/nvcc_flags.h"
 #include "cli/outputs.h"
 #include "grade/program.h"
 #include "report/json.h"
@@ -19,7 +20,7 @@ typedef struct {
 } Invocation;
 
 // What follows "--" is the program's.
-static bool parse(const Command *command, const GOptionEntry own_entries[2], int argc, char **argv,
+static bool parse(const Command *command, const GOptionEntry own_entries[3], int argc, char **argv,
                   unsigned most_words, Invocation *invocation)
 {
     int own_count = 0;
@@ -38,6 +39,7 @@ static bool parse(const Command *command, const GOptionEntry own_entries[2], int
         card_option(&card),
         own_entries[0],
         own_entries[1],
+        own_entries[2],
         {0},
     };
     invocation->words = command_parse(command, entries, own_count, argv, 1, most_words);
@@ -77,6 +79,7 @@ static int run_driver(const Context *context, int argc, char **argv)
          "textbook|tuned"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &backend, "By default, gpu where one works",
          "sim|gpu"},
+        {0},
     };
     Invocation invocation = {
         .program = {.workspace = context->workspace, .card = context->policy.card}};
@@ -97,26 +100,69 @@ static int run_driver(const Context *context, int argc, char **argv)
     return exit_code;
 }
 
+// A program cannot go on past the other kinds.
+static bool choose_allowed(char **lists, bool is_allowed[FINDING_KINDS])
+{
+    static const FindingKind kinds[] = {
+        FINDING_OUT_OF_BOUNDS, FINDING_MISALIGNED,   FINDING_RACE,      FINDING_BARRIER_DIVERGENCE,
+        FINDING_UNINITIALIZED, FINDING_LAUNCH_ERROR, FINDING_API_ERROR, FINDING_LEAK};
+    const char *names[G_N_ELEMENTS(kinds) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        names[i] = finding_kind_name(kinds[i]);
+    g_autofree char *all = lists != NULL ? g_strjoinv(",", lists) : NULL;
+    g_auto(GStrv) words = g_strsplit(all != NULL ? all : "", ",", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (!g_strv_contains(names, *word)) {
+            g_autofree char *known = g_strjoinv(", ", (char **)names);
+            return command_fail(false, "--allow takes %s; not \"%s\"", known, *word);
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        is_allowed[kinds[i]] = g_strv_contains((const char *const *)words, names[i]);
+    return true;
+}
+
+static bool card_runs(const CardModel *card, const char *architecture)
+{
+    return architecture == NULL || architecture_runs(card->architecture, architecture) ||
+           command_fail(false,
+                        "the %s, whose architecture is %s, does not run code for sm_%s. "
+                        "--card takes " CARD_NAMES,
+                        card->name, card->architecture, architecture);
+}
+
 static int run_files(const Context *context, int argc, char **argv)
 {
     g_autofree char *json_path = NULL;
     gboolean is_unchecked = FALSE;
+    g_auto(GStrv) allowed = NULL;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the findings and counts there",
          "OUT"},
         {"unchecked", 0, 0, G_OPTION_ARG_NONE, &is_unchecked,
          "Run fast, on every core, and check only bounds", NULL},
+        {"allow", 0, 0, G_OPTION_ARG_STRING_ARRAY, &allowed, "Make findings of this kind notes",
+         "KIND"},
     };
     Invocation invocation = {.program = {.workspace = context->workspace,
                                          .backend = BACKEND_SIM,
                                          .card = context->policy.card}};
-    const bool is_parsed = parse(&sim_command, entries, argc, argv, G_MAXUINT, &invocation);
+    g_auto(NvccFlags) flags = {0};
+    const bool is_parsed = nvcc_flags_take(argc, argv, &flags) &&
+                           parse(&sim_command, entries, (int)flags.others->len - 1,
+                                 (char **)flags.others->pdata, G_MAXUINT, &invocation);
     g_auto(GStrv) files = invocation.words;
-    if (!is_parsed || !option_may_write("--json", json_path, sim_json_output))
+    if (!is_parsed || !choose_allowed(allowed, invocation.program.is_allowed) ||
+        !card_runs(invocation.program.card, flags.architecture) ||
+        !option_may_write("--json", json_path, sim_json_output))
         return EXIT_USAGE;
     for (char **file = files; *file != NULL; file++)
         if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
             return command_fail(EXIT_USAGE, "there is no file %s", *file);
+    g_auto(GStrv) preparing = g_strv_builder_end(flags.preparing);
+    invocation.program.preparing = (const char *const *)preparing;
+    invocation.program.standard = flags.standard;
+    invocation.program.architecture = flags.architecture;
     invocation.program.is_unchecked = is_unchecked;
     const ProgramEnd end = program_run_files(&invocation.program, (const char *const *)files);
     int exit_code = report(end, true);
@@ -130,5 +176,5 @@ static int run_files(const Context *context, int argc, char **argv)
 
 const Command run_command = {"run", "CHAPTER [-- ARGS]", "Run a chapter's driver, main.c",
                              run_driver};
-const Command sim_command = {"sim", "FILE.cu... [-- ARGS]",
+const Command sim_command = {"sim", "FILE... [-I DIR] [-D NAME] [-arch ARCH] [-std STD] [-- ARGS]",
                              "Run any CUDA program on the simulator, with every check", run_files};

@@ -45,6 +45,40 @@ static void explain_signal(const ProcessEnd *end, Evidence *evidence)
         evidence_add(evidence, finding_for_lost_child("the program", WAIT_GONE, end, 0, (Caps){0}));
 }
 
+// The usual advice is for an exercise's files, which are compiled as copies.
+static void advise_on_own_includes(GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (g_strcmp0(finding->pattern, "missing-include") != 0)
+            continue;
+        g_free(finding->why);
+        g_free(finding->next);
+        finding->why = g_strdup("A header is looked for beside the file that includes it, in the "
+                                "folders given with -I, and among CUDA's and the system's.");
+        finding->next = g_strdup("Which folder holds it? Add that with `-I FOLDER`.");
+    }
+}
+
+static void note_allowed_findings(const ProgramOptions *options, Evidence *evidence)
+{
+    for (guint i = 0; i < evidence->findings->len;) {
+        const Finding *finding = evidence->findings->pdata[i];
+        if (!options->is_allowed[finding->kind]) {
+            i++;
+            continue;
+        }
+        g_autofree char *place =
+            finding->site_count > 0
+                ? g_strdup_printf(" (%s:%u)", finding->sites[0].file, finding->sites[0].line)
+                : g_strdup("");
+        g_ptr_array_add(evidence->notes,
+                        g_strdup_printf("Allowed [%s]: %s%s.", finding_kind_name(finding->kind),
+                                        finding->message, place));
+        g_ptr_array_remove_index(evidence->findings, i);
+    }
+}
+
 // The whole program's life, from a `spec` that lacks only its target. `error` is taken.
 static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *result, GError *error)
 {
@@ -67,6 +101,8 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     if (error != NULL)
         evidence_set_fault(&evidence, "%s", error->message);
     g_clear_error(&error);
+    if (spec.in_place)
+        advise_on_own_includes(evidence.findings);
     ProcessEnd end = {0};
     if (build != NULL && build->remark != NULL)
         result_add_note(result, "%s", build->remark);
@@ -75,6 +111,7 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     explain_signal(&end, &evidence);
     g_free(end.output);
 
+    note_allowed_findings(options, &evidence);
     evidence_conclude(&evidence, result);
     if (build != NULL)
         warnings_report(build->warnings, result);
@@ -100,8 +137,15 @@ ProgramEnd program_run_files(const ProgramOptions *options, const char *const *p
     while (*paths != NULL && add_source(result, *paths, &error))
         paths++;
     g_auto(GStrv) headers = submission_headers(options->workspace, NULL);
-    const BuildSpec spec = {
-        .in_place = true, .card = *options->card, .headers = (const char *const *)headers};
+    BuildSpec spec = {.in_place = true,
+                      .card = *options->card,
+                      .headers = (const char *const *)headers,
+                      .preparing = options->preparing,
+                      .standard = options->standard,
+                      .serves_blas = true,
+                      .is_cached = true};
+    if (options->architecture != NULL)
+        spec.card.architecture = options->architecture;
     return run(options, spec, result, error);
 }
 

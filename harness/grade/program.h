@@ -11,6 +11,11 @@ typedef struct {
     const CardModel *card; // the simulated one
     bool unoptimised;
     const char *const *arguments;
+    // For files, and not for a driver.
+    const char *const *preparing; // see BuildSpec
+    const char *standard;
+    const char *architecture;       // NULL for the card's
+    bool is_allowed[FINDING_KINDS]; // a finding of such a kind becomes a note
     // On the simulator. With no budget, a kernel may run for as long as it likes.
     uint64_t budget;
     bool renews_budget;    // at each sign of progress
@@ -25,7 +30,7 @@ typedef struct {
     int exit_code; // the program's own
 } ProgramEnd;
 
-// Any .cu and .c files, which one `main` is among.
+// Any .cu, .cpp and .c files, which one `main` is among.
 ProgramEnd program_run_files(const ProgramOptions *options, const char *const *paths);
 
 // An exercise's main.c, over the student's files or a solution.

@@ -11,7 +11,8 @@ foreach(suite IN ITEMS cases recorded card growth limits)
     add_dependencies(test_sim_${suite} workbook_standin)
 endforeach()
 
-# The fixture comes from tests/faults.
+workbook_script_tests(sim_programs programs)
+
 workbook_script_tests(sim_command command)
 get_directory_property(commands TESTS)
 list(FILTER commands INCLUDE REGEX "^sim_command")
