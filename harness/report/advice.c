@@ -150,6 +150,18 @@ static const Advice advice[] = {
      "`__ldg` and a `const __restrict__` pointer both promise that the kernel never changes the "
      "bytes. A cache may then keep the old ones, and no barrier or fence refreshes it.",
      "Which makes that promise on this line, and can the read do without it?"},
+    {FINDING_RACE, "graph",
+     "Only its edges order a graph's nodes. Two with no path between them may run at once, "
+     "whichever was added first.",
+     "Which node makes the bytes that the other needs, and which edge, or which wait for an event "
+     "in the capture, should say so?"},
+    {FINDING_API_ERROR, "capture",
+     "While a stream is captured, its work is only written down. Nothing may wait for that work, "
+     "or tie it to work that really runs.",
+     "Could this call come before the capture begins, or after the graph is launched?"},
+    {FINDING_API_ERROR, "unjoined",
+     "A capture begins and ends in one stream. Each stream that branches off must lead back to it.",
+     "Which event could be recorded after this work, for the first stream to wait for?"},
     {FINDING_RACE, "stream",
      "Launches and asynchronous copies return before their work is done, and work in different "
      "streams may run in any order.",

@@ -19,6 +19,7 @@ sim/exec/schedule
 sim/count
 sim/check
 sim/check/races
+sim/standin/blas
 sim/standin
 sim/card/child
 sim/card/streams

@@ -2,7 +2,9 @@
 #include "sim/card/child/host_lines.h"
 #include "sim/card/memory/allocations.h"
 #include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/capture.h"
 #include "sim/card/runtime/device_calls.h"
+#include "sim/card/runtime/graph.h"
 #include "sim/card/runtime/launches.h"
 #include "sim/card/runtime/sampling.h"
 #include "sim/card/runtime/stream_calls.h"
@@ -35,6 +37,8 @@ SimCard *sim_card_create(const SimCardOptions *options)
         .guards = g_new(Guards, 1),
         .symbols = symbols_create(options->library_folders),
         .handles = handles_create(),
+        .graphs = graphs_create(),
+        .captures = captures_create(),
         .launches = launches_create(),
         .copies = g_array_new(false, false, sizeof(SimCopy)),
         .settings = g_memdup2(&default_settings, sizeof default_settings),
@@ -71,6 +75,8 @@ void sim_card_destroy(SimCard *card)
     g_free(card->guards);
     g_free(card->settings);
     symbols_destroy(card->symbols);
+    captures_destroy(card->captures);
+    graphs_destroy(card->graphs);
     handles_destroy(card->handles);
     launches_destroy(card->launches);
     g_clear_pointer(&card->sampling, sampling_destroy);
@@ -226,6 +232,7 @@ void sim_card_end_call(SimCard *card, bool check_leaks)
     if (ran_its_course && check_leaks) {
         allocations_report_leaks(card->allocations, card->is_graded);
         handles_report_leaks(card->handles, card->checks.log);
+        graphs_report_leaks(card->graphs, card->checks.log, card->handles->must_be_destroyed);
     }
     g_string_truncate(card->printed, 0);
     timeline_host_waits_for_all(&card->timeline);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/exec/memory/memory.h"
+#include "sim/exec/observer.h"
 
 #include <glib.h>
 
@@ -49,4 +50,5 @@ typedef struct {
     AccessClass class;
     GArray *ranges; // ByteRange
     bool signals_host;
+    ExecSite site; // of an access to the first of them
 } Footprint;

@@ -44,6 +44,25 @@ typedef struct {
 #define LINK_SIGNAL_FUNCTION "signal"
 enum { LINK_SIGNAL_NUMBER, LINK_SIGNAL_ADDRESS, LINK_SIGNAL_CAUSE };
 
+// The arguments of cudaLaunchHostFunc. The last points to an int that is set if a graph takes it.
+enum { LINK_HOST_STREAM, LINK_HOST_FUNCTION, LINK_HOST_FLAGS, LINK_HOST_DATA, LINK_HOST_IS_PUT_BY };
+
+// What a graph's launch asks the stand-in to call, before it goes on.
+typedef struct {
+    uint64_t function, data;
+} LinkHostCall;
+
+// The arguments that announce a node: a new one, or else one whose work is to be replaced. For
+// that, the graph is an executable one or 0.
+enum {
+    LINK_NODE_RESULT,
+    LINK_NODE_GRAPH,
+    LINK_NODE_AFTER,
+    LINK_NODE_COUNT,
+    LINK_NODE_REPLACED,
+    LINK_NODE_ARGUMENTS
+};
+
 // The request that says that a host callback has returned.
 #define LINK_CALLBACK_END_FUNCTION "callback_end"
 

@@ -56,8 +56,9 @@ static cudaError_t end_callback(void)
 // The card does all work as it is issued, so a callback's turn has come at once.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
 {
-    const cudaError_t status = FORWARD(WORD(stream), WORD(fn));
-    if (status != cudaSuccess)
+    int is_put_by = false;
+    const cudaError_t status = FORWARD(WORD(stream), WORD(fn), 0, WORD(userData), WORD(&is_put_by));
+    if (status != cudaSuccess || is_put_by)
         return status;
     fn(userData);
     return end_callback();
@@ -72,6 +73,26 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     callback(stream, cudaSuccess, userData);
     return end_callback();
 }
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
+{
+    (void)fflush(stdout);
+    for (;;) {
+        LinkHostCall host = {0};
+        const cudaError_t status = FORWARD(WORD(graphExec), WORD(stream), WORD(&host));
+        if (status != cudaSuccess || !host.function)
+            return status;
+        ((cudaHostFn_t)host.function)((void *)host.data);
+        end_callback();
+    }
+}
+
+FORWARDED(cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream), WORD(graphExec),
+          WORD(stream))
+FORWARDED(cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode),
+          WORD(stream), WORD(mode))
+FORWARDED(cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph), WORD(stream),
+          WORD(pGraph))
 
 FORWARDED(cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind), WORD(dst),
           WORD(src), WORD(count), WORD(kind))

@@ -100,18 +100,21 @@ static bool can_conflict(AccessClass a, AccessClass b)
 static void report_race(FindingLog *log, const Use *earlier, const Use *later)
 {
     const Allocation *allocation = later->allocation;
-    SimFinding *finding =
-        log_add(log, (FindingKey){SIM_RACE, "stream", later->by.where, earlier->by.where, false});
+    const bool is_in_graph = later->by.graph && later->by.graph == earlier->by.graph;
+    SimFinding *finding = log_add(log, (FindingKey){SIM_RACE, is_in_graph ? "graph" : "stream",
+                                                    later->by.where, earlier->by.where, false});
     if (!finding)
         return;
     const Phrase name = phrase_region(allocation->region);
     const ByteRange overlap = ranges_overlap(earlier->ranges, later->ranges);
-    finding_headline(finding, "race between two streams on %s", name.text);
+    finding_headline(finding, "race between two %s on %s",
+                     is_in_graph ? "nodes of a graph" : "streams", name.text);
     finding_detail(finding,
                    "`%s` and `%s` both use bytes %" PRIu64 "..%" PRIu64
                    " of %s, and nothing makes the second wait for the first.",
                    earlier->by.name, later->by.name, overlap.begin, overlap.end - 1, name.text);
-    explain_missing_wait(finding, allocation->uses->timeline, &earlier->by, later->by.stream);
+    if (!is_in_graph)
+        explain_missing_wait(finding, allocation->uses->timeline, &earlier->by, later->by.stream);
     finding_site(finding, later->by.where, "%s", use_action(later).text);
     finding_site(finding, earlier->by.where, "%s", use_action(earlier).text);
 }

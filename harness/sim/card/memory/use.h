@@ -27,6 +27,8 @@ static inline bool use_writes(const Use *use)
 static inline Phrase use_action(const Use *use)
 {
     const char *verb = use_writes(use) ? "writes" : "reads";
+    if (use->by.graph)
+        return phrase("`%s`, the node from line %u, %s it", use->by.name, use->by.node_line, verb);
     if (use->by.moment.stream == 0)
         return phrase("`%s` %s it in the default stream", use->by.name, verb);
     return phrase("`%s` %s it in stream %u", use->by.name, verb, use->by.moment.stream);

@@ -125,6 +125,7 @@ cudaError_t call_give_word(Call *call, uint64_t pointer, uint64_t value)
 Operation call_issue(Call *call, Stream *stream, const char *name)
 {
     call->card->nanoseconds += OPERATION_NANOSECONDS;
-    return (Operation){name, call->where, stream, timeline_issue(&call->card->timeline, stream),
-                       NULL};
+    return (Operation){
+        name, call->where, stream,          timeline_issue(&call->card->timeline, stream),
+        NULL, call->graph, call->where.line};
 }

@@ -13,6 +13,10 @@ typedef struct {
     HostThread *thread;
     bool is_async;      // the name says so
     bool is_per_thread; // stream 0 is the thread's own
+    // For a node of a graph that is running.
+    uint64_t graph;
+    Stream *lane;   // takes the place of any stream that the arguments name
+    GBytes *frozen; // see GraphWork
 } Call;
 
 typedef enum {
@@ -31,7 +35,8 @@ typedef struct {
 
 // Each file that answers calls lists them in one of these.
 extern const Entry memory_entries[], copy_entries[], stream_entries[], device_entries[],
-    kernel_entries[], symbol_entries[], signal_entries[], shortage_entries[], missing_entries[];
+    kernel_entries[], symbol_entries[], signal_entries[], shortage_entries[], missing_entries[],
+    capture_entries[], graph_entries[], graph_launch_entries[];
 
 // Words a failure, adds it to the findings, and returns `status`.
 cudaError_t call_fail(Call *call, cudaError_t status, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -67,7 +67,10 @@ static cudaError_t copy_3d(Call *call)
     struct cudaMemcpy3DParms copy;
     if (!call->arguments[0])
         return call_fail(call, cudaErrorInvalidValue, "the pointer to its parameters is null");
-    child_read(&call->card->child, call->arguments[0], &copy, sizeof copy);
+    if (call->frozen)
+        memcpy(&copy, g_bytes_get_data(call->frozen, NULL), sizeof copy);
+    else
+        child_read(&call->card->child, call->arguments[0], &copy, sizeof copy);
     if (copy.srcArray || copy.dstArray)
         return call_unsupported(call, "`%s` with a CUDA array", call->name);
     Transfer transfer = {.to = side_at(copy.dstPtr, copy.dstPos),
@@ -120,18 +123,26 @@ static cudaError_t copy_from_symbol(Call *call)
     return copy_symbol(call, false);
 }
 
+// A value of one or two bytes, repeated through a word.
+static uint32_t pattern_of(uint64_t value, uint64_t bytes)
+{
+    return bytes == 4   ? (uint32_t)value
+           : bytes == 2 ? (uint16_t)value * 0x10001U
+                        : (uint8_t)value * 0x1010101U;
+}
+
 static cudaError_t fill_1d(Call *call)
 {
     const uint64_t *arguments = call->arguments;
     Transfer transfer = flat(arguments[0], 0, arguments[2], arguments[3]);
-    return transfer_fill(call, &transfer, (uint8_t)arguments[1]);
+    return transfer_fill(call, &transfer, pattern_of(arguments[1], 1));
 }
 
-static cudaError_t fill_rows(Call *call, Transfer *transfer, uint64_t value)
+static cudaError_t fill_rows(Call *call, Transfer *transfer, uint32_t pattern)
 {
     if (transfer->width > transfer->to.pitch && transfer->height > 1)
         return fail_on_pitch(call, cudaErrorInvalidValue, transfer->width, transfer->to.pitch);
-    return transfer_fill(call, transfer, (uint8_t)value);
+    return transfer_fill(call, transfer, pattern);
 }
 
 static cudaError_t fill_2d(Call *call)
@@ -142,7 +153,8 @@ static cudaError_t fill_2d(Call *call)
                          .height = arguments[4],
                          .depth = 1,
                          .stream = arguments[5]};
-    return fill_rows(call, &transfer, arguments[2]);
+    // Only a graph's node gives the size of an element.
+    return fill_rows(call, &transfer, pattern_of(arguments[2], arguments[6]));
 }
 
 static cudaError_t fill_3d(Call *call)
@@ -153,7 +165,7 @@ static cudaError_t fill_3d(Call *call)
                          .height = arguments[5],
                          .depth = arguments[6],
                          .stream = arguments[7]};
-    return fill_rows(call, &transfer, arguments[3]);
+    return fill_rows(call, &transfer, pattern_of(arguments[3], 1));
 }
 
 const Entry copy_entries[] = {

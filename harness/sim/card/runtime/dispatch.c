@@ -1,7 +1,9 @@
 // Checks each request, finds the function that answers it, and keeps the runtime's error state.
 #include "sim/card/child/host_lines.h"
 #include "sim/card/memory/guards.h"
+#include "sim/card/runtime/capture.h"
 #include "sim/card/runtime/failures.h"
+#include "sim/card/runtime/graph_calls.h"
 
 // About the most that one call leaves behind in small pieces: a handle, a step, a clock's entries.
 enum { CALL_BYTES = 4096 };
@@ -10,9 +12,10 @@ enum { MAX_HOST_THREADS = 1 << 20, MAX_BACKLOG_BYTES = 64 << 20 };
 
 static const Entry *find_entry(const char *name)
 {
-    const Entry *const tables[] = {signal_entries, kernel_entries,   copy_entries,
-                                   stream_entries, memory_entries,   symbol_entries,
-                                   device_entries, shortage_entries, missing_entries};
+    const Entry *const tables[] = {signal_entries,  kernel_entries,   copy_entries,
+                                   stream_entries,  memory_entries,   symbol_entries,
+                                   device_entries,  shortage_entries, missing_entries,
+                                   capture_entries, graph_entries,    graph_launch_entries};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Entry *entry = tables[i]; entry->name; entry++)
             if (strcmp(entry->name, name) == 0)
@@ -69,7 +72,10 @@ static void answer(Call *call, const Entry *entry)
         guards_check_opened(card->guards);
     }
     cudaError_t status = entry->kind == ENTRY_WORK ? refuse_work(call) : cudaSuccess;
-    if (status == cudaSuccess)
+    if (status != cudaSuccess)
+        call->thread->announced_by = NULL;
+    else if (!graph_calls_intercept(call, entry, &status) &&
+             !captures_intercept(call, entry, &status))
         status = entry->answer(call);
     card->is_stopped |= !room_take(card->room, CALL_BYTES);
     if (entry->kind == ENTRY_ONE_WAY || card->is_stopped)

@@ -157,6 +157,8 @@ static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Regi
 
 static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
 {
+    if (call->frozen)
+        return g_memdup2(g_bytes_get_data(call->frozen, NULL), g_bytes_get_size(call->frozen));
     const uint32_t count = kernel->parameter_count;
     uint8_t *bytes = g_malloc0(kernel->parameter_bytes + 1);
     g_autofree uint64_t *addresses = g_new0(uint64_t, count + 1);
@@ -168,6 +170,26 @@ static uint8_t *fetch_parameters(Call *call, const PtxKernel *kernel)
                                  kernel->parameters[i].size};
     child_gather(&call->card->child, pieces, count);
     return bytes;
+}
+
+cudaError_t launches_freeze(Call *call, GBytes **parameters)
+{
+    cudaError_t status;
+    const Registered *registered = call_kernel(call, call->arguments[ARGUMENT_KERNEL], &status);
+    if (!registered)
+        return status;
+    *parameters = g_bytes_new_take(fetch_parameters(call, registered->kernel),
+                                   registered->kernel->parameter_bytes + 1);
+    return cudaSuccess;
+}
+
+// One function often adds all of a graph's nodes, so its line tells little.
+static Operation operation_behind(const SimCard *card, Operation launch, const Footprint *footprint)
+{
+    const SimLocation access = exec_site_location(card->checks.device, footprint->site);
+    if (launch.graph && access.file)
+        launch.where = access;
+    return launch;
 }
 
 static void count_crossing(Call *call, SimLaunch *record, const Footprint *footprint)
@@ -248,7 +270,8 @@ static void run(Call *call, const ExecLaunch *launch, const Operation *operation
             count_crossing(call, record, footprint);
         if (allocation->place != PLACE_DEVICE && footprint->signals_host)
             timeline_host_is_told(&card->timeline, operation->moment);
-        hazards_use(card->guards, allocation, operation, footprint->class, footprint->ranges);
+        const Operation by = operation_behind(card, *operation, footprint);
+        hazards_use(card->guards, allocation, &by, footprint->class, footprint->ranges);
     }
     // A contract's function need not wait, and its author still wants to see what it printed.
     if (card->is_graded)

@@ -13,3 +13,6 @@ typedef struct Launches {
 Launches *launches_create(void);
 void launches_destroy(Launches *launches);
 cudaError_t launches_answer(Call *call);
+
+// Fetches the values of the kernel's arguments, for a launch that is to be made later.
+cudaError_t launches_freeze(Call *call, GBytes **parameters);

@@ -7,6 +7,7 @@
 #include "sim/card/streams/timeline.h"
 #include "sim/check/watch.h"
 #include "sim/count/tally.h"
+#include "sim/standin/protocol.h"
 
 #include <cuda_runtime_api.h>
 
@@ -22,6 +23,9 @@ typedef struct {
     bool is_in_callback;
     GivenResult result; // of its latest call
     Stream *own_stream; // cudaStreamPerThread; NULL until it is used
+    // The function that has announced a node, whose work is the next call; or NULL.
+    const char *announced_by;
+    uint64_t announced_place[LINK_NODE_ARGUMENTS];
 } HostThread;
 
 enum { MAX_FALLIBLE_CALLS = 512 };
@@ -60,6 +64,8 @@ struct SimCard {
     struct Overlap *overlap;
     struct Symbols *symbols;
     struct Handles *handles;
+    struct Graphs *graphs;
+    struct Captures *captures;
     struct Launches *launches;
     struct Sampling *sampling; // NULL at any other depth
     GArray *copies;            // of SimCopy

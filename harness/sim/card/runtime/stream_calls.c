@@ -64,6 +64,12 @@ void handles_report_leaks(const Handles *handles, FindingLog *log)
     }
 }
 
+bool handles_event_is_recorded(const Handles *handles, uint64_t event)
+{
+    const Handle *handle = g_hash_table_lookup(handles->live, (void *)event);
+    return handle && handle->is_recorded;
+}
+
 static Handle *find_handle(Call *call, uint64_t value, bool is_stream)
 {
     Handle *handle = g_hash_table_lookup(call->card->handles->live, (void *)value);
@@ -78,6 +84,8 @@ static Handle *find_handle(Call *call, uint64_t value, bool is_stream)
 Stream *call_stream(Call *call, uint64_t handle)
 {
     Timeline *timeline = &call->card->timeline;
+    if (call->lane)
+        return call->lane;
     if (handle == LEGACY_HANDLE || (handle == 0 && !call->is_per_thread))
         return g_ptr_array_index(timeline->streams, 0);
     if (handle > PER_THREAD_HANDLE) {
@@ -291,13 +299,6 @@ static cudaError_t get_stream_id(Call *call)
                   : cudaErrorInvalidResourceHandle;
 }
 
-static cudaError_t is_capturing(Call *call)
-{
-    return call_stream(call, call->arguments[0])
-               ? call_give_int(call, call->arguments[1], cudaStreamCaptureStatusNone)
-               : cudaErrorInvalidResourceHandle;
-}
-
 const Entry stream_entries[] = {
     {"cudaStreamCreate", create_stream, ENTRY_WORK},
     {"cudaStreamCreateWithFlags", create_stream, ENTRY_WORK},
@@ -309,7 +310,6 @@ const Entry stream_entries[] = {
     {"cudaStreamGetFlags", get_stream_flags, ENTRY_WORK},
     {"cudaStreamGetPriority", get_stream_priority, ENTRY_WORK},
     {"cudaStreamGetId", get_stream_id, ENTRY_WORK},
-    {"cudaStreamIsCapturing", is_capturing, ENTRY_WORK},
     {"cudaStreamAddCallback", add_callback, ENTRY_WORK},
     {"cudaLaunchHostFunc", add_callback, ENTRY_WORK},
     {LINK_CALLBACK_END_FUNCTION, end_callback, ENTRY_UNCOUNTED},

@@ -12,6 +12,7 @@ typedef struct Handles {
 Handles *handles_create(void);
 void handles_destroy(Handles *handles);
 void handles_report_leaks(const Handles *handles, FindingLog *log);
+bool handles_event_is_recorded(const Handles *handles, uint64_t event);
 
 // Fails the call, and returns NULL, if the handle is no stream.
 Stream *call_stream(Call *call, uint64_t handle);

@@ -274,14 +274,16 @@ cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction)
     return is_blocking(call, transfer) ? runtime_wait(card, &stream->clock) : status;
 }
 
-static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint8_t value)
+static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint32_t pattern)
 {
     ExecRegion *region = transfer->to.allocation->region;
     const uint64_t address = row_address(transfer, &transfer->to, row);
     const uint64_t offset = address - region->base;
     if (!prepare_to_write(card, region, offset, transfer->width))
         return;
-    memset(region->bytes + offset, value, transfer->width);
+    memset(region->bytes + offset, (uint8_t)pattern, transfer->width);
+    for (uint64_t at = 0; pattern >> 8 != (pattern & 0xffffff) && at < transfer->width; at++)
+        region->bytes[offset + at] = (uint8_t)(pattern >> at % 4 * 8);
     mark_written(card, region, offset, transfer->width);
     if (!region_of(&transfer->to)) {
         child_write(&card->child, address, region->bytes + offset, transfer->width);
@@ -289,7 +291,7 @@ static void fill_row(SimCard *card, const Transfer *transfer, uint64_t row, uint
     }
 }
 
-cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
+cudaError_t transfer_fill(Call *call, Transfer *transfer, uint32_t pattern)
 {
     SimCard *card = call->card;
     Stream *stream = call_stream(call, transfer->stream);
@@ -309,7 +311,7 @@ cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value)
     if (begin_transfer(call, transfer, &operation)) {
         add_to_journal(call, transfer, SIM_WRITE_FILL);
         for (uint64_t row = 0; row < transfer->height * transfer->depth; row++)
-            fill_row(card, transfer, row, value);
+            fill_row(card, transfer, row, pattern);
     }
     const bool host_waits = !call->is_async && allocation->place != PLACE_DEVICE;
     return host_waits ? runtime_wait(card, &stream->clock) : cudaSuccess;

@@ -4,4 +4,5 @@
 #include "sim/card/runtime/transfer_checks.h"
 
 cudaError_t transfer_copy(Call *call, Transfer *transfer, uint64_t direction);
-cudaError_t transfer_fill(Call *call, Transfer *transfer, uint8_t value);
+// Each row repeats the four bytes of `pattern`, from the lowest.
+cudaError_t transfer_fill(Call *call, Transfer *transfer, uint32_t pattern);

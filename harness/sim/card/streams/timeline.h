@@ -73,6 +73,9 @@ typedef struct {
     const Stream *stream;
     Moment moment;
     const char *why_late; // a sentence, if its name suggests that the host waits for it; or NULL
+    // For a node of a graph. A kernel's `where` is then that of its access.
+    uint64_t graph; // or 0
+    uint32_t node_line;
 } Operation;
 
 typedef struct {

@@ -61,6 +61,21 @@ static void add_page(GArray *const ranges[], const ShadowPage *page, uint64_t ba
         append_ranges(ranges[class], &bytes[class], base, room);
 }
 
+// The page has an access of this class.
+static ExecSite site_in(const ShadowPage *page, AccessClass class)
+{
+    for (uint32_t i = 0; i < page->run_count; i++)
+        if (class == (page->runs[i].is_write ? PLAIN_WRITE : PLAIN_READ))
+            return stamp_site(page->runs[i].first);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        for (uint32_t cell = 0; role_class(role) == class && page->stamps->planes[role][0] &&
+                                cell < (uint32_t)SHADOW_PAGE_BYTES >> page->cell_shift;
+             cell++)
+            if (shadow_stamp(page, role, 0, cell))
+                return stamp_site(shadow_stamp(page, role, 0, cell));
+    return 0;
+}
+
 void footprints_add(GArray *footprints, const Shadow *shadow)
 {
     GArray *ranges[ACCESS_CLASSES];
@@ -74,10 +89,14 @@ void footprints_add(GArray *footprints, const Shadow *shadow)
             number += SHADOW_TABLE_PAGES - 1;
     }
     for (AccessClass class = PLAIN_READ; class < ACCESS_CLASSES; class++) {
-        const Footprint footprint = {shadow->region, class, ranges[class], shadow->signals_host};
-        if (footprint.ranges->len > 0)
-            g_array_append_val(footprints, footprint);
-        else
-            g_array_unref(footprint.ranges);
+        if (ranges[class]->len == 0) {
+            g_array_unref(ranges[class]);
+            continue;
+        }
+        const uint64_t first = g_array_index(ranges[class], ByteRange, 0).begin;
+        const Footprint footprint = {
+            shadow->region, class, ranges[class], shadow->signals_host,
+            site_in(shadow_find_page(shadow, first / SHADOW_PAGE_BYTES), class)};
+        g_array_append_val(footprints, footprint);
     }
 }
