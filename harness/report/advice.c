@@ -150,6 +150,10 @@ static const Advice advice[] = {
      "`__ldg` and a `const __restrict__` pointer both promise that the kernel never changes the "
      "bytes. A cache may then keep the old ones, and no barrier or fence refreshes it.",
      "Which makes that promise on this line, and can the read do without it?"},
+    {FINDING_RACE, "async-copy",
+     "An asynchronous copy only starts. Its thread must commit it and wait for it, and other "
+     "threads then need a barrier. A card often finishes in time, and hides the fault.",
+     "Which wait is meant to cover this copy, and how many groups does that wait leave under way?"},
     {FINDING_RACE, "graph",
      "Only its edges order a graph's nodes. Two with no path between them may run at once, "
      "whichever was added first.",

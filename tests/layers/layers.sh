@@ -19,8 +19,8 @@ sim/exec/schedule
 sim/count
 sim/check
 sim/check/races
-sim/standin/blas
 sim/standin
+sim/standin/blas
 sim/card/child
 sim/card/streams
 sim/card/memory

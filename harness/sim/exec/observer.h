@@ -62,7 +62,8 @@ typedef struct {
     uint32_t failed_lanes; // atomics: lanes whose compare-and-swap wrote nothing
     bool result_is_unused; // atomics: nothing reads the old value
     bool is_compare_and_swap;
-    bool is_noncoherent; // a load through the read-only cache
+    bool is_asynchronous; // by cp.async: on a card it is not done until a wait covers it
+    bool is_noncoherent;  // a load through the read-only cache
 } ExecAccess;
 
 // Whether lane l is at offsets[0] + l * stride all through the warp.
@@ -183,6 +184,9 @@ typedef struct {
     void (*barrier)(void *context, const ExecBarrier *barrier);
     void (*warp_sync)(void *context, const ExecThreads *threads, ExecWarpSyncKind kind);
     void (*fence)(void *context, const ExecThreads *threads, PtxOrder order, PtxScope scope);
+    // Each lane closes a group of its cp.async, or waits for all but its latest few groups.
+    void (*commit_copies)(void *context, const ExecThreads *threads);
+    void (*wait_for_copies)(void *context, const ExecThreads *threads, uint32_t groups_left);
     void (*divergence)(void *context, const ExecDivergence *divergence);
     // Lanes are at a branch that decides who comes to a barrier, a shuffle or a vote.
     void (*steer)(void *context, const ExecThreads *threads, uint32_t taken_lanes);

@@ -69,6 +69,8 @@ typedef enum {
     PTX_OP_ST,
     PTX_OP_ATOM, // also red
     PTX_OP_CP_ASYNC,
+    PTX_OP_CP_COMMIT,
+    PTX_OP_CP_WAIT, // for all but as many groups as its source says; with none, it commits first
     PTX_OP_FENCE,
     PTX_OP_SLEEP,
     PTX_OP_NOTHING, // hints, such as prefetch

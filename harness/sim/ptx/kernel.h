@@ -48,6 +48,7 @@ typedef struct {
     uint64_t local_bytes;         // for each thread, of the kernel alone
     uint32_t max_threads;         // from __launch_bounds__, or 0
     uint32_t required_block[3];   // from .reqntid, or zeros
+    bool copies_asynchronously;   // it, or what it can call, has a cp.async
     // A device function or variable that the kernel can reach and that no module defines, which a
     // real linker would refuse. NULL if there is none. Running into it is `unsupported`.
     const char *undefined_symbol;

@@ -155,6 +155,9 @@ static void survey_function(Survey *survey, const PtxFunction *function)
     const PtxBody *const body = ptx_function_body(survey->program, function);
     for (guint i = 0; body && i < body->references->len; i++)
         reach(survey, g_ptr_array_index(body->references, i));
+    for (guint i = 0; body && i < body->instructions->len; i++)
+        survey->kernel->kernel.copies_asynchronously |=
+            g_array_index(body->instructions, PtxInstruction, i).op == PTX_OP_CP_ASYNC;
 
     // A real link finds these in the device runtime, which matters only if the call is made.
     const char *const name = function->symbol.name;

@@ -146,10 +146,9 @@ static const PtxMnemonic mnemonics[] = {
     ROW("bar.warp", WARP_BARRIER, "s", UNTYPED, PLAIN, SYNC),
     ROW("brx.idx", BRA, "s", UNTYPED, PLAIN | MODE(UNI), 0),
     ROW("cp.async", CP_ASYNC, "aas?s", UNTYPED, PLAIN, CACHING),
-    // Copies are made at once, so there is never one to wait for.
-    ROW("cp.async.commit_group", NOTHING, "", UNTYPED, PLAIN, 0),
-    ROW("cp.async.wait_group", NOTHING, "s", UNTYPED, PLAIN, 0),
-    ROW("cp.async.wait_all", NOTHING, "", UNTYPED, PLAIN, 0),
+    ROW("cp.async.commit_group", CP_COMMIT, "", UNTYPED, PLAIN, 0),
+    ROW("cp.async.wait_group", CP_WAIT, "s", UNTYPED, PLAIN, 0),
+    ROW("cp.async.wait_all", CP_WAIT, "", UNTYPED, PLAIN, 0),
     // Launches never overlap.
     ROW("griddepcontrol.wait", NOTHING, "", UNTYPED, PLAIN, 0),
     ROW("griddepcontrol.launch_dependents", NOTHING, "", UNTYPED, PLAIN, 0),

@@ -3,6 +3,7 @@
 
 #include "sim/card/memory/allocation.h"
 #include "sim/card/runtime/sampling.h"
+#include "sim/check/async_copies.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
 #include "sim/check/diarist.h"
@@ -88,6 +89,7 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     Order order;
     order_init(&order, card->room);
     Races *races = races_start(watch, &order);
+    g_autoptr(AsyncCopies) copies = async_copies_create(watch, races_observer(races));
     g_autoptr(Skips) skips = skips_create(watch);
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record,
                                       card->sampling ? sampling_weight(card->sampling) : 1);
@@ -95,6 +97,7 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     const ExecObserver observers[] = {
         traffic_observer(traffic),
         order_observer(&order),
+        async_copies_observer(copies),
         races_observer(races),
         inputs_observer(watch),
         bounds_observer(watch),

@@ -13,6 +13,20 @@ static void fence(ExecRun *run)
     EXEC_ANNOUNCE(run, fence, &threads, run->instruction->order, run->instruction->scope);
 }
 
+static void commit_copies(ExecRun *run)
+{
+    const ExecThreads threads = exec_threads(run, run->lanes);
+    EXEC_ANNOUNCE(run, commit_copies, &threads);
+}
+
+static void wait_for_copies(ExecRun *run)
+{
+    if (run->instruction->source_count == 0)
+        commit_copies(run);
+    const ExecThreads threads = exec_threads(run, run->lanes);
+    EXEC_ANNOUNCE(run, wait_for_copies, &threads, (uint32_t)exec_source(run, 0)[0]);
+}
+
 static void nap(ExecRun *run)
 {
     exec_note_poll(run, NULL, 0);
@@ -50,6 +64,10 @@ static ExecHandler *choose_handler(const ExecCode *code, const PtxInstruction *i
         return exec_choose_atomic(instruction, set);
     case PTX_OP_CP_ASYNC:
         return exec_copy;
+    case PTX_OP_CP_COMMIT:
+        return commit_copies;
+    case PTX_OP_CP_WAIT:
+        return wait_for_copies;
     case PTX_OP_FENCE:
         return fence;
     case PTX_OP_SLEEP:

@@ -162,6 +162,7 @@ EXEC_INLINE void exec_begin_event(const ExecRun *run, ExecAccess *event, ExecAcc
     event->stored = NULL;
     event->failed_lanes = 0;
     event->is_compare_and_swap = run->instruction->mode == PTX_MODE_CAS;
+    event->is_asynchronous = run->instruction->op == PTX_OP_CP_ASYNC;
     event->is_noncoherent = (run->instruction->flags & PTX_FLAG_NONCOHERENT) != 0;
     event->result_is_unused = (run->instruction->flags & PTX_FLAG_RESULT_UNUSED) != 0;
 }
