@@ -61,7 +61,8 @@ static Job *add_job(Compiler *compiler, char **command, char *product, char *key
                     bool reads_in_place)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){.command = command, .key = key, .reads_in_place = reads_in_place};
+    *job = (Job){.command = command, .reads_in_place = reads_in_place};
+    job->key = key;
     job->products[0] = product;
     g_autofree char *whole = whole_key(compiler, job);
     if (whole != NULL)
