@@ -3,7 +3,7 @@
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 
-enum { M = 5, N = 3, K = 4, LEADING = 7, STRIDE = 64, BATCH = 2, ALPHA = 2, BETA = -3 };
+enum { M = 5, N = 3, K = 4, LEADING = 8, STRIDE = 64, BATCH = 2, ALPHA = 2, BETA = -3 };
 
 static int failures;
 
@@ -92,6 +92,12 @@ static void try_products(cublasHandle_t handle)
                             CUDA_R_8I, LEADING, &whole_beta, c, CUDA_R_32I, LEADING,
                             CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT);
     });
+    int *any = create<int>(0);
+    check(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, M, N, K, &whole_alpha, any, CUDA_R_8I, 7,
+                       any, CUDA_R_8I, 7, &whole_beta, any + STRIDE, CUDA_R_32I, LEADING,
+                       CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_NOT_SUPPORTED,
+          "bytes in odd rows");
+    cudaFree(any);
 }
 
 static void try_vectors(cublasHandle_t handle)

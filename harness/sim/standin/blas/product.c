@@ -103,6 +103,13 @@ static bool is_served(const BlasProduct *product)
            workbook_blas_element_bytes(product->scalar_type);
 }
 
+// cuBLAS takes bytes four at a time.
+static bool is_aligned(const BlasMatrix *matrix)
+{
+    return matrix->type != CUDA_R_8I ||
+           (matrix->leading % 4 == 0 && (uintptr_t)matrix->first % 4 == 0);
+}
+
 BlasStatus workbook_blas_multiply(const BlasHandle *handle, const BlasProduct *product)
 {
     const BlasMatrix *a = &product->a, *b = &product->b, *c = &product->c;
@@ -115,6 +122,8 @@ BlasStatus workbook_blas_multiply(const BlasHandle *handle, const BlasProduct *p
         workbook_standin_missing("cublasGemmEx for this type", true);
         return BLAS_NOT_SUPPORTED;
     }
+    if (!is_aligned(a) || !is_aligned(b))
+        return BLAS_NOT_SUPPORTED;
     if (count_of(c) == 0)
         return BLAS_SUCCESS;
     Work work = {.handle = handle,
