@@ -270,26 +270,6 @@ static bool compile_afresh(Compiler *compiler)
     return compile_sources(compiler);
 }
 
-static bool optimised_code_has(const Compiler *compiler, const char *pattern)
-{
-    const GPtrArray *modules = compiler->build->modules;
-    for (guint i = 0; i < modules->len; i++)
-        if (g_regex_match_simple(pattern, ((const Module *)modules->pdata[i])->optimised_ptx,
-                                 G_REGEX_RAW, 0))
-            return true;
-    return false;
-}
-
-// thrust::transform and cuda::barrier do the same with plain instructions on the oldest card. Code
-// that asks which card it is compiled for is left alone, since it would take another branch, and so
-// is code that counts on the shared memory that newer cards reserve.
-static bool is_better_for_oldest_card(const Compiler *compiler)
-{
-    return optimised_code_has(compiler, SIM_ASYNCHRONOUS_INSTRUCTIONS) &&
-           !optimised_code_has(compiler, "%reserved_smem") &&
-           !sources_match(compiler->spec->sources, "__CUDA_ARCH");
-}
-
 // For 90a, ptxas lets static shared arrays pass 48 KB, which no launch can then have. For plain 90
 // it refuses them, as it does for every other card.
 static void hold_to_shared_limit(Compiler *compiler)
@@ -306,30 +286,6 @@ static void hold_to_shared_limit(Compiler *compiler)
     }
 }
 
-static void compile_for_oldest_card(Compiler *compiler)
-{
-    Build *build = compiler->build;
-    compiler->recipe.architecture = card_oldest()->architecture;
-    if (!compile_afresh(compiler)) {
-        compiler->recipe.architecture = build->card.architecture;
-        compile_afresh(compiler);
-        return;
-    }
-    const guint count = build->modules->len;
-    read_products(compiler);
-    // The registers are still those of the card that was asked for.
-    for (guint i = 0; i < count; i++) {
-        Module *older = build->modules->pdata[count + i];
-        g_free(older->resources);
-        older->resources = g_strdup(((const Module *)build->modules->pdata[i])->resources);
-    }
-    g_ptr_array_remove_range(build->modules, 0, count);
-    build->card.architecture = compiler->recipe.architecture;
-    build->remark =
-        "A library here copies or waits asynchronously on this card, which the simulator "
-        "cannot follow. Its code for compute capability 7.5 ran instead.";
-}
-
 CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
 {
     g_autoptr(GError) error = NULL;
@@ -344,10 +300,7 @@ CompileEnd compile_and_link(const BuildSpec *spec, Build *build)
         compile_afresh(&compiler);
     if (compiler.end.status == COMPILE_DONE && !spec->for_gpu)
         hold_to_shared_limit(&compiler);
-    if (compiler.end.status == COMPILE_DONE && read_products(&compiler) &&
-        is_better_for_oldest_card(&compiler))
-        compile_for_oldest_card(&compiler);
-    if (compiler.end.status == COMPILE_DONE)
+    if (compiler.end.status == COMPILE_DONE && read_products(&compiler))
         link_program(&compiler);
     if (compiler.has_kept)
         cache_trim(spec->workspace);

@@ -47,7 +47,6 @@ typedef struct {
     Scratch *scratch;
     char *program; // its path, in the scratch folder
     CardModel card;
-    const char *remark;     // for the report's notes; may be NULL
     char **library_folders; // any other source is the user's
     GPtrArray *modules;     // of Module
     GPtrArray *warnings;    // of Warning: about the sources' own lines

@@ -104,8 +104,6 @@ static ProgramEnd run(const ProgramOptions *options, BuildSpec spec, Result *res
     if (spec.in_place)
         advise_on_own_includes(evidence.findings);
     ProcessEnd end = {0};
-    if (build != NULL && build->remark != NULL)
-        result_add_note(result, "%s", build->remark);
     if (build != NULL)
         end = execute(options, build, gpu.works, &evidence, result);
     explain_signal(&end, &evidence);

@@ -56,7 +56,7 @@ static void add_blamed_headers(const SimCard *card, Result *result)
 // Here, unlike in grading, the limit is the user's to choose.
 static void name_budget_option(Finding *finding)
 {
-    if (finding->kind != FINDING_TIMEOUT)
+    if (finding->kind != FINDING_TIMEOUT || g_strcmp0(finding->pattern, "deadlock") == 0)
         return;
     const char *remedy = "`--budget N` allows N million warp instructions, and `--budget 0` any "
                          "number.";

@@ -120,6 +120,11 @@ static const Advice advice[] = {
      "How wide is the type that this line accesses, and is every address that it can form a "
      "multiple of that?"},
 
+    {FINDING_MISALIGNED, "unit",
+     "Tensor cores and the copy engine move memory in large, aligned units. Given anything else, a "
+     "GPU stops the kernel, or quietly uses other bytes.",
+     "Which offsets, strides and sizes go into this operand, and is each a multiple of that unit?"},
+
     {FINDING_RACE, NULL,
      "Threads advance at their own pace, so the result depends on which gets there first. A GPU "
      "may still give the right answer on most runs.",
@@ -154,6 +159,73 @@ static const Advice advice[] = {
      "An asynchronous copy only starts. Its thread must commit it and wait for it, and other "
      "threads then need a barrier. A card often finishes in time, and hides the fault.",
      "Which wait is meant to cover this copy, and how many groups does that wait leave under way?"},
+    {FINDING_RACE, "bulk-load",
+     "A bulk copy only starts. Its mbarrier's phase ends once the bytes have landed, and nothing "
+     "else says so: not even `__syncthreads`. A card often finishes in time, and hides the fault.",
+     "Which wait on that mbarrier comes before this use? If the stage is being filled again, what "
+     "tells the copying thread that everyone has finished with it?"},
+    {FINDING_RACE, "bulk-store",
+     "A bulk store only starts, and goes on reading its source. Only the thread that started it "
+     "can "
+     "commit it and wait for it.",
+     "Which wait is meant to cover this copy, and how do the other threads hear of it?"},
+    {FINDING_RACE, "wgmma",
+     "A wgmma only starts, and goes on reading its factors from shared memory until a wait covers "
+     "its group.",
+     "How many groups does the last wait leave under way, and which stage is theirs?"},
+    {FINDING_RACE, "refill",
+     "Once a copy has started, its bytes may land at any moment. A thread that is slow then finds "
+     "the next tile in place of its own, and one that is early finds the last.",
+     "Is this access meant to come before the copy or after it? Which barrier says so, and does "
+     "every thread that uses the stage take part?"},
+    {FINDING_RACE, "unready",
+     "One thread, or one warpgroup, starts work on bytes that many have written. It may get there "
+     "before they do.",
+     "What makes it wait until every writer has finished?"},
+    {FINDING_RACE, "proxy",
+     "The copy engine and wgmma reach memory by another path than ordinary stores do. A barrier "
+     "orders the threads, but only `fence.proxy.async` orders the two paths.",
+     "Which threads write these bytes, and what does each do between its last store and the "
+     "barrier?"},
+    {FINDING_RACE, "byte-count",
+     "An mbarrier counts bytes, not copies. Its phase ends as soon as the announced number have "
+     "landed, and those who wait go on with the rest still missing.",
+     "Add up what all the copies of one phase bring. A box counts in full, even where it is filled "
+     "in."},
+    {FINDING_RACE, "phase",
+     "A wait names only a parity, and passes while the phase before the present one has it. The "
+     "first phase to end has parity 0, and a new mbarrier lets 1 through at once.",
+     "How often has this mbarrier been used before this round? What keeps it from going on to the "
+     "next phase until every waiter has seen this one?"},
+    {FINDING_RACE, "arrivals",
+     "An mbarrier cannot tell who arrives. Once it has its number, the phase ends, and further "
+     "arrivals count towards the next.",
+     "How many threads arrive in each round, and how many was it set up for? What holds back the "
+     "next round's arrivals?"},
+    {FINDING_RACE, "mbarrier-init",
+     "An mbarrier is only bytes in shared memory until one thread sets it up. An arrival before "
+     "that is lost, and a wait may pass or hang.",
+     "What makes the other threads, and the other blocks of the cluster, wait until it is ready?"},
+    {FINDING_RACE, "accumulator",
+     "A wgmma writes its registers long after the instruction has gone by. The assembler may slip "
+     "in a wait of its own, which hides the fault and costs the overlap.",
+     "Which commit closes this product's group, and how many groups does the wait after it leave?"},
+    {FINDING_RACE, "wgmma-fence",
+     "The tensor cores use a warp's registers on their own time. `wgmma.fence` hands them over.",
+     "What comes between the last write to the accumulators and this product?"},
+    {FINDING_RACE, "cluster",
+     "The blocks of a cluster run together, each at its own pace. `__syncthreads` orders only one "
+     "of "
+     "them.",
+     "What must every block of the cluster have finished before any makes the later access?"},
+    {FINDING_RACE, "cluster-start",
+     "The blocks of a cluster do not start at the same instant. Until one has, it has no shared "
+     "memory.",
+     "What tells this block that the other is running?"},
+    {FINDING_RACE, "exit",
+     "A block's shared memory goes to the next block as soon as its last thread exits, whatever is "
+     "still using it.",
+     "What could keep at least one of the block's threads there until this is over?"},
     {FINDING_RACE, "graph",
      "Only its edges order a graph's nodes. Two with no path between them may run at once, "
      "whichever was added first.",
@@ -181,6 +253,20 @@ static const Advice advice[] = {
      "may hang or return rubbish.",
      "Which lanes reach this line, which does the mask name, and which are read from?"},
 
+    {FINDING_BARRIER_DIVERGENCE, "warp-wide",
+     "A fragment is spread over all 32 lanes of a warp, so they have to do this as one. With any "
+     "missing, a GPU may hang or compute rubbish.",
+     "Which condition or operand differs between the lanes of one warp? Could it depend on the "
+     "warp "
+     "alone?"},
+    {FINDING_BARRIER_DIVERGENCE, "stalemate",
+     "Each thread waits for something that only another could do, and that one is waiting too, or "
+     "has gone. A GPU hangs.",
+     "Which threads should end this wait, and where are they?"},
+
+    {FINDING_UNINITIALIZED, "mbarrier",
+     "Shared memory is not cleared, so an mbarrier starts with any count and any phase.",
+     "Which thread sets it up, and at which address?"},
     {FINDING_UNINITIALIZED, "shuffle",
      "A shuffle gives a value only from a lane that is in the mask and makes the same call. From "
      "any other it gives rubbish, which is not always zero.",
@@ -301,6 +387,10 @@ static const Advice advice[] = {
      "A failed assertion or a trap stops the whole kernel, and every later CUDA call in the "
      "process fails.",
      "What did this line expect, and why is it not true for this thread?"},
+    {FINDING_CRASH, "operand",
+     "A GPU stops the kernel at such an operand, or does something that is not defined, and says "
+     "little about why.",
+     "Where does this operand get its value?"},
     {FINDING_CRASH, "protocol",
      "The program sent the simulated card something that no CUDA call sends. Host code that "
      "overwrites memory can cause that.",
@@ -329,9 +419,11 @@ static const Advice advice[] = {
      "How many launches, threads and rounds of each loop does this size take? Which of that work "
      "is repeated, or not needed?"},
     {FINDING_TIMEOUT, "deadlock",
-     "Threads are waiting for something that cannot happen. A GPU does not promise to run all "
-     "blocks at once, so one that waits for another may wait for ever.",
-     "What is this thread waiting for, and can the thread that should provide it still run?"},
+     "A phase ends only when it has had exactly the arrivals that the mbarrier was set up for, and "
+     "exactly the bytes that were announced. Until then a GPU hangs.",
+     "In this round, who should arrive and who should copy? Does the wait's parity name this "
+     "phase, "
+     "or one that will never come?"},
     {FINDING_TIMEOUT, "host", "The call did not finish in the time allowed.",
      "Which loop or wait might never end at this size?"},
 

@@ -251,6 +251,12 @@ bool finding_kind_from_name(const char *name, FindingKind *kind)
     return false;
 }
 
+bool finding_is_hang(const Finding *finding)
+{
+    return finding->kind == FINDING_TIMEOUT && (g_strcmp0(finding->pattern, "endless") == 0 ||
+                                                g_strcmp0(finding->pattern, "deadlock") == 0);
+}
+
 bool finding_kind_is_slow(FindingKind kind)
 {
     return kind == FINDING_UNCOALESCED || kind == FINDING_BANK_CONFLICT ||

@@ -191,4 +191,6 @@ bool finding_kind_from_name(const char *name, FindingKind *kind);
 
 // True for the kinds that make a right answer `slow`.
 bool finding_kind_is_slow(FindingKind kind);
+// True for a timeout that no more time would mend.
+bool finding_is_hang(const Finding *finding);
 int verdict_exit_code(Verdict verdict);

@@ -192,6 +192,8 @@ const Measure measures[] = {
     {"wavefronts per store", "shared_store_wavefronts", "shared_store_requests"},
     {"global atomics", "global_atomics", NULL},
     {"shared atomics", "shared_atomics", NULL},
+    {"tensor instructions", "tensor_instructions", NULL},
+    {"bytes in bulk copies", "bulk_bytes", NULL},
     {"shuffles", "shuffles", NULL},
     {"barriers", "barriers", NULL},
     {"divergent branches", "divergent_branches", NULL},

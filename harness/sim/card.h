@@ -22,10 +22,6 @@ enum { SIM_LINK_FD = 3 };
 // place of a function that the stand-in lacks.
 #define SIM_MISSING_FUNCTION "workbook_standin_missing"
 
-// Matches instructions that the simulator lacks, and that NVIDIA's libraries use in place of plain
-// ones where the card has them.
-#define SIM_ASYNCHRONOUS_INSTRUCTIONS "\\smbarrier\\.|\\scp\\.async\\.(?:bulk|mbarrier)"
-
 // How the device's name begins, so that a driver can tell that its clock means nothing.
 #define SIM_DEVICE_NAME "Workbook simulator"
 

@@ -38,7 +38,10 @@ typedef enum {
     SIM_COUNT_STRIDED_BYTES,
     SIM_COUNT_GLOBAL_ATOMIC_REQUESTS,
     SIM_COUNT_SHARED_ATOMIC_COLLISIONS,
-    SIM_COUNT_WORKING_WARPS, // those that use global memory at all
+    SIM_COUNT_WORKING_WARPS,          // those that use global memory at all
+    SIM_COUNT_TENSOR_INSTRUCTIONS,    // mma, wmma.mma and wgmma: one for each warp
+    SIM_COUNT_TENSOR_MULTIPLICATIONS, // m x n x k, summed over them
+    SIM_COUNT_BULK_BYTES,             // of the global bytes, those that the copy engine moves
     // The rest belong to runtime calls, and are counted on the caller's line.
     SIM_COUNT_LAUNCHES,
     SIM_COUNT_SPILL_BYTES,         // what ptxas spills and reloads, once for each thread

@@ -15,10 +15,12 @@ sim/exec/number
 sim/exec
 sim/exec/state
 sim/exec/ops
+sim/exec/async sim/exec/tensor
 sim/exec/schedule
 sim/count
 sim/check
 sim/check/races
+sim/check/async
 sim/standin
 sim/standin/blas
 sim/card/child

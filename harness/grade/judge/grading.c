@@ -69,8 +69,6 @@ void grading_take_warnings(Grading *grading, Build *build)
         if (stub != NULL)
             warnings_excuse_stub(build->warnings, grading->result->sources->pdata[i], stub);
     }
-    if (build->remark != NULL)
-        result_add_note(grading->result, "%s", build->remark);
     while (build->warnings->len > 0)
         g_ptr_array_add(grading->warnings, g_ptr_array_steal_index(build->warnings, 0));
 }

@@ -116,7 +116,7 @@ static void forgive_slowness(Judge *judge, guint first)
     GPtrArray *findings = judge->evidence->findings;
     for (guint i = findings->len; i-- > first;) {
         const Finding *finding = findings->pdata[i];
-        if (finding->kind == FINDING_TIMEOUT && g_strcmp0(finding->pattern, "endless") != 0) {
+        if (finding->kind == FINDING_TIMEOUT && !finding_is_hang(finding)) {
             g_ptr_array_remove_index(findings, i);
             judge->has_stopped = false;
         }

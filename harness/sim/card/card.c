@@ -55,6 +55,7 @@ SimCard *sim_card_create(const SimCardOptions *options)
                             .log = log_create(),
                             .program_folder = host_lines_folder(card->host_lines),
                             .freed_at = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    ptx_program_locate_sources(card->symbols->program, card->checks.program_folder);
     *card->allocations = (Allocations){&card->options, &card->checks, memory, &card->link,
                                        .mappings = {memory, .link = &card->link}};
     *card->guards = (Guards){memory, &card->link, &card->timeline, .log = card->checks.log};

@@ -1,6 +1,8 @@
 // Words the barriers, shuffles and votes at which threads failed to meet.
 #include "sim/check/barriers.h"
 
+#include "sim/check/deadlock.h"
+
 static void word_divergence(SimFinding *finding, const ExecDivergence *divergence,
                             const char *kernel)
 {
@@ -31,22 +33,41 @@ static void word_divergence(SimFinding *finding, const ExecDivergence *divergenc
                        lowest_lane(divergence->first.lanes), divergence->mask,
                        lowest_lane(divergence->second.lanes));
         break;
-    case EXEC_DIVERGENT_DEADLOCK:
-        finding_headline(finding, "a barrier can never open in `%s`", kernel);
-        finding_detail(finding, "every thread of block %s that is left waits for another.",
-                       block.text);
+    case EXEC_DIVERGENT_WARP:
+        finding_headline(finding, "only a part of a warp comes to a warp-wide instruction in `%s`",
+                         kernel);
+        finding_detail(finding,
+                       "it takes all 32 lanes, but in warp %u of block %s only lanes 0x%08x come. "
+                       "The others %s.",
+                       divergence->first.warp, block.text, divergence->first.lanes,
+                       divergence->second.lanes ? "wait elsewhere"
+                                                : "have exited, or do not exist");
         break;
+    default:
+        finding_headline(finding, "threads give one matrix instruction different operands in `%s`",
+                         kernel);
+        finding_detail(finding, "they work on one matrix together, so its address, stride or "
+                                "descriptor must be the same for all.");
     }
+}
+
+static const char *variety_of(ExecDivergenceKind kind)
+{
+    if (kind == EXEC_DIVERGENT_BARRIERS)
+        return NULL;
+    return kind == EXEC_DIVERGENT_WARP || kind == EXEC_DIVERGENT_OPERANDS ? "warp-wide" : "mask";
 }
 
 static void on_divergence(void *context, const ExecDivergence *divergence)
 {
     Watch *watch = context;
-    const bool is_about_mask =
-        divergence->kind != EXEC_DIVERGENT_BARRIERS && divergence->kind != EXEC_DIVERGENT_DEADLOCK;
+    if (divergence->kind == EXEC_DIVERGENT_DEADLOCK || divergence->kind == EXEC_DIVERGENT_SURPLUS) {
+        deadlock_report(watch, divergence);
+        return;
+    }
     const bool has_second = divergence->kind != EXEC_DIVERGENT_MASK && divergence->second.lanes;
     FindingKey key = {.kind = SIM_BARRIER_DIVERGENCE,
-                      .variety = is_about_mask ? "mask" : NULL,
+                      .variety = variety_of(divergence->kind),
                       .where = watch_where(watch, divergence->first.site)};
     if (has_second)
         key.other = watch_where(watch, divergence->second.site);
@@ -55,11 +76,13 @@ static void on_divergence(void *context, const ExecDivergence *divergence)
         return;
 
     word_divergence(finding, divergence, watch->record->kernel);
-    finding_site(finding, key.where, "%s %s here",
-                 watch_lowest_thread(watch, &divergence->first).text, has_second ? "waits" : "is");
+    const char *verb = has_second && divergence->kind != EXEC_DIVERGENT_OPERANDS ? "waits" : "is";
+    watch_add_site(watch, finding, divergence->first.site,
+                   phrase("%s %s here", watch_lowest_thread(watch, &divergence->first).text, verb));
     if (has_second)
-        finding_site(finding, key.other, "%s waits here",
-                     watch_lowest_thread(watch, &divergence->second).text);
+        watch_add_site(
+            watch, finding, divergence->second.site,
+            phrase("%s %s here", watch_lowest_thread(watch, &divergence->second).text, verb));
 }
 
 ExecObserver barriers_observer(Watch *watch)

@@ -40,8 +40,9 @@ static SimFinding *report(Watch *watch, const ExecFault *fault, SimFindingKind k
     SimFinding *finding =
         log_add(watch->checks->log, (FindingKey){.kind = kind, .variety = variety, .where = where});
     if (finding)
-        finding_site(finding, where, "%s %s", watch_lowest_thread(watch, &fault->by).text,
-                     verb_of(fault));
+        watch_add_site(
+            watch, finding, fault->by.site,
+            phrase("%s %s", watch_lowest_thread(watch, &fault->by).text, verb_of(fault)));
     return finding;
 }
 
@@ -58,6 +59,24 @@ static void report_misaligned(Watch *watch, const ExecFault *fault)
                                         : phrase("address 0x%" PRIx64, fault->address);
     finding_detail(finding, "a thread %s %u bytes at once at %s, which is not a multiple of %u.",
                    verb_of(fault), fault->size, place.text, fault->size);
+}
+
+static void report_not_a_multiple(Watch *watch, const ExecFault *fault)
+{
+    const FindingKey key = {
+        .kind = SIM_MISALIGNED, .variety = "unit", .where = watch_where(watch, fault->by.site)};
+    SimFinding *finding = log_add(watch->checks->log, key);
+    if (!finding)
+        return;
+    finding_headline(finding, "misaligned operand in `%s`", watch->record->kernel);
+    const Phrase given = fault->nearest ? phrase("byte %" PRId64 " of %s",
+                                                 (int64_t)(fault->address - fault->nearest->base),
+                                                 phrase_region(fault->nearest).text)
+                                        : phrase("%" PRId64, (int64_t)fault->address);
+    finding_detail(finding, "%s must be a multiple of %u, and it is %s.", fault->subject,
+                   fault->size, given.text);
+    watch_add_site(watch, finding, fault->by.site,
+                   phrase("%s gives it", watch_lowest_thread(watch, &fault->by).text));
 }
 
 static void report_wrong_space(Watch *watch, const ExecFault *fault)
@@ -112,6 +131,10 @@ static void report_stray(Watch *watch, const ExecFault *fault)
         finding_headline(finding, "out-of-bounds access to %s memory in `%s`", variety, kernel);
         finding_detail(finding, "a thread %s an address that is far from every array.",
                        verb_of(fault));
+        if (fault->space == PTX_SPACE_SHARED && exec_cluster_size(watch->launch) > 1)
+            finding_detail(finding,
+                           "a rank above %u gives one, as there is no such block in the cluster.",
+                           exec_cluster_size(watch->launch) - 1);
     }
     finding_site(finding, watch->record->where, "launched here");
 }
@@ -126,7 +149,7 @@ static void report_overrun(Watch *watch, const ExecFault *fault, int64_t offset)
                      fault->access == EXEC_LOAD ? "read" : "write", space_name(region->space),
                      watch->record->kernel);
     const int64_t size = fault->size;
-    if (region->kind != EXEC_REGION_STACK && region->size % fault->size == 0)
+    if (region->kind != EXEC_REGION_STACK && !fault->is_range && region->size % fault->size == 0)
         finding_detail(
             finding,
             "a thread %s element %" PRId64 " of %s, which has %" PRIu64 " element%s of %s.",
@@ -152,7 +175,7 @@ static bool on_fault(void *context, const ExecFault *fault)
     const ExecRegion *region = fault->nearest;
     int error = cudaErrorIllegalAddress;
     if (fault->kind == EXEC_FAULT_MISALIGNED) {
-        report_misaligned(watch, fault);
+        (fault->subject ? report_not_a_multiple : report_misaligned)(watch, fault);
         error = cudaErrorMisalignedAddress;
     } else if (fault->kind == EXEC_FAULT_WRONG_SPACE) {
         report_wrong_space(watch, fault);

@@ -62,7 +62,8 @@ static void on_access(void *context, const ExecAccess *access)
         extend(&write, access, first, lanes);
         if (is_store)
             g_byte_array_append(checks->journal.values,
-                                access->stored + (size_t)first * access->size,
+                                access->is_bulk ? access->region->bytes + access->offsets[first]
+                                                : access->stored + (size_t)first * access->size,
                                 write.pieces * access->size);
         diarist_add(checks, write);
         lanes &= (uint32_t)(UINT64_MAX << (first + write.pieces));

@@ -14,8 +14,9 @@ static void report_input_modified(Watch *watch, const ExecAccess *access, uint32
         return;
     const Phrase name = phrase_region(access->regions[lane]);
     finding_headline(finding, "`%s` writes to the input %s", watch->record->kernel, name.text);
-    finding_detail(finding, "a thread overwrites element %" PRIu64 " of %s, which must not change.",
-                   access->offsets[lane] / access->size, name.text);
+    finding_detail(finding, "a thread overwrites %s %" PRIu64 " of %s, which must not change.",
+                   access->is_bulk ? "byte" : "element",
+                   access->offsets[lane] / (access->is_bulk ? 1 : access->size), name.text);
     finding_site(
         finding, where, "%s writes",
         watch_thread(watch, access->by.block->number, access->by.warp * SIM_WARP_LANES + lane)

@@ -15,6 +15,8 @@ typedef struct {
 static const Ending endings[] = {
     [EXEC_DEADLOCKED] = {.error = cudaErrorLaunchFailure},
     [EXEC_TRAPPED] = {SIM_CRASH, cudaErrorLaunchFailure, "assert", "trap", "traps"},
+    [EXEC_ILLEGAL] = {SIM_CRASH, cudaErrorIllegalInstruction, "operand", "illegal operand",
+                      "gives it"},
     [EXEC_ASSERTION_FAILED] = {SIM_CRASH, cudaErrorAssert, "assert", "failed assertion",
                                "fails it"},
     [EXEC_STACK_OVERFLOW] = {SIM_CRASH, cudaErrorIllegalAddress, NULL, "stack overflow", "calls"},
@@ -81,7 +83,8 @@ void outcome_report(Watch *watch, const ExecOutcome *outcome)
     } else {
         finding_headline(finding, "%s in `%s`", ending->headline, kernel);
         const char *message = outcome->message[0] ? outcome->message : "the kernel was stopped";
-        finding_detail(finding, "the card reports: %s%s", message,
+        finding_detail(finding, "%s%s%s",
+                       outcome->status == EXEC_ILLEGAL ? "" : "the card reports: ", message,
                        g_str_has_suffix(message, ".") ? "" : ".");
     }
     finding_site(finding, where, "thread %s of block %s %s", phrase_index(outcome->thread).text,

@@ -1,6 +1,8 @@
 // Names the lines and the threads of a launch.
 #include "sim/check/watch.h"
 
+#include <inttypes.h>
+
 SimLocation watch_where(const Watch *watch, ExecSite site)
 {
     const SimLocation own = exec_site_location(watch->checks->device, site);
@@ -23,4 +25,24 @@ Phrase watch_lowest_thread(const Watch *watch, const ExecThreads *threads)
 {
     const uint32_t lane = threads->lanes ? lowest_lane(threads->lanes) : 0;
     return watch_thread(watch, threads->block->number, threads->warp * SIM_WARP_LANES + lane);
+}
+
+void watch_add_site(const Watch *watch, SimFinding *finding, ExecSite site, Phrase action)
+{
+    const SimLocation where = watch_where(watch, site);
+    const SimLocation caller = exec_site_caller(watch->checks->device, site);
+    if (!caller.file || sim_same_line(caller, where)) {
+        finding_site(finding, where, "%s", action.text);
+        return;
+    }
+    g_autofree char *file = g_path_get_basename(caller.file);
+    finding_site(finding, where, "%s (called from %s:%u)", action.text, file, caller.line);
+}
+
+Phrase phrase_mbarrier(const ExecMbarrier *barrier)
+{
+    if (barrier->region->size == sizeof(uint64_t) && barrier->region->name)
+        return phrase("the mbarrier `%s`", barrier->region->name);
+    return phrase("the mbarrier at byte %" PRIu64 " of %s", barrier->offset,
+                  phrase_region(barrier->region).text);
 }

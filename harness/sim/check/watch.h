@@ -30,3 +30,10 @@ SimLocation watch_where(const Watch *watch, ExecSite site);
 // "thread (1,0,0) of block (0,0,0)"
 Phrase watch_thread(const Watch *watch, uint64_t block, uint32_t thread);
 Phrase watch_lowest_thread(const Watch *watch, const ExecThreads *threads);
+
+// Adds a site to a finding. Inline assembly is often wrapped in a function that serves many lines,
+// so this says which of them called it.
+void watch_add_site(const Watch *watch, SimFinding *finding, ExecSite site, Phrase action);
+
+// "the mbarrier at byte 8 of `full`"
+Phrase phrase_mbarrier(const ExecMbarrier *barrier);

@@ -89,7 +89,7 @@ static uint32_t group_wavefronts(const ExecAccess *access, uint32_t lanes)
 static Service serve_shared(const ExecAccess *access)
 {
     uint32_t group_lanes = BANKS * BANK_BYTES / MAX(access->size, (uint32_t)BANK_BYTES);
-    if (group_lanes < SIM_WARP_LANES && access->kind == EXEC_LOAD &&
+    if (group_lanes < SIM_WARP_LANES && access->kind == EXEC_LOAD && !access->is_fragment &&
         (pairs_agree(access, 1) || pairs_agree(access, 2)))
         group_lanes *= 2;
 

@@ -214,9 +214,36 @@ __attribute__((noinline)) static void begin_pattern(Traffic *traffic, RequestPat
         note_if_worst(&requests_of(line, pattern)->worst, access, pattern->service);
 }
 
+static uint64_t units_touched(const ExecAccess *access, uint64_t unit)
+{
+    const uint64_t address = access->region->base + access->offsets[lowest_lane(access->by.lanes)];
+    return (address + access->size - 1) / unit - address / unit + 1;
+}
+
+// Each line that the copy engine touches counts as a request.
+static void count_bulk(Traffic *traffic, const ExecAccess *access)
+{
+    SimLine *line = line_of(traffic, access->by.site);
+    const bool is_load = access->kind == EXEC_LOAD;
+    const uint64_t lines = units_touched(access, LINE_BYTES);
+    add(traffic, line, SIM_COUNT_BULK_BYTES, access->size);
+    add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_BYTES : SIM_COUNT_GLOBAL_STORE_BYTES,
+        access->size);
+    add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_REQUESTS : SIM_COUNT_GLOBAL_STORE_REQUESTS,
+        lines);
+    add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_STEPS : SIM_COUNT_GLOBAL_STORE_STEPS, lines);
+    add(traffic, line, is_load ? SIM_COUNT_GLOBAL_LOAD_SECTORS : SIM_COUNT_GLOBAL_STORE_SECTORS,
+        units_touched(access, SECTOR_BYTES));
+    add_sharing(traffic, line, access, (Service){.distinct = access->size / BANK_BYTES});
+}
+
 static void on_access(void *context, const ExecAccess *access)
 {
     Traffic *traffic = context;
+    if (G_UNLIKELY(access->is_bulk)) {
+        count_bulk(traffic, access);
+        return;
+    }
     if (access->space == PTX_SPACE_SHARED && access->kind == EXEC_ATOMIC) {
         SimLine *line = line_of(traffic, access->by.site);
         const uint32_t lanes = count_lanes(access->by.lanes);
@@ -245,6 +272,8 @@ static void on_executed(void *context, ExecSite site, const ExecSiteCounts *coun
     add(traffic, line, SIM_COUNT_DIVERGENT_BRANCHES, counts->divergent_branches);
     add(traffic, line, SIM_COUNT_BARRIERS, counts->barriers);
     add(traffic, line, SIM_COUNT_SHUFFLES, counts->shuffles);
+    add(traffic, line, SIM_COUNT_TENSOR_INSTRUCTIONS, counts->tensor_instructions);
+    add(traffic, line, SIM_COUNT_TENSOR_MULTIPLICATIONS, counts->tensor_multiplications);
     // ptxas may yet find registers for what the PTX keeps in local memory. That is free only at a
     // fixed place: with an index, each access has to choose among all of the array's registers.
     const SimResources *resources = &traffic->record->resources;

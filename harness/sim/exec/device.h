@@ -30,6 +30,8 @@ typedef struct {
     const PtxKernel *kernel;
     uint32_t grid[3];
     uint32_t block[3];
+    uint32_t cluster[3]; // in blocks, each dividing the grid's side; or zeros
+    uint32_t registers;  // that each thread starts with, or 0
     uint32_t dynamic_shared_bytes;
     const uint8_t *parameters; // kernel->parameter_bytes of them
     uint64_t budget;           // warp instructions
@@ -45,8 +47,8 @@ typedef struct {
     // blocks may have written to memory, and what was executed may go untold.
     bool is_unchecked;
     uint32_t workers; // threads for an unchecked launch; 0 means one for each processor allowed
-    // The numbers of the only blocks to run, ascending. NULL means all.
-    const uint64_t *chosen_blocks;
+    // The numbers of the only clusters to run, ascending. NULL means all.
+    const uint64_t *chosen_clusters;
     size_t chosen_count;
     // Blocks start from the last, and warps take their turns from the last. Once several blocks
     // wait, the rest start from the first, so that waiting for a lower block still ends. Unless it
@@ -58,11 +60,41 @@ typedef struct {
     void *fetch_context;
 } ExecLaunch;
 
+static inline uint32_t exec_cluster_side(const ExecLaunch *launch, size_t axis)
+{
+    return launch->cluster[axis] ? launch->cluster[axis] : 1;
+}
+
+static inline uint32_t exec_cluster_size(const ExecLaunch *launch)
+{
+    return exec_cluster_side(launch, 0) * exec_cluster_side(launch, 1) *
+           exec_cluster_side(launch, 2);
+}
+
+// Whether a block may use another's shared memory.
+static inline bool exec_has_neighbours(const ExecLaunch *launch)
+{
+    return exec_cluster_size(launch) > 1 && (launch->kernel->uses & PTX_USES_NEIGHBOURS);
+}
+
+// How many clusters the grid has along an axis.
+static inline uint32_t exec_clusters_along(const ExecLaunch *launch, size_t axis)
+{
+    return launch->grid[axis] / exec_cluster_side(launch, axis);
+}
+
+static inline uint64_t exec_clusters_in_grid(const ExecLaunch *launch)
+{
+    return (uint64_t)exec_clusters_along(launch, 0) * exec_clusters_along(launch, 1) *
+           exec_clusters_along(launch, 2);
+}
+
 typedef enum {
     EXEC_FINISHED,
     EXEC_FAULTED,    // the observers would not go on after a fault
     EXEC_DEADLOCKED, // announced as a divergence
     EXEC_TRAPPED,
+    EXEC_ILLEGAL, // an operand that the instruction cannot have: `message` is a sentence about it
     EXEC_ASSERTION_FAILED, // `message` is the line that a card prints, without its newline
     EXEC_STACK_OVERFLOW,
     EXEC_BAD_CALL,      // through a pointer to no function, or free() of what malloc() did not give
@@ -91,6 +123,9 @@ ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
 // The innermost line of the user's, through inlined code and up the calls; {NULL, 0} if there is
 // none, as in Thrust's kernels.
 SimLocation exec_site_location(const ExecDevice *device, ExecSite site);
+
+// The user's line that called the function which that line is in; or {NULL, 0}.
+SimLocation exec_site_caller(const ExecDevice *device, ExecSite site);
 
 typedef struct {
     const PtxFunction *function;

@@ -5,40 +5,9 @@
 // the regions in accesses and interned names.
 #pragma once
 
-#include "sim/exec/memory/memory.h"
-#include "sim/lanes.h"
+#include "sim/exec/async_events.h"
 
-enum { EXEC_MAX_WARPS = 32, EXEC_ROW_LANES = 16 };
-
-// An instruction together with the calls that led to it. Sites are small numbers, fit to index an
-// array that grows, below EXEC_MAX_SITES, never 0, and fixed for the life of the device.
-// exec_site_location gives the line.
-typedef uint32_t ExecSite;
-enum { EXEC_NO_SITE = 0, EXEC_MAX_SITES = 1 << 22 };
-
-// Blocks run one at a time, in order, each to its end. Only when a block spins on memory does
-// another start beside it. A finished block's struct and regions are used again for a later one.
-typedef struct {
-    uint32_t index[3];
-    uint64_t number; // x + grid.x * (y + grid.y * z)
-    uint32_t slot;   // from 0; no two blocks that run together have the same
-    uint32_t thread_count;
-    uint32_t warp_count;
-    uint32_t live_lanes[EXEC_MAX_WARPS]; // threads that exist and have not exited
-    ExecRegion *shared;                  // its arrays; released when the launch ends
-    size_t shared_count;
-    void *checker; // for the checkers: NULL when the slot is first used in a launch
-} ExecBlock;
-
-// Lane `l` of this warp is thread number 32 * warp + l, with x counting fastest.
-typedef struct {
-    ExecBlock *block;
-    uint32_t warp;
-    uint32_t lanes;
-    ExecSite site;
-} ExecThreads;
-
-typedef enum { EXEC_LOAD, EXEC_STORE, EXEC_ATOMIC } ExecAccessKind;
+enum { EXEC_ROW_LANES = 16 };
 
 // One request to global or shared memory, less any lanes that faulted. A generic access whose lanes
 // go to both spaces makes two. Loads and stores are announced before they take effect; atomics
@@ -63,7 +32,11 @@ typedef struct {
     bool result_is_unused; // atomics: nothing reads the old value
     bool is_compare_and_swap;
     bool is_asynchronous; // by cp.async: on a card it is not done until a wait covers it
-    bool is_noncoherent;  // a load through the read-only cache
+    // A row of an ExecTask, in global memory. It has one lane, and any size up to EXEC_BULK_BYTES.
+    // It has taken effect already, and has no `stored`.
+    bool is_bulk;
+    bool is_fragment;    // the lanes fetch or deliver the rows of a matrix for one another
+    bool is_noncoherent; // a load through the read-only cache
 } ExecAccess;
 
 // Whether lane l is at offsets[0] + l * stride all through the warp.
@@ -86,7 +59,11 @@ typedef struct {
     ExecAccessKind access;
     PtxSpace space; // never generic: an address that is in no other space is global
     uint32_t size;
-    uint64_t address;          // within `space`
+    uint64_t address; // within `space`
+    bool is_range;    // of bytes, and not one value
+    // Where more than an access's own size must divide a number: "the stride of a fragment". Then
+    // `size` is what must, and `address` is the number if there is no `nearest`.
+    const char *subject;
     const ExecRegion *nearest; // or NULL. (int64_t)(address - nearest->base) is the offset.
 } ExecFault;
 
@@ -116,16 +93,38 @@ typedef enum {
     EXEC_DIVERGENT_MASK,
     // `first` gave a mask that names `second`, which are in the same call with another mask.
     EXEC_DIVERGENT_MASKS_DIFFER,
-    // `first` waits at a barrier that can never open; `second`, if it has lanes, waits at another.
-    // The launch ends with EXEC_DEADLOCKED.
+    // These end the launch with EXEC_DEADLOCKED.
+    //
+    // `first` waits for something that can never be; `second`, if it has lanes, for something else.
     EXEC_DIVERGENT_DEADLOCK,
+    // `first` is at an instruction for the whole warp. `second`, if it has lanes, waits elsewhere.
+    EXEC_DIVERGENT_WARP,
+    // `first` and `second` give such an instruction different addresses or strides.
+    EXEC_DIVERGENT_OPERANDS,
+    // `first` arrives at an mbarrier that has had all its arrivals.
+    EXEC_DIVERGENT_SURPLUS,
 } ExecDivergenceKind;
+
+typedef enum {
+    EXEC_AWAITS_BARRIER,
+    EXEC_AWAITS_MBARRIER,
+    EXEC_AWAITS_CLUSTER,
+    EXEC_AWAITS_WARP,
+    EXEC_AWAITS_WARPGROUP,
+    EXEC_AWAITS_REGISTERS,
+} ExecAwaitedKind;
+
+typedef struct {
+    ExecAwaitedKind kind;
+    const ExecMbarrier *mbarrier; // NULL if there is none at that address
+} ExecAwaited;
 
 typedef struct {
     ExecDivergenceKind kind;
     ExecThreads first;
     ExecThreads second;
-    uint32_t mask; // the one given to a warp-level instruction
+    uint32_t mask;          // the one given to a warp-level instruction
+    ExecAwaited awaited[2]; // in a deadlock, by each; and the mbarrier of a surplus
 } ExecDivergence;
 
 typedef enum {
@@ -167,6 +166,8 @@ typedef struct {
     uint64_t divergent_branches;
     uint64_t barriers; // arrivals of a warp at a block's barrier
     uint64_t shuffles;
+    uint64_t tensor_instructions;
+    uint64_t tensor_multiplications;
     uint64_t local_bytes; // of loads and stores that name local memory, summed over lanes
     bool is_indexed;      // where they go is not known when compiling
 } ExecSiteCounts;
@@ -184,9 +185,16 @@ typedef struct {
     void (*barrier)(void *context, const ExecBarrier *barrier);
     void (*warp_sync)(void *context, const ExecThreads *threads, ExecWarpSyncKind kind);
     void (*fence)(void *context, const ExecThreads *threads, PtxOrder order, PtxScope scope);
-    // Each lane closes a group of its cp.async, or waits for all but its latest few groups.
-    void (*commit_copies)(void *context, const ExecThreads *threads);
-    void (*wait_for_copies)(void *context, const ExecThreads *threads, uint32_t groups_left);
+    void (*proxy_fence)(void *context, const ExecThreads *threads, PtxSpace space); // generic: all
+    void (*task)(void *context, const ExecTask *task);
+    // Each lane closes a group of its asynchronous work, or waits for all but its latest few
+    // groups.
+    void (*commit)(void *context, const ExecThreads *threads, ExecQueue queue);
+    void (*wait)(void *context, const ExecThreads *threads, ExecQueue queue, uint32_t groups_left);
+    void (*signal)(void *context, const ExecSignal *signal);
+    // An accumulator is used before the wait for the wgmma at that site. With no site, this is a
+    // wgmma that no wgmma.fence has come before.
+    void (*early_use)(void *context, const ExecThreads *threads, ExecSite product);
     void (*divergence)(void *context, const ExecDivergence *divergence);
     // Lanes are at a branch that decides who comes to a barrier, a shuffle or a vote.
     void (*steer)(void *context, const ExecThreads *threads, uint32_t taken_lanes);

@@ -12,6 +12,7 @@ static const CardModel cards[] = {
      .resident_blocks = 32,
      .shared_bytes = 228 << 10,
      .reserved_shared_bytes = 1 << 10,
+     .cluster_blocks = 16,
      .memory_megabytes = 80 << 10,
      .l2_bytes = 50 << 20,
      .bus_bits = 5120,
@@ -65,11 +66,6 @@ static const CardModel cards[] = {
 const CardModel *card_default(void)
 {
     return &cards[0];
-}
-
-const CardModel *card_oldest(void)
-{
-    return &cards[G_N_ELEMENTS(cards) - 1];
 }
 
 const CardModel *card_find(const char *name)

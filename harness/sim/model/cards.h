@@ -25,6 +25,7 @@ typedef struct CardModel {
     uint32_t resident_blocks;
     uint32_t shared_bytes;
     uint32_t reserved_shared_bytes; // of those, what the system takes for each block
+    uint32_t cluster_blocks;        // at most; 0 if it has no clusters
 
     uint32_t memory_megabytes;
     uint32_t l2_bytes;
@@ -39,7 +40,6 @@ typedef struct CardModel {
 #define CARD_NAMES "h100, a100, rtx4090 or t4"
 
 const CardModel *card_default(void);
-const CardModel *card_oldest(void);
 // NULL if there is no such card.
 const CardModel *card_find(const char *name);
 

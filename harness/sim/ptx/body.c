@@ -1,6 +1,7 @@
 // Decodes the body of a function: its declarations, labels, scopes and source lines.
 #include "sim/ptx/body.h"
 
+#include "sim/ptx/assembly.h"
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/decoder.h"
 #include "sim/ptx/locals.h"
@@ -34,8 +35,10 @@ static PtxLine line_within(const PtxDecoder *decoder, const Position *position, 
 {
     const char *const file = g_hash_table_lookup(decoder->function->symbol.module->user_files,
                                                  GSIZE_TO_POINTER(position->file));
-    if (file && position->line != 0)
+    if (file && position->line != 0) {
+        caller.caller = caller.user;
         caller.user = (SimLocation){file, (uint32_t)position->line};
+    }
     const uint64_t mixed =
         (position_key(position) + ((uint64_t)caller.position << 24)) * UINT64_C(0x9e3779b97f4a7c15);
     caller.position = (uint32_t)(mixed >> 32);
@@ -71,7 +74,7 @@ static void read_loc(PtxDecoder *decoder)
     // Line 0 marks code that the optimiser moved or merged. The line before is the best guess.
     if (position.line == 0)
         line = (PtxLine){
-            line.user.file ? line.user : g_array_index(lines, PtxLine, decoder->line).user, 0};
+            .user = line.user.file ? line.user : g_array_index(lines, PtxLine, decoder->line).user};
     // -G has no `inlined_at`, yet inlines what a library forces, right after the calling line.
     if (!line.user.file && lines->len > 1 && g_array_index(lines, PtxLine, 1).user.file)
         line.user = g_array_index(lines, PtxLine, decoder->line).user;
@@ -81,16 +84,39 @@ static void read_loc(PtxDecoder *decoder)
                         GUINT_TO_POINTER(decoder->line));
 }
 
+// Whether the next token comes right after this comment.
+static bool follows(const PtxDecoder *decoder, const char *comment)
+{
+    const char *const start = decoder->function->text;
+    const char *end = decoder->lexer.token.text;
+    while (end > start && g_ascii_isspace(end[-1]))
+        end--;
+    const size_t length = strlen(comment);
+    return (size_t)(end - start) >= length && memcmp(end - length, comment, length) == 0;
+}
+
+// What comes after the assembly, with no .loc of its own, belongs to the same statement.
+static void begin_assembly(PtxDecoder *decoder)
+{
+    GArray *const lines = decoder->body->lines;
+    PtxLine line = g_array_index(lines, PtxLine, decoder->line);
+    const SimLocation start = ptx_assembly_start(decoder->program, line.user);
+    if (sim_same_line(start, line.user))
+        return;
+    line.user = start;
+    decoder->line = lines->len;
+    g_array_append_val(lines, line);
+}
+
 // register = name ("<" integer ">")?
 static bool declare_register(PtxDecoder *decoder, const PtxDeclaration *declaration)
 {
-    if (!ptx_lexer_accept(&decoder->lexer, "<")) {
-        ptx_scope_declare(decoder, &declaration->name, PTX_NAME_REGISTER);
-        return true;
-    }
-    PtxName *const range = ptx_scope_declare(decoder, &declaration->name, PTX_NAME_REGISTER_RANGE);
-    return ptx_lexer_integer(&decoder->lexer, &range->count) &&
-           ptx_lexer_accept(&decoder->lexer, ">");
+    const bool is_range = ptx_lexer_accept(&decoder->lexer, "<");
+    PtxName *const name = ptx_scope_declare(decoder, &declaration->name,
+                                            is_range ? PTX_NAME_REGISTER_RANGE : PTX_NAME_REGISTER);
+    name->is_predicate = declaration->type == PTX_TYPE_PRED;
+    return !is_range || (ptx_lexer_integer(&decoder->lexer, &name->count) &&
+                         ptx_lexer_accept(&decoder->lexer, ">"));
 }
 
 static bool declare_in_frame(PtxDecoder *decoder, const PtxDeclaration *declaration, bool is_local)
@@ -197,6 +223,8 @@ static const char *read_statements(PtxDecoder *decoder)
            body->register_count < MAX_REGISTERS && body->constants->len < MAX_CONSTANTS) {
         if (lexer->token.kind == PTX_TOKEN_END)
             return "a function whose braces do not match";
+        if (follows(decoder, "// begin inline asm"))
+            begin_assembly(decoder);
         if (ptx_lexer_accept(lexer, "{")) {
             if (!ptx_scope_open(decoder))
                 return "braces nested more than 63 deep";
@@ -236,6 +264,9 @@ static void mark_unused_results(PtxBody *body)
         for (size_t source = 0; source < instructions[i].source_count; source++)
             if (instructions[i].sources[source] >= 0)
                 is_read[instructions[i].sources[source]] = true;
+    for (guint i = 0; i < body->listed->len; i++)
+        if (g_array_index(body->listed, PtxOperand, i) > PTX_OPERAND_SINK)
+            is_read[g_array_index(body->listed, PtxOperand, i)] = true;
     for (guint i = 0; i < body->instructions->len; i++)
         if (instructions[i].op == PTX_OP_ATOM && !is_read[instructions[i].results[0]])
             instructions[i].flags |= PTX_FLAG_RESULT_UNUSED;
@@ -245,6 +276,9 @@ static PtxBody *create_body(void)
 {
     PtxBody *const body = g_new0(PtxBody, 1);
     body->instructions = g_array_new(FALSE, FALSE, sizeof(PtxInstruction));
+    body->listed = g_array_sized_new(FALSE, FALSE, sizeof(PtxOperand), 1); // never NULL
+    body->matrix_forms = g_array_new(FALSE, FALSE, sizeof(PtxMatrixForm));
+    body->bulk_forms = g_array_new(FALSE, FALSE, sizeof(PtxBulkForm));
     body->constants = g_array_new(FALSE, FALSE, sizeof(PtxConstant));
     body->lines = g_array_new(FALSE, TRUE, sizeof(PtxLine));
     body->calls = g_array_new(FALSE, FALSE, sizeof(PtxCall));
@@ -265,6 +299,8 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
                           .lexer = ptx_lexer_start(function->text),
                           .scratch = g_string_new(NULL),
                           .constants = g_hash_table_new(NULL, NULL),
+                          .addresses = g_hash_table_new(NULL, NULL),
+                          .predicates = g_hash_table_new(NULL, NULL),
                           .positions = g_hash_table_new(NULL, NULL)};
     ptx_constant(&decoder, 0); // PTX_OPERAND_ZERO
     ptx_scopes_begin(&decoder);
@@ -279,6 +315,8 @@ PtxBody *ptx_body_decode(PtxProgram *program, const PtxFunction *function)
     ptx_scopes_end(&decoder);
     g_hash_table_unref(decoder.positions);
     g_hash_table_unref(decoder.constants);
+    g_hash_table_unref(decoder.addresses);
+    g_hash_table_unref(decoder.predicates);
     g_string_free(decoder.scratch, TRUE);
     mark_unused_results(body);
     ptx_mark_indexed_locals(body);
@@ -294,6 +332,9 @@ void ptx_body_destroy(PtxBody *body)
 {
     g_array_unref(body->instructions);
     g_array_unref(body->unshared);
+    g_array_unref(body->listed);
+    g_array_unref(body->matrix_forms);
+    g_array_unref(body->bulk_forms);
     g_array_unref(body->constants);
     g_array_unref(body->lines);
     g_array_unref(body->calls);

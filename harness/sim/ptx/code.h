@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/findings.h"
-#include "sim/ptx/instruction.h"
+#include "sim/ptx/forms.h"
 
 #include <glib.h>
 
@@ -79,12 +79,15 @@ struct PtxVariable {
 
 typedef struct {
     uint64_t bits;
-    const PtxVariable *variable; // if set, its address is added
+    // If set, its address is added. For a shared array, `bits` has the address of its slot, and
+    // what is added is its place in that slot, which depends on the kernel.
+    const PtxVariable *variable;
 } PtxConstant;
 
 typedef struct {
-    SimLocation user;  // the innermost line of the user's, through inlining
-    uint32_t position; // a hash of the whole chain, columns too; 0 if unknown
+    SimLocation user;   // the innermost line of the user's, through inlining
+    SimLocation caller; // the next such line out from there, if any
+    uint32_t position;  // a hash of the whole chain, columns too; 0 if unknown
 } PtxLine;
 
 typedef struct {
@@ -97,6 +100,9 @@ typedef struct {
 typedef struct {
     GArray *instructions; // of PtxInstruction; the last is an unguarded ret
     GArray *unshared;     // the same, with PTX's own registers, for following one value
+    GArray *listed;       // of PtxOperand, for `instructions` only
+    GArray *matrix_forms; // of PtxMatrixForm
+    GArray *bulk_forms;   // of PtxBulkForm
     GArray *constants;    // of PtxConstant
     GArray *lines;        // of PtxLine
     GArray *calls;        // of PtxCall
@@ -109,6 +115,22 @@ typedef struct {
     uint32_t local_bytes;
     uint32_t parameter_bytes; // a device function's own, then those of the calls that it makes
 } PtxBody;
+
+static inline PtxOperand *ptx_listed_results(const PtxBody *body, const PtxInstruction *instruction)
+{
+    return &g_array_index(body->listed, PtxOperand, instruction->list.first);
+}
+
+static inline PtxOperand *ptx_listed_sources(const PtxBody *body, const PtxInstruction *instruction)
+{
+    return ptx_listed_results(body, instruction) + instruction->list.result_count;
+}
+
+static inline const PtxMatrixForm *ptx_matrix_form(const PtxBody *body,
+                                                   const PtxInstruction *instruction)
+{
+    return &g_array_index(body->matrix_forms, PtxMatrixForm, instruction->target);
+}
 
 typedef enum {
     PTX_BUILTIN_NONE,
@@ -135,6 +157,8 @@ struct PtxFunction {
 
 struct PtxProgram {
     char **library_folders;
+    const char *source_folder;
+    GHashTable *assembly_starts; // by interned path: see assembly.h
     GPtrArray *modules;
     GPtrArray *symbols;  // owns them all
     GHashTable *exports; // name -> PtxSymbol

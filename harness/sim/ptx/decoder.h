@@ -1,4 +1,4 @@
-// The state of decoding one function, shared by body.c, scope.c, operand.c and statement.c.
+// The state of decoding one function, shared by the files that are named below.
 #pragma once
 
 #include "sim/ptx/code.h"
@@ -22,6 +22,7 @@ typedef struct PtxName {
     char *text;
     PtxNameKind kind;
     uint32_t depth;
+    bool is_predicate;
     struct PtxName *hidden; // the same name in an outer scope
     PtxOperand number;      // a register's, or the sink until it is used
     uint64_t count;         // of a range
@@ -53,8 +54,10 @@ typedef struct {
     GArray *jumps;         // branches that wait for their labels
     uint32_t parameter_bytes;
 
-    GHashTable *constants; // bits -> operand
-    GHashTable *positions; // hash of (file, line, column) -> the latest line there
+    GHashTable *constants;  // bits -> operand
+    GHashTable *addresses;  // shared address -> operand
+    GHashTable *predicates; // the registers that were declared so
+    GHashTable *positions;  // hash of (file, line, column) -> the latest line there
     uint32_t line;
     PtxOperand carry; // the sink until it is used
 } PtxDecoder;
@@ -87,8 +90,22 @@ PtxOperand ptx_constant(PtxDecoder *decoder, uint64_t bits);
 // Reads operands into the instruction by a pattern of PtxMnemonic's.
 bool ptx_read_operands(PtxDecoder *decoder, PtxInstruction *instruction, const char *pattern);
 
+// Reads a fragment, or other operands in braces, onto the end of the instruction's list. Results
+// come before sources. Returns how many there were, or 0.
+uint32_t ptx_read_list(PtxDecoder *decoder, PtxInstruction *instruction, bool are_results);
+
+// Reads an address as one more source, which has its displacement added already.
+bool ptx_read_whole_address(PtxDecoder *decoder, PtxInstruction *instruction);
+
 // Reads all that follows `call`.
 bool ptx_read_call(PtxDecoder *decoder, PtxInstruction *instruction);
+
+// ---- matrix.c, bulk.c and vector_atomic.c ----
+
+// The first two read all that follows the mnemonic, and the last what follows the modifiers.
+bool ptx_read_matrix_instruction(PtxDecoder *decoder, PtxInstruction *instruction);
+bool ptx_read_bulk_instruction(PtxDecoder *decoder, PtxInstruction *instruction);
+bool ptx_read_vector_atomic(PtxDecoder *decoder, PtxInstruction *instruction, bool has_results);
 
 // ---- statement.c ----
 

@@ -67,19 +67,54 @@ typedef enum {
     PTX_OP_ACTIVEMASK,
     PTX_OP_LD,
     PTX_OP_ST,
-    PTX_OP_ATOM, // also red
+    PTX_OP_ATOM, // also red. For the start of a vector, `target` is the alignment that it needs.
+    PTX_OP_MAPA,
+    PTX_OP_GETCTARANK,
     PTX_OP_CP_ASYNC,
     PTX_OP_CP_COMMIT,
     PTX_OP_CP_WAIT, // for all but as many groups as its source says; with none, it commits first
+    PTX_OP_CP_ARRIVE,
+    PTX_OP_BULK_COPY,   // `target` indexes the body's bulk forms
+    PTX_OP_STORE_ASYNC, // likewise
+    PTX_OP_BULK_COMMIT,
+    PTX_OP_BULK_WAIT,
+    PTX_OP_MBARRIER_INIT,
+    PTX_OP_MBARRIER_INVAL,
+    PTX_OP_MBARRIER_ARRIVE,
+    PTX_OP_MBARRIER_EXPECT,
+    PTX_OP_MBARRIER_COMPLETE,
+    PTX_OP_MBARRIER_PENDING,
+    PTX_OP_CLUSTER_ARRIVE,
     PTX_OP_FENCE,
+    PTX_OP_PROXY_FENCE,
     PTX_OP_SLEEP,
     PTX_OP_NOTHING, // hints, such as prefetch
+
+    // These wait until other threads have brought something about.
+    PTX_OP_MBARRIER_WAIT,
+    PTX_OP_CLUSTER_WAIT,
+    PTX_OP_SETMAXNREG,
+
+    // A whole warp does these as one. Up to PTX_OP_WGMMA, `target` indexes the body's matrix forms.
+    PTX_OP_FIRST_ALIGNED,
+    PTX_OP_LDMATRIX = PTX_OP_FIRST_ALIGNED,
+    PTX_OP_STMATRIX,
+    PTX_OP_WMMA_LOAD,
+    PTX_OP_WMMA_STORE,
+    PTX_OP_MMA, // also wmma.mma
+    PTX_OP_WGMMA,
+    PTX_OP_WGMMA_FENCE,
+    PTX_OP_WGMMA_COMMIT,
+    PTX_OP_WGMMA_WAIT,
+    PTX_OP_MOVMATRIX,
+    PTX_OP_LAST_ALIGNED = PTX_OP_MOVMATRIX,
 
     // These wait for the lanes of a mask, which is their last source.
     PTX_OP_SHFL,
     PTX_OP_VOTE,
     PTX_OP_MATCH,
     PTX_OP_REDUX,
+    PTX_OP_ELECT,
     PTX_OP_WARP_BARRIER,
 
     PTX_OP_BARRIER, // sources: its number, its thread count or 0, the predicate of bar.red
@@ -112,12 +147,18 @@ typedef enum {
     PTX_TYPE_F64,
     PTX_TYPE_F16X2,
     PTX_TYPE_BF16X2,
+    // Only conversions and tensor cores have these.
+    PTX_TYPE_TF32,
+    PTX_TYPE_E4M3,
+    PTX_TYPE_E5M2,
+    PTX_TYPE_E4M3X2,
+    PTX_TYPE_E5M2X2,
 } PtxType;
 
 static inline uint32_t ptx_type_bits(PtxType type)
 {
-    static const uint8_t bits[] = {64, 1,  8,  16, 32, 64, 8,  16, 32, 64,
-                                   8,  16, 32, 64, 16, 16, 32, 64, 32, 32};
+    static const uint8_t bits[] = {64, 1,  8,  16, 32, 64, 8,  16, 32, 64, 8,  16, 32,
+                                   64, 16, 16, 32, 64, 32, 32, 32, 8,  8,  16, 16};
     return bits[type];
 }
 
@@ -197,6 +238,7 @@ typedef enum {
     PTX_ROUND_ZERO,
     PTX_ROUND_DOWN,
     PTX_ROUND_UP,
+    PTX_ROUND_TIES_AWAY, // only to tf32
 } PtxRounding;
 
 typedef enum {
@@ -221,16 +263,31 @@ typedef enum {
     PTX_FLAG_HINT = 1 << 18,          // a modifier that changes no result, such as .cs
     PTX_FLAG_UNCACHED = 1 << 19,      // .cg and .cv, which go past the multiprocessor's cache
     PTX_FLAG_NONCOHERENT = 1 << 20,   // .nc, which reads through the read-only cache
+    PTX_FLAG_FINITE = 1 << 21,        // .satfinite
+    PTX_FLAG_CLUSTER = 1 << 22,       // .shared::cluster, which takes in the other blocks' memory
+    PTX_FLAG_POLICY = 1 << 23,        // a last operand tells the cache what to keep, and is dropped
     PTX_FLAG_STEERS = 1 << 24,        // a branch that decides who comes to a barrier: steering.h
     PTX_FLAG_INDEXED = 1 << 25,       // a local address that is worked out as it runs: locals.h
+    PTX_FLAG_PARITY = 1 << 26,
+    PTX_FLAG_EXPECTS = 1 << 27, // an arrival's last source counts bytes
+    PTX_FLAG_DROPS = 1 << 28,   // later phases go without this arrival
+    PTX_FLAG_NO_INCREASE = 1 << 29,
+    PTX_FLAG_READ = 1 << 30, // a wait only until the sources have been read
 } PtxFlag;
 
 typedef enum {
-    PTX_SPECIAL_TID, // these four are followed by their .y and .z
+    PTX_SPECIAL_TID, // these eight are followed by their .y and .z
     PTX_SPECIAL_NTID = 3,
     PTX_SPECIAL_CTAID = 6,
     PTX_SPECIAL_NCTAID = 9,
-    PTX_SPECIAL_LANEID = 12,
+    PTX_SPECIAL_CLUSTERID = 12,
+    PTX_SPECIAL_NCLUSTERID = 15,
+    PTX_SPECIAL_CLUSTER_CTAID = 18,
+    PTX_SPECIAL_CLUSTER_NCTAID = 21,
+    PTX_SPECIAL_LANEID = 24,
+    PTX_SPECIAL_CLUSTER_CTARANK,
+    PTX_SPECIAL_CLUSTER_NCTARANK,
+    PTX_SPECIAL_IS_EXPLICIT_CLUSTER,
     PTX_SPECIAL_WARPID,
     PTX_SPECIAL_NWARPID,
     PTX_SPECIAL_SMID,
@@ -255,6 +312,13 @@ enum { PTX_OPERAND_ZERO = -1, PTX_OPERAND_SINK = 0 };
 
 enum { PTX_MAX_RESULTS = 4, PTX_MAX_SOURCES = 5 };
 
+// Further operands, such as the registers of a fragment, in the body's `listed`: results first.
+typedef struct {
+    uint32_t first;
+    uint16_t result_count;
+    uint16_t source_count;
+} PtxList;
+
 // An access's address is source 0 plus `offset`; the values to store follow it.
 typedef struct {
     PtxOp op;
@@ -275,6 +339,7 @@ typedef struct {
     PtxOperand guard; // negative if there is none
     PtxOperand results[PTX_MAX_RESULTS];
     PtxOperand sources[PTX_MAX_SOURCES];
+    PtxList list;
     uint32_t target; // a branch's instruction, or an index that the op explains
     uint64_t offset;
     // Where lanes stand in the order of execution (see order.h): here, after going on to the next
@@ -284,3 +349,8 @@ typedef struct {
     uint32_t target_rank;
     uint32_t line; // indexes the body's lines
 } PtxInstruction;
+
+static inline bool ptx_is_aligned(const PtxInstruction *instruction)
+{
+    return instruction->op >= PTX_OP_FIRST_ALIGNED && instruction->op <= PTX_OP_LAST_ALIGNED;
+}

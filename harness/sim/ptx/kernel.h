@@ -26,6 +26,7 @@ typedef enum {
 
 typedef enum {
     PTX_SCOPE_BLOCK,
+    PTX_SCOPE_CLUSTER, // only in instructions
     PTX_SCOPE_DEVICE,
     PTX_SCOPE_SYSTEM,
 } PtxScope;
@@ -39,6 +40,16 @@ typedef struct {
     uint32_t size;
 } PtxParameter;
 
+// What a kernel, or anything that it can call, has instructions for.
+typedef enum {
+    PTX_USES_COPIES = 1 << 0, // cp.async
+    PTX_USES_BULK = 1 << 1,   // the copy engine
+    PTX_USES_WGMMA = 1 << 2,
+    PTX_USES_MBARRIERS = 1 << 3,
+    PTX_USES_CLUSTER_BARRIER = 1 << 4,
+    PTX_USES_NEIGHBOURS = 1 << 5, // the shared memory of other blocks
+} PtxUse;
+
 typedef struct {
     const char *name; // interned, as the source spells it, without parameters: "scan<float>"
     const PtxParameter *parameters;
@@ -48,7 +59,9 @@ typedef struct {
     uint64_t local_bytes;         // for each thread, of the kernel alone
     uint32_t max_threads;         // from __launch_bounds__, or 0
     uint32_t required_block[3];   // from .reqntid, or zeros
-    bool copies_asynchronously;   // it, or what it can call, has a cp.async
+    uint32_t required_cluster[3]; // from __cluster_dims__, or zeros
+    uint32_t max_cluster_blocks;  // from __launch_bounds__, or 0
+    uint32_t uses;                // a set of PtxUse
     // A device function or variable that the kernel can reach and that no module defines, which a
     // real linker would refuse. NULL if there is none. Running into it is `unsupported`.
     const char *undefined_symbol;

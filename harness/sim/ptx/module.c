@@ -73,6 +73,10 @@ static void read_tuning(PtxLexer *lexer, PtxKernel *kernel)
             kernel->max_threads = sides[0] * sides[1] * sides[2];
         if (ptx_token_is(&directive, ".reqntid"))
             memcpy(kernel->required_block, sides, sizeof sides);
+        if (ptx_token_is(&directive, ".reqnctapercluster"))
+            memcpy(kernel->required_cluster, sides, sizeof sides);
+        if (ptx_token_is(&directive, ".maxclusterrank"))
+            kernel->max_cluster_blocks = sides[0];
     }
 }
 

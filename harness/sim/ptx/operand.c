@@ -95,15 +95,26 @@ static bool read_place(PtxDecoder *decoder, Place *place)
         if (!give_shared_slot(decoder->program, variable))
             return false;
         place->space = PTX_SPACE_SHARED;
-        place->offset += ptx_shared_slot_address(variable->shared_slot);
+        place->variable = variable;
     }
     return true;
 }
 
 static PtxOperand address_constant(PtxDecoder *decoder, const Place *place)
 {
-    return place->variable ? add_constant(decoder, (PtxConstant){place->offset, place->variable})
-                           : ptx_constant(decoder, place->offset);
+    if (!place->variable)
+        return ptx_constant(decoder, place->offset);
+    if (place->space != PTX_SPACE_SHARED)
+        return add_constant(decoder, (PtxConstant){place->offset, place->variable});
+    // An unrolled loop names its array very often.
+    const uint64_t bits = ptx_shared_slot_address(place->variable->shared_slot) + place->offset;
+    PtxOperand operand =
+        GPOINTER_TO_INT(g_hash_table_lookup(decoder->addresses, GSIZE_TO_POINTER(bits)));
+    if (operand == 0) {
+        operand = add_constant(decoder, (PtxConstant){bits, place->variable});
+        g_hash_table_insert(decoder->addresses, GSIZE_TO_POINTER(bits), GINT_TO_POINTER(operand));
+    }
+    return operand;
 }
 
 // Some values have an instruction of their own. A plain mov becomes it; others get it first.
@@ -192,14 +203,59 @@ static bool read_address(PtxDecoder *decoder, PtxInstruction *instruction)
         if (place.is_in_frame)
             instruction->flags |= PTX_FLAG_IN_FRAME;
         if (place.variable)
-            base = add_constant(decoder, (PtxConstant){0, place.variable});
+            base = address_constant(decoder,
+                                    &(Place){.space = place.space, .variable = place.variable});
     }
     // Only cp.async has a second address, whose displacement goes in `target`.
     if (instruction->source_count == 0)
         instruction->offset = place.offset;
     else
         instruction->target = (uint32_t)place.offset;
-    return add_source(instruction, base) && ptx_lexer_accept(lexer, "]");
+    if (!add_source(instruction, base))
+        return false;
+    // That of a tensor map goes on with coordinates.
+    const bool has_coordinates =
+        (instruction->op == PTX_OP_BULK_COPY || instruction->op == PTX_OP_NOTHING) &&
+        ptx_lexer_accept(lexer, ",");
+    return (!has_coordinates || ptx_read_list(decoder, instruction, false) > 0) &&
+           ptx_lexer_accept(lexer, "]");
+}
+
+bool ptx_read_whole_address(PtxDecoder *decoder, PtxInstruction *instruction)
+{
+    PtxInstruction access = ptx_blank_instruction(instruction->op, PTX_TYPE_NONE);
+    access.list = instruction->list;
+    if (!read_address(decoder, &access) || (access.flags & PTX_FLAG_IN_FRAME))
+        return false;
+    instruction->list = access.list;
+    if (access.offset == 0)
+        return add_source(instruction, access.sources[0]);
+    PtxInstruction sum = ptx_blank_instruction(PTX_OP_ADD, PTX_TYPE_U64);
+    sum.results[sum.result_count++] = ptx_new_register(decoder);
+    sum.sources[sum.source_count++] = access.sources[0];
+    sum.sources[sum.source_count++] = ptx_constant(decoder, access.offset);
+    ptx_emit(decoder, &sum);
+    return add_source(instruction, sum.results[0]);
+}
+
+// list = element | "{" element ("," element)* "}"
+uint32_t ptx_read_list(PtxDecoder *decoder, PtxInstruction *instruction, bool are_results)
+{
+    GArray *const listed = decoder->body->listed;
+    PtxList *const list = &instruction->list;
+    if (list->result_count + list->source_count == 0)
+        list->first = listed->len;
+    const bool has_braces = ptx_lexer_accept(&decoder->lexer, "{");
+    uint32_t count = 0;
+    do {
+        PtxInstruction one = ptx_blank_instruction(PTX_OP_NOTHING, instruction->type);
+        if (++count > PTX_MOST_FRAGMENT_REGISTERS ||
+            !(are_results ? read_result : read_source)(decoder, &one))
+            return 0;
+        g_array_append_vals(listed, are_results ? one.results : one.sources, 1);
+        ++*(are_results ? &list->result_count : &list->source_count);
+    } while (has_braces && ptx_lexer_accept(&decoder->lexer, ","));
+    return !has_braces || ptx_lexer_accept(&decoder->lexer, "}") ? count : 0;
 }
 
 // vector = element | "{" element ("," element)* "}"
@@ -230,11 +286,23 @@ static bool read_operand(PtxDecoder *decoder, PtxInstruction *instruction, char 
                (!ptx_lexer_accept(&decoder->lexer, "|") || read_result(decoder, instruction));
     case 'a':
         return read_address(decoder, instruction);
+    case 'w':
+        return ptx_read_whole_address(decoder, instruction);
     case 's':
         return read_source(decoder, instruction);
     default:
         return read_vector(decoder, instruction, letter == 'D');
     }
+}
+
+static void skip_policy(PtxLexer *lexer, const PtxInstruction *instruction)
+{
+    PtxLexer ahead = *lexer;
+    if (!(instruction->flags & PTX_FLAG_POLICY) || !ptx_lexer_accept(&ahead, ","))
+        return;
+    ptx_lexer_next(&ahead);
+    if (ptx_token_is(&ahead.token, ";"))
+        *lexer = ahead;
 }
 
 bool ptx_read_operands(PtxDecoder *decoder, PtxInstruction *instruction, const char *pattern)
@@ -247,6 +315,7 @@ bool ptx_read_operands(PtxDecoder *decoder, PtxInstruction *instruction, const c
             return is_optional;
         else if (!read_operand(decoder, instruction, *letter))
             return false;
+        skip_policy(&decoder->lexer, instruction);
     }
     return true;
 }

@@ -39,6 +39,8 @@ PtxProgram *ptx_program_create(const char *const *library_folders)
 
     PtxProgram *const program = g_new0(PtxProgram, 1);
     program->library_folders = (char **)g_ptr_array_free(folders, FALSE);
+    program->assembly_starts =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     program->modules = g_ptr_array_new_with_free_func(destroy_module);
     program->symbols = g_ptr_array_new_with_free_func(destroy_symbol);
     program->exports = g_hash_table_new(g_str_hash, g_str_equal);
@@ -52,11 +54,17 @@ void ptx_program_destroy(PtxProgram *program)
     if (!program)
         return;
     g_hash_table_unref(program->words);
+    g_hash_table_unref(program->assembly_starts);
     g_hash_table_unref(program->exports);
     g_ptr_array_unref(program->modules);
     g_ptr_array_unref(program->symbols);
     g_strfreev(program->library_folders);
     g_free(program);
+}
+
+void ptx_program_locate_sources(PtxProgram *program, const char *folder)
+{
+    program->source_folder = folder;
 }
 
 const char *ptx_program_add_module(PtxProgram *program, const char *module_id, const char *text,
@@ -150,14 +158,37 @@ static void reach(Survey *survey, PtxSymbol *symbol)
         g_ptr_array_add(survey->reached, symbol);
 }
 
+static uint32_t uses_of(const PtxInstruction *instruction)
+{
+    switch (instruction->op) {
+    case PTX_OP_CP_ASYNC:
+        return PTX_USES_COPIES;
+    case PTX_OP_BULK_COPY:
+    case PTX_OP_STORE_ASYNC:
+        return PTX_USES_BULK | (instruction->flags & PTX_FLAG_CLUSTER ? PTX_USES_NEIGHBOURS : 0);
+    case PTX_OP_WGMMA:
+        return PTX_USES_WGMMA;
+    case PTX_OP_MAPA:
+        return PTX_USES_NEIGHBOURS;
+    case PTX_OP_MBARRIER_INIT:
+    case PTX_OP_MBARRIER_ARRIVE:
+    case PTX_OP_MBARRIER_WAIT:
+        return PTX_USES_MBARRIERS;
+    case PTX_OP_CLUSTER_ARRIVE:
+        return PTX_USES_CLUSTER_BARRIER;
+    default:
+        return 0;
+    }
+}
+
 static void survey_function(Survey *survey, const PtxFunction *function)
 {
     const PtxBody *const body = ptx_function_body(survey->program, function);
     for (guint i = 0; body && i < body->references->len; i++)
         reach(survey, g_ptr_array_index(body->references, i));
     for (guint i = 0; body && i < body->instructions->len; i++)
-        survey->kernel->kernel.copies_asynchronously |=
-            g_array_index(body->instructions, PtxInstruction, i).op == PTX_OP_CP_ASYNC;
+        survey->kernel->kernel.uses |=
+            uses_of(&g_array_index(body->instructions, PtxInstruction, i));
 
     // A real link finds these in the device runtime, which matters only if the call is made.
     const char *const name = function->symbol.name;

@@ -11,6 +11,9 @@
 PtxProgram *ptx_program_create(const char *const *library_folders);
 void ptx_program_destroy(PtxProgram *program);
 
+// Lets it read the user's sources, as source_locate finds them. The folder's name is borrowed.
+void ptx_program_locate_sources(PtxProgram *program, const char *folder);
+
 // Copies the text. Add every module before the first look-up. Returns NULL, or why the rest of the
 // module could not be read, in a string that the program owns.
 const char *ptx_program_add_module(PtxProgram *program, const char *module_id, const char *text,

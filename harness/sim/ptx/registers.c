@@ -4,8 +4,6 @@
 
 #define NONE UINT32_MAX
 
-enum { OPERANDS = 1 + PTX_MAX_SOURCES + PTX_MAX_RESULTS };
-
 // A tangle that takes more steps than this keeps a register for each value.
 enum { MOST_STEPS = 1 << 24 };
 
@@ -38,6 +36,7 @@ typedef struct {
 } Register;
 
 typedef struct {
+    const PtxBody *body;
     PtxInstruction *instructions;
     uint32_t count;
     Register *registers;
@@ -48,13 +47,28 @@ typedef struct {
     uint64_t steps;
 } Flow;
 
-// Those that are read come first.
-static PtxOperand *operand_at(PtxInstruction *instruction, size_t index)
+// The guard counts among them.
+static size_t read_operands(const PtxInstruction *instruction)
 {
-    if (index == 0)
-        return &instruction->guard;
-    return index <= PTX_MAX_SOURCES ? &instruction->sources[index - 1]
-                                    : &instruction->results[index - 1 - PTX_MAX_SOURCES];
+    return 1U + PTX_MAX_SOURCES + instruction->list.source_count;
+}
+
+static size_t all_operands(const PtxInstruction *instruction)
+{
+    return read_operands(instruction) + PTX_MAX_RESULTS + instruction->list.result_count;
+}
+
+// Those that are read come first.
+static PtxOperand *operand_at(const Flow *flow, PtxInstruction *instruction, size_t index)
+{
+    if (index <= PTX_MAX_SOURCES)
+        return index == 0 ? &instruction->guard : &instruction->sources[index - 1];
+    if (index < read_operands(instruction))
+        return &ptx_listed_sources(flow->body, instruction)[index - 1 - PTX_MAX_SOURCES];
+    index -= read_operands(instruction);
+    return index < PTX_MAX_RESULTS
+               ? &instruction->results[index]
+               : &ptx_listed_results(flow->body, instruction)[index - PTX_MAX_RESULTS];
 }
 
 static bool leaves(const PtxInstruction *instruction)
@@ -91,8 +105,8 @@ static void list_mentions(Flow *flow, const uint32_t *block_of)
     for (uint32_t i = 0; i < flow->register_count; i++)
         flow->registers[i] = (Register){.first_mention = NONE, .from = NONE, .number = NONE};
     for (uint32_t i = 0; i < flow->count; i++) {
-        for (size_t index = 0; index < OPERANDS; index++) {
-            const PtxOperand operand = *operand_at(&flow->instructions[i], index);
+        for (size_t index = 0; index < all_operands(&flow->instructions[i]); index++) {
+            const PtxOperand operand = *operand_at(flow, &flow->instructions[i], index);
             if (operand <= PTX_OPERAND_SINK)
                 continue;
             Register *const own = &flow->registers[operand];
@@ -102,7 +116,8 @@ static void list_mentions(Flow *flow, const uint32_t *block_of)
                 g_array_index(flow->mentions, Mention, own->last_mention).next =
                     flow->mentions->len;
             own->last_mention = flow->mentions->len;
-            const Mention mention = {i, block_of[i], NONE, index <= PTX_MAX_SOURCES};
+            const Mention mention = {i, block_of[i], NONE,
+                                     index < read_operands(&flow->instructions[i])};
             g_array_append_val(flow->mentions, mention);
         }
     }
@@ -178,8 +193,8 @@ static uint32_t give_numbers(Flow *flow, uint32_t used)
                 registers[each].number = spare_count > 0 ? spare[--spare_count] : used++;
         for (uint32_t each = ending[i]; each; each = registers[each].next_ending)
             spare[spare_count++] = registers[each].number;
-        for (size_t index = 0; index < OPERANDS; index++) {
-            PtxOperand *const operand = operand_at(&flow->instructions[i], index);
+        for (size_t index = 0; index < all_operands(&flow->instructions[i]); index++) {
+            PtxOperand *const operand = operand_at(flow, &flow->instructions[i], index);
             if (*operand > PTX_OPERAND_SINK)
                 *operand = (PtxOperand)registers[*operand].number;
         }
@@ -195,7 +210,8 @@ void ptx_share_registers(PtxBody *body)
     g_autofree uint32_t *block_of = g_new0(uint32_t, count);
     g_autofree uint32_t *stack = g_new0(uint32_t, count);
     g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
-    Flow flow = {(PtxInstruction *)body->instructions->data,
+    Flow flow = {body,
+                 (PtxInstruction *)body->instructions->data,
                  count,
                  registers,
                  body->register_count,

@@ -88,6 +88,14 @@ PtxOperand ptx_new_register(PtxDecoder *decoder)
     return (PtxOperand)decoder->body->register_count++;
 }
 
+static PtxOperand number_register(PtxDecoder *decoder, const PtxName *name)
+{
+    const PtxOperand number = ptx_new_register(decoder);
+    if (name->is_predicate)
+        g_hash_table_add(decoder->predicates, GINT_TO_POINTER(number));
+    return number;
+}
+
 static PtxName *find_range(PtxDecoder *decoder, const PtxToken *token, uint64_t *member)
 {
     PtxToken prefix = *token;
@@ -116,7 +124,7 @@ bool ptx_scope_find_register(PtxDecoder *decoder, const PtxToken *token, PtxOper
         if (single->kind != PTX_NAME_REGISTER)
             return false;
         if (single->number == PTX_OPERAND_SINK)
-            single->number = ptx_new_register(decoder);
+            single->number = number_register(decoder, single);
         *operand = single->number;
         return true;
     }
@@ -124,7 +132,7 @@ bool ptx_scope_find_register(PtxDecoder *decoder, const PtxToken *token, PtxOper
         return false;
     *operand = GPOINTER_TO_INT(g_hash_table_lookup(range->numbers, GSIZE_TO_POINTER(member)));
     if (*operand == PTX_OPERAND_SINK) {
-        *operand = ptx_new_register(decoder);
+        *operand = number_register(decoder, range);
         g_hash_table_insert(range->numbers, GSIZE_TO_POINTER(member), GINT_TO_POINTER(*operand));
     }
     return true;

@@ -35,7 +35,7 @@ void ptx_refuse(PtxDecoder *decoder, PtxInstruction *instruction, char *complain
 // Takes the longest name in the table, which may run on into what look like modifiers.
 static const PtxMnemonic *read_mnemonic(PtxDecoder *decoder)
 {
-    enum { MOST_WORDS = 3 };
+    enum { MOST_WORDS = 4 };
     PtxLexer ahead = decoder->lexer;
     PtxToken name = ahead.token;
     const PtxMnemonic *longest = NULL;
@@ -100,6 +100,8 @@ static bool apply_modifier(PtxInstruction *instruction, const PtxMnemonic *mnemo
             modifier->kind == PTX_MODIFIER_ROUNDING ? PTX_FLAG_ROUNDED : PTX_FLAG_TO_INTEGER;
         return true;
     case PTX_MODIFIER_SPACE:
+    case PTX_MODIFIER_CLUSTER_SPACE:
+        instruction->flags |= modifier->kind == PTX_MODIFIER_SPACE ? 0 : PTX_FLAG_CLUSTER;
         instruction->space = (PtxSpace)value;
         return true;
     case PTX_MODIFIER_ORDER:
@@ -110,7 +112,9 @@ static bool apply_modifier(PtxInstruction *instruction, const PtxMnemonic *mnemo
         return true;
     case PTX_MODIFIER_VECTOR:
         instruction->elements = (uint8_t)value;
-        return instruction->op == PTX_OP_LD || instruction->op == PTX_OP_ST;
+        return instruction->op == PTX_OP_ATOM ||
+               (value <= PTX_MAX_RESULTS &&
+                (instruction->op == PTX_OP_LD || instruction->op == PTX_OP_ST));
     case PTX_MODIFIER_HALVES:
         return apply_halves(instruction, (PtxType)value);
     case PTX_MODIFIER_FLAG:
@@ -120,6 +124,25 @@ static bool apply_modifier(PtxInstruction *instruction, const PtxMnemonic *mnemo
     return false;
 }
 
+static PtxOrder usual_order(PtxOp op)
+{
+    switch (op) {
+    case PTX_OP_ATOM:
+        return PTX_ORDER_RELAXED;
+    case PTX_OP_FENCE:
+        return PTX_ORDER_ACQUIRE_RELEASE;
+    case PTX_OP_CP_ARRIVE:
+    case PTX_OP_MBARRIER_ARRIVE:
+    case PTX_OP_CLUSTER_ARRIVE:
+        return PTX_ORDER_RELEASE;
+    case PTX_OP_MBARRIER_WAIT:
+    case PTX_OP_CLUSTER_WAIT:
+        return PTX_ORDER_ACQUIRE;
+    default:
+        return PTX_ORDER_WEAK;
+    }
+}
+
 static bool read_modifiers(PtxDecoder *decoder, PtxInstruction *instruction,
                            const PtxMnemonic *mnemonic)
 {
@@ -127,10 +150,9 @@ static bool read_modifiers(PtxDecoder *decoder, PtxInstruction *instruction,
     instruction->mode = mnemonic->implied_mode;
     instruction->elements = mnemonic->implied_elements;
     instruction->scope = PTX_SCOPE_DEVICE;
-    if (mnemonic->op == PTX_OP_ATOM)
-        instruction->order = PTX_ORDER_RELAXED;
-    if (mnemonic->op == PTX_OP_FENCE)
-        instruction->order = PTX_ORDER_ACQUIRE_RELEASE;
+    instruction->order = usual_order(mnemonic->op);
+    if (!mnemonic->operands)
+        return true;
 
     while (decoder->lexer.token.kind == PTX_TOKEN_DIRECTIVE) {
         const PtxToken token = ptx_lexer_next(&decoder->lexer);
@@ -142,7 +164,7 @@ static bool read_modifiers(PtxDecoder *decoder, PtxInstruction *instruction,
         instruction->source_type = instruction->type;
     const bool has_its_mode = instruction->mode != PTX_MODE_NONE || (mnemonic->modes & 1);
     const bool is_allowed = (mnemonic->types >> instruction->type & 1) && has_its_mode &&
-                            (instruction->flags & ~mnemonic->flags) == 0;
+                            (instruction->flags & ~(mnemonic->flags | PTX_FLAG_CLUSTER)) == 0;
     instruction->flags |= mnemonic->implied_flags;
     return is_allowed;
 }
@@ -159,11 +181,38 @@ static void connect_carry(PtxDecoder *decoder, PtxInstruction *instruction)
     }
 }
 
+// In place of the bytes to read, a cp.async may have a predicate that says to read none.
+static bool settle_copy(PtxDecoder *decoder, PtxInstruction *instruction)
+{
+    if (g_hash_table_contains(decoder->predicates, GINT_TO_POINTER(instruction->sources[3]))) {
+        PtxInstruction choice = ptx_blank_instruction(PTX_OP_SELP, PTX_TYPE_U32);
+        choice.sources[1] = instruction->sources[2];
+        choice.sources[2] = instruction->sources[3];
+        choice.source_count = 3;
+        choice.results[choice.result_count++] = instruction->sources[3] = ptx_new_register(decoder);
+        ptx_emit(decoder, &choice);
+    }
+    return instruction->sources[2] < 0 && !(instruction->flags & PTX_FLAG_IN_FRAME);
+}
+
+static bool is_known_conversion(const PtxInstruction *instruction)
+{
+    const PtxType source = instruction->source_type;
+    if (instruction->type == PTX_TYPE_TF32)
+        return source == PTX_TYPE_F32;
+    if (instruction->type > PTX_TYPE_TF32)
+        return source == PTX_TYPE_F32 || source == PTX_TYPE_F16X2;
+    return source < PTX_TYPE_TF32 ||
+           (source > PTX_TYPE_TF32 && instruction->type == PTX_TYPE_F16X2);
+}
+
 // Checks what the tables cannot express, and puts operands where the interpreter expects them.
 static bool settle(PtxDecoder *decoder, PtxInstruction *instruction)
 {
     const uint32_t bits = ptx_type_bits(instruction->type);
     const bool is_float = ptx_type_is_float(instruction->type);
+    if (instruction->rounding == PTX_ROUND_TIES_AWAY && instruction->type != PTX_TYPE_TF32)
+        return false;
     if (instruction->flags & (PTX_FLAG_CARRY_IN | PTX_FLAG_CARRY_OUT)) {
         connect_carry(decoder, instruction);
         return !is_float && instruction->mode != PTX_MODE_WIDE;
@@ -190,7 +239,13 @@ static bool settle(PtxDecoder *decoder, PtxInstruction *instruction)
     case PTX_OP_ATOM:
         return !is_float || instruction->mode == PTX_MODE_ADD;
     case PTX_OP_CP_ASYNC:
-        return instruction->sources[2] < 0 && !(instruction->flags & PTX_FLAG_IN_FRAME);
+        return settle_copy(decoder, instruction);
+    case PTX_OP_CVT:
+        return is_known_conversion(instruction);
+    case PTX_OP_MBARRIER_ARRIVE:
+        if (instruction->source_count == 1)
+            instruction->sources[instruction->source_count++] = ptx_constant(decoder, 1);
+        return true;
     case PTX_OP_BARRIER:
         if (instruction->result_count == 1 && instruction->source_count == 2) {
             instruction->sources[2] = instruction->sources[1];
@@ -237,6 +292,11 @@ static bool read_all_operands(PtxDecoder *decoder, PtxInstruction *instruction,
 {
     if (instruction->op == PTX_OP_CALL)
         return ptx_read_call(decoder, instruction);
+    if (!mnemonic->operands)
+        return ptx_is_aligned(instruction) ? ptx_read_matrix_instruction(decoder, instruction)
+                                           : ptx_read_bulk_instruction(decoder, instruction);
+    if (instruction->op == PTX_OP_ATOM && instruction->elements > 1)
+        return ptx_read_vector_atomic(decoder, instruction, mnemonic->operands[0] == 'd');
     const bool is_tally = instruction->op == PTX_OP_BARRIER && instruction->mode != PTX_MODE_NONE;
     if (!ptx_read_operands(decoder, instruction, is_tally ? "dss?s" : mnemonic->operands))
         return false;
@@ -276,7 +336,8 @@ void ptx_read_instruction(PtxDecoder *decoder)
         !ptx_lexer_accept(&decoder->lexer, ";")) {
         // If the name is known, it is the operands that need showing.
         const char *const text = start.token.text;
-        g_autofree char *quote = ptx_quote(text, strcspn(text, is_known ? ";" : "; \t\n"));
+        g_autofree char *quote =
+            ptx_quote(text, strcspn(text, is_known && mnemonic->operands ? ";" : "; \t\n"));
         ptx_refuse(decoder, &instruction, g_strdup_printf("the instruction `%s`", quote));
         decoder->lexer = start;
         ptx_lexer_skip_statement(&decoder->lexer);

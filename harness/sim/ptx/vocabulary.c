@@ -21,16 +21,19 @@ enum {
     NUMBERS = INTEGERS | FLOATS,
     VALUES = BITS | NUMBERS,
     LOGICAL = BITS | TYPE(PRED),
+    NARROW = TYPE(TF32) | TYPE(E4M3X2) | TYPE(E5M2X2),
     POINTERS = TYPE(U32) | TYPE(U64),
 
     FTZ = PTX_FLAG_FTZ,
     HINT = PTX_FLAG_HINT,
-    CACHING = HINT | PTX_FLAG_UNCACHED,
+    CACHING = HINT | PTX_FLAG_UNCACHED | PTX_FLAG_POLICY,
     SYNC = PTX_FLAG_SYNC,
     ROUNDS = PTX_FLAG_ROUNDED | FTZ | PTX_FLAG_SAT,
     ESTIMATES = PTX_FLAG_APPROX | FTZ,
     CARRIES = PTX_FLAG_CARRY_OUT,
     CLAMPS = PTX_FLAG_CLAMP | HINT,
+    ALIGNED = SYNC | PTX_FLAG_ALIGNED,
+    ARRIVES = PTX_FLAG_EXPECTS | HINT,
     WAITS = SYNC | PTX_FLAG_ALIGNED | PTX_FLAG_ARRIVE | HINT,
 };
 
@@ -46,6 +49,7 @@ enum {
     {name, operands, PTX_OP_##op, types, modes, flags, 0, PTX_MODE_NONE, 1}
 #define ROW_WITH(implied, name, op, operands, types, modes, flags)                                 \
     {name, operands, PTX_OP_##op, types, modes, flags, implied, PTX_MODE_NONE, 1}
+#define OWN_READER(name, op) ROW(name, op, NULL, UNTYPED, PLAIN, 0)
 #define VIDEO(name, mode, elements, modes)                                                         \
     {name, "dss?s", PTX_OP_VIDEO, INT32, modes, PTX_FLAG_SAT | CLAMPS, 0, PTX_MODE_##mode, elements}
 
@@ -114,17 +118,21 @@ static const PtxMnemonic mnemonics[] = {
     ROW("setp", SETP, "pss?s", VALUES, COMPARISONS, FTZ),
     ROW("selp", SELP, "dsss", VALUES, PLAIN, 0),
     ROW("slct", SLCT, "dsss", VALUES, PLAIN, FTZ),
-    ROW("cvt", CVT, "ds?s", NUMBERS | BYTES, PLAIN, ROUNDS | PTX_FLAG_TO_INTEGER | PTX_FLAG_RELU),
+    ROW("cvt", CVT, "ds?s", NUMBERS | BYTES | NARROW, PLAIN,
+        ROUNDS | PTX_FLAG_TO_INTEGER | PTX_FLAG_RELU | PTX_FLAG_FINITE),
     ROW("cvta", CVTA, "ds", POINTERS, PLAIN, PTX_FLAG_TO_SPACE),
     ROW("isspacep", ISSPACEP, "ds", UNTYPED, PLAIN, 0),
     ROW("activemask", ACTIVEMASK, "d", TYPE(B32), PLAIN, 0),
-    ROW("ld", LD, "Da?s", VALUES | BYTES, PLAIN, CACHING | PTX_FLAG_NONCOHERENT),
+    ROW("ld", LD, "Da", VALUES | BYTES, PLAIN, CACHING | PTX_FLAG_NONCOHERENT),
     ROW("ldu", LD, "Da", VALUES | BYTES, PLAIN, 0),
     ROW("st", ST, "aS", VALUES | BYTES, PLAIN, CACHING),
-    ROW("atom", ATOM, "das?s", VALUES, UPDATES, HINT),
-    ROW("red", ATOM, "as", VALUES, UPDATES, HINT),
+    ROW("atom", ATOM, "das?s", VALUES, UPDATES, HINT | PTX_FLAG_POLICY),
+    ROW("red", ATOM, "as", VALUES, UPDATES, HINT | PTX_FLAG_POLICY),
+    ROW("mapa", MAPA, "dss", POINTERS, PLAIN, 0),
+    ROW("getctarank", GETCTARANK, "ds", POINTERS, PLAIN, 0),
+    ROW("createpolicy", MOV, "d?s", TYPE(B64), PLAIN, HINT),
     ROW("membar", FENCE, "", UNTYPED, PLAIN, 0),
-    ROW("fence", FENCE, "", UNTYPED, PLAIN, 0),
+    ROW("fence", FENCE, "", UNTYPED, PLAIN, HINT),
     ROW("nanosleep", SLEEP, "s", TYPE(U32), PLAIN, 0),
     ROW("prefetch", NOTHING, "a", UNTYPED, PLAIN, HINT),
     ROW("prefetchu", NOTHING, "a", UNTYPED, PLAIN, HINT),
@@ -133,6 +141,7 @@ static const PtxMnemonic mnemonics[] = {
     ROW("vote", VOTE, "dss", TYPE(B32) | TYPE(PRED), MODES(ALL, BALLOT), SYNC),
     ROW("match", MATCH, "pss", WORDS, MODES(ALL, ANY), SYNC),
     ROW("redux", REDUX, "dss", INT32 | TYPE(B32), MODES(AND, MAX), SYNC),
+    ROW("elect", ELECT, "ps", UNTYPED, PLAIN, SYNC),
     ROW_WITH(PTX_FLAG_ALIGNED, "bar", BARRIER, "s?s", UNTYPED | TYPE(U32) | TYPE(PRED), TALLIES,
              WAITS),
     ROW("barrier", BARRIER, "s?s", UNTYPED | TYPE(U32) | TYPE(PRED), TALLIES, WAITS),
@@ -149,6 +158,41 @@ static const PtxMnemonic mnemonics[] = {
     ROW("cp.async.commit_group", CP_COMMIT, "", UNTYPED, PLAIN, 0),
     ROW("cp.async.wait_group", CP_WAIT, "s", UNTYPED, PLAIN, 0),
     ROW("cp.async.wait_all", CP_WAIT, "", UNTYPED, PLAIN, 0),
+    ROW("cp.async.mbarrier.arrive", CP_ARRIVE, "a", TYPE(B64), PLAIN, PTX_FLAG_NO_INCREASE),
+
+    OWN_READER("cp.async.bulk", BULK_COPY), OWN_READER("cp.reduce.async.bulk", BULK_COPY),
+    OWN_READER("st.async", STORE_ASYNC), OWN_READER("red.async", STORE_ASYNC),
+    ROW("cp.async.bulk.prefetch", NOTHING, "a?s", UNTYPED, PLAIN, HINT | PTX_FLAG_POLICY),
+    ROW("cp.async.bulk.commit_group", BULK_COMMIT, "", UNTYPED, PLAIN, 0),
+    ROW("cp.async.bulk.wait_group", BULK_WAIT, "s", UNTYPED, PLAIN, PTX_FLAG_READ),
+    ROW("fence.proxy.async", PROXY_FENCE, "", UNTYPED, PLAIN, 0),
+    ROW("fence.proxy.async::generic", PROXY_FENCE, "", UNTYPED, PLAIN, HINT),
+    ROW("fence.proxy.alias", NOTHING, "", UNTYPED, PLAIN, 0),
+    ROW("fence.proxy.tensormap::generic.release", NOTHING, "", UNTYPED, PLAIN, 0),
+    ROW("fence.proxy.tensormap::generic.acquire", NOTHING, "as", UNTYPED, PLAIN, 0),
+
+    ROW("mbarrier.init", MBARRIER_INIT, "as", TYPE(B64), PLAIN, 0),
+    ROW("mbarrier.inval", MBARRIER_INVAL, "a", TYPE(B64), PLAIN, 0),
+    ROW("mbarrier.arrive", MBARRIER_ARRIVE, "da?s", TYPE(B64), PLAIN, ARRIVES),
+    ROW_WITH(PTX_FLAG_DROPS, "mbarrier.arrive_drop", MBARRIER_ARRIVE, "da?s", TYPE(B64), PLAIN,
+             ARRIVES),
+    ROW("mbarrier.expect_tx", MBARRIER_EXPECT, "as", TYPE(B64), PLAIN, 0),
+    ROW("mbarrier.complete_tx", MBARRIER_COMPLETE, "as", TYPE(B64), PLAIN, 0),
+    ROW("mbarrier.pending_count", MBARRIER_PENDING, "ds", TYPE(B64), PLAIN, 0),
+    ROW("mbarrier.test_wait", MBARRIER_WAIT, "das", TYPE(B64), PLAIN, PTX_FLAG_PARITY),
+    ROW("mbarrier.try_wait", MBARRIER_WAIT, "das?s", TYPE(B64), PLAIN, PTX_FLAG_PARITY),
+    ROW("barrier.cluster.arrive", CLUSTER_ARRIVE, "", UNTYPED, PLAIN, PTX_FLAG_ALIGNED),
+    ROW("barrier.cluster.wait", CLUSTER_WAIT, "", UNTYPED, PLAIN, PTX_FLAG_ALIGNED),
+    ROW("setmaxnreg", SETMAXNREG, "s", TYPE(U32), MODES(INC, DEC), ALIGNED),
+
+    OWN_READER("ldmatrix", LDMATRIX), OWN_READER("stmatrix", STMATRIX),
+    OWN_READER("wmma.load", WMMA_LOAD), OWN_READER("wmma.store", WMMA_STORE),
+    OWN_READER("mma", MMA), OWN_READER("wmma.mma", MMA), OWN_READER("wgmma.mma_async", WGMMA),
+    ROW("wgmma.fence", WGMMA_FENCE, "", UNTYPED, PLAIN, ALIGNED),
+    ROW("wgmma.commit_group", WGMMA_COMMIT, "", UNTYPED, PLAIN, ALIGNED),
+    ROW("wgmma.wait_group", WGMMA_WAIT, "s", UNTYPED, PLAIN, ALIGNED),
+    ROW("movmatrix", MOVMATRIX, "ds", TYPE(B16), PLAIN, ALIGNED | HINT),
+
     // Launches never overlap.
     ROW("griddepcontrol.wait", NOTHING, "", UNTYPED, PLAIN, 0),
     ROW("griddepcontrol.launch_dependents", NOTHING, "", UNTYPED, PLAIN, 0),
@@ -169,7 +213,8 @@ static const PtxModifier modifiers[] = {
     T(".u8", U8), T(".u16", U16), T(".u32", U32), T(".u64", U64),
     T(".s8", S8), T(".s16", S16), T(".s32", S32), T(".s64", S64),
     T(".f16", F16), T(".bf16", BF16), T(".f32", F32), T(".f64", F64),
-    T(".f16x2", F16X2), T(".bf16x2", BF16X2),
+    T(".f16x2", F16X2), T(".bf16x2", BF16X2), T(".tf32", TF32),
+    T(".e4m3", E4M3), T(".e5m2", E5M2), T(".e4m3x2", E4M3X2), T(".e5m2x2", E5M2X2),
 
     M(".eq", EQ), M(".ne", NE), M(".lt", LT), M(".le", LE), M(".gt", GT), M(".ge", GE),
     M(".ls", LS), M(".hs", HS), M(".equ", EQU), M(".neu", NEU), M(".ltu", LTU), M(".leu", LEU),
@@ -185,25 +230,29 @@ static const PtxModifier modifiers[] = {
     M(".notanumber", NOT_A_NUMBER), M(".normal", NORMAL), M(".subnormal", SUBNORMAL),
 
     R(".rn", NEAREST), R(".rz", ZERO), R(".rm", DOWN), R(".rp", UP),
+    {".rna", PTX_MODIFIER_ROUNDING, PTX_ROUND_TIES_AWAY},
 
     SPACE(".global", GLOBAL), SPACE(".shared", SHARED), SPACE(".shared::cta", SHARED),
     SPACE(".const", CONST), SPACE(".local", LOCAL), SPACE(".param", PARAM),
     SPACE(".param::entry", PARAM), SPACE(".param::func", PARAM),
+    {".shared::cluster", PTX_MODIFIER_CLUSTER_SPACE, PTX_SPACE_SHARED},
 
     ORDER(".weak", WEAK), ORDER(".volatile", VOLATILE), ORDER(".relaxed", RELAXED),
     ORDER(".acquire", ACQUIRE), ORDER(".release", RELEASE),
     ORDER(".acq_rel", ACQUIRE_RELEASE), ORDER(".sc", ACQUIRE_RELEASE),
 
-    // Without clusters, each block is its own.
-    SCOPE(".cta", BLOCK), SCOPE(".cluster", BLOCK), SCOPE(".gpu", DEVICE), SCOPE(".gl", DEVICE),
+    SCOPE(".cta", BLOCK), SCOPE(".cluster", CLUSTER), SCOPE(".gpu", DEVICE), SCOPE(".gl", DEVICE),
     SCOPE(".sys", SYSTEM),
 
     {".u16x2", PTX_MODIFIER_HALVES, PTX_TYPE_U32}, {".s16x2", PTX_MODIFIER_HALVES, PTX_TYPE_S32},
     {".v2", PTX_MODIFIER_VECTOR, 2}, {".v4", PTX_MODIFIER_VECTOR, 4},
+    {".v8", PTX_MODIFIER_VECTOR, 8},
 
     F(".ftz", FTZ), F(".sat", SAT), F(".approx", APPROX), F(".cc", CARRY_OUT), F(".NaN", KEEP_NAN),
     F(".relu", RELU), F(".shiftamt", SHIFT_AMOUNT), F(".clamp", CLAMP), F(".to", TO_SPACE),
-    F(".sync", SYNC), F(".aligned", ALIGNED), F(".arrive", ARRIVE),
+    F(".sync", SYNC), F(".aligned", ALIGNED), F(".arrive", ARRIVE), F(".satfinite", FINITE),
+    F(".parity", PARITY), F(".expect_tx", EXPECTS), F(".noinc", NO_INCREASE), F(".read", READ),
+    F(".L2::cache_hint", POLICY),
 
     F(".wrap", HINT), F(".full", HINT), F(".noftz", HINT), F(".red", HINT), F(".mmio", HINT),
     F(".nc", NONCOHERENT), F(".ca", HINT), F(".cs", HINT), F(".lu", HINT),
@@ -212,6 +261,13 @@ static const PtxModifier modifiers[] = {
     F(".L1::evict_normal", HINT), F(".L1::evict_unchanged", HINT), F(".L1::evict_first", HINT),
     F(".L1::evict_last", HINT), F(".L1::no_allocate", HINT), F(".L2::evict_normal", HINT),
     F(".L2::evict_last", HINT), F(".L2::64B", HINT), F(".L2::128B", HINT), F(".L2::256B", HINT),
+    F(".L2::evict_first", HINT), F(".L2::evict_unchanged", HINT), F(".fractional", HINT),
+    F(".tensormap", HINT), F(".tensor", HINT), F(".tile", HINT), F(".1d", HINT), F(".2d", HINT),
+    F(".3d", HINT), F(".4d", HINT), F(".5d", HINT), F(".m8n8", HINT), F(".trans", HINT),
+    F(".noComplete", HINT),
+    // A fence with one of these is taken to order all else too.
+    F(".mbarrier_init", HINT), F(".sync_restrict::shared::cta", HINT),
+    F(".sync_restrict::shared::cluster", HINT),
 };
 
 static const struct {
@@ -220,6 +276,11 @@ static const struct {
 } specials[] = {
     {"%tid", PTX_SPECIAL_TID}, {"%ntid", PTX_SPECIAL_NTID},
     {"%ctaid", PTX_SPECIAL_CTAID}, {"%nctaid", PTX_SPECIAL_NCTAID},
+    {"%clusterid", PTX_SPECIAL_CLUSTERID}, {"%nclusterid", PTX_SPECIAL_NCLUSTERID},
+    {"%cluster_ctaid", PTX_SPECIAL_CLUSTER_CTAID}, {"%cluster_nctaid", PTX_SPECIAL_CLUSTER_NCTAID},
+    {"%cluster_ctarank", PTX_SPECIAL_CLUSTER_CTARANK},
+    {"%cluster_nctarank", PTX_SPECIAL_CLUSTER_NCTARANK},
+    {"%is_explicit_cluster", PTX_SPECIAL_IS_EXPLICIT_CLUSTER},
     {"%laneid", PTX_SPECIAL_LANEID}, {"%warpid", PTX_SPECIAL_WARPID},
     {"%nwarpid", PTX_SPECIAL_NWARPID}, {"%smid", PTX_SPECIAL_SMID}, {"%nsmid", PTX_SPECIAL_NSMID},
     {"%gridid", PTX_SPECIAL_GRIDID}, {"%lanemask_eq", PTX_SPECIAL_LANEMASK_EQ},

@@ -13,6 +13,7 @@ typedef enum {
     PTX_MODIFIER_ROUNDING,
     PTX_MODIFIER_INTEGER_ROUNDING,
     PTX_MODIFIER_SPACE,
+    PTX_MODIFIER_CLUSTER_SPACE,
     PTX_MODIFIER_ORDER,
     PTX_MODIFIER_SCOPE,
     PTX_MODIFIER_VECTOR,
@@ -29,7 +30,8 @@ typedef struct {
 typedef struct {
     const char *name;
     // A letter for each operand: d a result, p a result with an optional `|` second, s a source,
-    // a an address, D and S vectors of results and sources. Those after a `?` may be left out.
+    // a an address, w one whose displacement is added first, D and S vectors of results and
+    // sources. Those after a `?` may be left out. NULL if the instruction has a reader of its own.
     const char *operands;
     PtxOp op;
     uint32_t types; // bit sets of those allowed; the bit of NONE allows having none

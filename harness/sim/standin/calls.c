@@ -116,6 +116,19 @@ FORWARDED(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks,
                                                                  unsigned flags),
           WORD(numBlocks), WORD(func), WORD(blockSize), WORD(dynamicSMemSize), WORD(flags))
 
+static uint64_t volume(dim3 sides)
+{
+    return (uint64_t)sides.x * sides.y * sides.z;
+}
+
+FORWARDED(cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func,
+                                               const cudaLaunchConfig_t *launchConfig),
+          WORD(clusterSize), WORD(func), WORD(launchConfig))
+FORWARDED(cudaOccupancyMaxActiveClusters(int *numClusters, const void *func,
+                                         const cudaLaunchConfig_t *launchConfig),
+          WORD(numClusters), WORD(func), volume(launchConfig->blockDim),
+          launchConfig->dynamicSmemBytes, volume(workbook_standin_cluster_of(launchConfig)))
+
 FORWARDED(cudaChooseDevice(int *device, const struct cudaDeviceProp *prop), WORD(device),
           WORD(prop))
 FORWARDED(cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags), WORD(peerDevice), WORD(flags))

@@ -29,6 +29,21 @@ void workbook_standin_register(const char *function, const void *host_address, c
 // See SIM_MISSING_FUNCTION.
 cudaError_t workbook_standin_missing(const char *name, int is_librarys);
 
+// Gives the address of one of the driver's functions, or ends the run. `result` may be NULL.
+cudaError_t workbook_standin_find_driver_function(const char *symbol, void **function, int *result);
+
+// Zeros if the launch asks for no clusters.
+static inline dim3 workbook_standin_cluster_of(const cudaLaunchConfig_t *config)
+{
+    dim3 cluster = {0, 0, 0};
+    for (const cudaLaunchAttribute *each = config->attrs;
+         each && each < config->attrs + config->numAttrs; each++)
+        if (each->id == cudaLaunchAttributeClusterDimension)
+            cluster =
+                (dim3){each->val.clusterDim.x, each->val.clusterDim.y, each->val.clusterDim.z};
+    return cluster;
+}
+
 // For the signal handler: whether this thread is inside a call, and if it is, the way to report.
 bool workbook_standin_is_in_call(void);
 void workbook_standin_interrupt(const uint64_t *arguments, const LinkTrace *callers);

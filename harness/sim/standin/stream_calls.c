@@ -6,15 +6,18 @@
 
 #include <stdio.h>
 
+static const dim3 no_cluster = {0, 0, 0};
+
 static cudaError_t launch(const char *function, const void *kernel, dim3 grid, dim3 block,
                           void **arguments, size_t shared_bytes, cudaStream_t stream,
-                          bool is_cooperative)
+                          bool is_cooperative, dim3 cluster)
 {
     // The run ends here if the kernel never does, and what was printed so far should be seen.
     (void)fflush(stdout);
     const uint64_t words[LINK_ARGUMENTS] = {
-        WORD(kernel), grid.x,          grid.y,       grid.z,       block.x,       block.y,
-        block.z,      WORD(arguments), shared_bytes, WORD(stream), is_cooperative};
+        WORD(kernel),   grid.x,    grid.y,          grid.z,       block.x,
+        block.y,        block.z,   WORD(arguments), shared_bytes, WORD(stream),
+        is_cooperative, cluster.x, cluster.y,       cluster.z};
     return workbook_standin_forward(function, words, workbook_standin_take_launch_site());
 }
 
@@ -27,25 +30,43 @@ cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void *
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                              size_t sharedMem, cudaStream_t stream)
 {
-    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, false);
+    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, false, no_cluster);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                                         size_t sharedMem, cudaStream_t stream)
 {
-    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, true);
+    return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, true, no_cluster);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
 {
-    // The other attributes are hints, or need a newer card than this one says that it is.
+    // The other attributes are hints, or let launches overlap.
     bool is_cooperative = false;
     for (unsigned i = 0; i < config->numAttrs; i++)
         if (config->attrs[i].id == cudaLaunchAttributeCooperative)
             is_cooperative = config->attrs[i].val.cooperative;
     return launch(__func__, func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes,
-                  config->stream, is_cooperative);
+                  config->stream, is_cooperative, workbook_standin_cluster_of(config));
 }
+
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *driverStatus)
+{
+    (void)flags;
+    return workbook_standin_find_driver_function(symbol, funcPtr, (int *)driverStatus);
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
+                                             unsigned int cudaVersion, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus)
+{
+    (void)cudaVersion;
+    (void)flags;
+    return workbook_standin_find_driver_function(symbol, funcPtr, (int *)driverStatus);
+}
+#endif
 
 static cudaError_t end_callback(void)
 {

@@ -11,8 +11,7 @@ enum Lack { NOTHING, COMMIT, WAIT, TIGHT_WAIT, BARRIER_BEFORE_REFILL };
 template <Lack LACKS> __device__ void fetch(int (*stages)[THREADS], const int *in, int round)
 {
     if (round < ROUNDS)
-        // FAULT race/async-copy: no_commit no_wait lax_wait
-        // FAULT race/shared: refilled_too_soon
+        // FAULT race/async-copy: no_commit no_wait lax_wait refilled_too_soon
         __pipeline_memcpy_async(&stages[round % 2][threadIdx.x], &in[round * THREADS + threadIdx.x],
                                 4);
     if (LACKS != COMMIT)
@@ -29,8 +28,7 @@ template <Lack LACKS> __global__ void add_mirrored(const int *in, int *out)
         if (LACKS != WAIT)
             __pipeline_wait_prior(LACKS == TIGHT_WAIT ? 2 : 1);
         __syncthreads();
-        // FAULT race/async-copy: no_commit no_wait lax_wait
-        // FAULT race/shared: refilled_too_soon
+        // FAULT race/async-copy: no_commit no_wait lax_wait refilled_too_soon
         sum += stages[round % 2][THREADS - 1 - threadIdx.x];
         if (LACKS != BARRIER_BEFORE_REFILL)
             __syncthreads();
@@ -67,7 +65,7 @@ CASE(lax_wait) // SAYS committed 1 group since
 {
     first_sum(add_mirrored<TIGHT_WAIT>);
 }
-CASE(refilled_too_soon)
+CASE(refilled_too_soon) // SAYS the copy starts too soon
 {
     first_sum(add_mirrored<BARRIER_BEFORE_REFILL>);
 }
@@ -75,12 +73,12 @@ CASE(refilled_too_soon)
 template <bool READS_OWN> __global__ void wait_after_the_barrier(const int *in, int *out)
 {
     __shared__ int tile[THREADS];
-    // FAULT race/shared: no_barrier_after_the_wait
+    // FAULT race/async-copy: no_barrier_after_the_wait
     __pipeline_memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], 4);
     __pipeline_commit();
     __syncthreads();
     __pipeline_wait_prior(0);
-    // FAULT race/shared: no_barrier_after_the_wait
+    // FAULT race/async-copy: no_barrier_after_the_wait
     out[threadIdx.x] = tile[READS_OWN ? threadIdx.x : threadIdx.x % 32];
 }
 
@@ -88,7 +86,7 @@ CASE(own_copy_needs_no_barrier)
 {
     CHECK(first_sum(wait_after_the_barrier<true>) == 0);
 }
-CASE(no_barrier_after_the_wait)
+CASE(no_barrier_after_the_wait) // SAYS barrier
 {
     first_sum(wait_after_the_barrier<false>);
 }

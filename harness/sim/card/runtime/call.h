@@ -36,7 +36,8 @@ typedef struct {
 // Each file that answers calls lists them in one of these.
 extern const Entry memory_entries[], copy_entries[], stream_entries[], device_entries[],
     kernel_entries[], symbol_entries[], signal_entries[], shortage_entries[], missing_entries[],
-    capture_entries[], graph_entries[], graph_launch_entries[];
+    capture_entries[], graph_entries[], graph_launch_entries[], cluster_entries[],
+    tensor_map_entries[];
 
 // Words a failure, adds it to the findings, and returns `status`.
 cudaError_t call_fail(Call *call, cudaError_t status, const char *format, ...) G_GNUC_PRINTF(3, 4);

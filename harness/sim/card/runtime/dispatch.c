@@ -12,10 +12,10 @@ enum { MAX_HOST_THREADS = 1 << 20, MAX_BACKLOG_BYTES = 64 << 20 };
 
 static const Entry *find_entry(const char *name)
 {
-    const Entry *const tables[] = {signal_entries,  kernel_entries,   copy_entries,
-                                   stream_entries,  memory_entries,   symbol_entries,
-                                   device_entries,  shortage_entries, missing_entries,
-                                   capture_entries, graph_entries,    graph_launch_entries};
+    const Entry *const tables[] = {
+        signal_entries, kernel_entries,       copy_entries,     stream_entries,    memory_entries,
+        symbol_entries, device_entries,       shortage_entries, missing_entries,   capture_entries,
+        graph_entries,  graph_launch_entries, cluster_entries,  tensor_map_entries};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Entry *entry = tables[i]; entry->name; entry++)
             if (strcmp(entry->name, name) == 0)

@@ -137,6 +137,28 @@ cudaError_t graph_add_node(Call *call, Graph *graph, GraphWork work, const GArra
     return cudaSuccess;
 }
 
+cudaError_t graph_add_child(Call *call, Graph *graph, const Graph *child, const GArray *after)
+{
+    const uint32_t start = graph->nodes->len;
+    const uint32_t count = child->nodes->len;
+    const GraphWork join = {
+        .type = cudaGraphNodeTypeGraph, .where = call->where, .inner_nodes = count + 1};
+    cudaError_t status = graph_add_node(
+        call, graph, (GraphWork){.type = cudaGraphNodeTypeEmpty, .is_inner = true}, after);
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(uint32_t));
+    g_array_append_val(all, start);
+    for (uint32_t i = 0; i < count && status == cudaSuccess; i++) {
+        g_autoptr(GArray) inner_after = g_array_copy(graph_node(child, i)->after);
+        for (guint j = 0; j < inner_after->len; j++)
+            g_array_index(inner_after, uint32_t, j) += start + 1;
+        GraphWork work = share_work(&graph_node(child, i)->work);
+        work.is_inner = true;
+        status = graph_add_node(call, graph, work, g_array_append_val(inner_after, start));
+        g_array_append_vals(all, &(uint32_t){start + 1 + i}, 1);
+    }
+    return status == cudaSuccess ? graph_add_node(call, graph, join, all) : status;
+}
+
 void graph_set_work(GraphNode *node, const GraphWork *work)
 {
     GBytes *old = node->work.frozen;

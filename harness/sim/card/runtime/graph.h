@@ -12,6 +12,10 @@ typedef struct {
     uint64_t arguments[LINK_ARGUMENTS];
     GBytes *frozen; // what the arguments pointed to, for a call that needs it; or NULL
     SimLocation where;
+    // A child graph's node comes after copies of the child's own, and those after one for its
+    // start.
+    uint32_t inner_nodes;
+    bool is_inner;
 } GraphWork;
 
 typedef struct {
@@ -59,8 +63,15 @@ static inline GraphNode *graph_node(const Graph *graph, uint32_t index)
     return &g_array_index(graph->nodes, GraphNode, index);
 }
 
-// Takes `work`. Fails the call if the graph is full.
+// The nodes that have to end before this one begins.
+static inline GArray *graph_dependencies(const Graph *graph, uint32_t index)
+{
+    return graph_node(graph, index - graph_node(graph, index)->work.inner_nodes)->after;
+}
+
+// The first takes `work`. Both fail the call if the graph is full.
 cudaError_t graph_add_node(Call *call, Graph *graph, GraphWork work, const GArray *after);
+cudaError_t graph_add_child(Call *call, Graph *graph, const Graph *child, const GArray *after);
 void graph_set_work(GraphNode *node, const GraphWork *work);
 
 // Adds a node's index to a list, unless it is there.

@@ -22,7 +22,8 @@ static GArray *read_nodes(Call *call, const Graph *graph, uint64_t address, uint
     return g_steal_pointer(&indexes);
 }
 
-static cudaError_t add_node(Call *call, const uint64_t *place, GraphWork work)
+// With a child, that takes the place of the work.
+static cudaError_t add_node(Call *call, const uint64_t *place, GraphWork work, const Graph *child)
 {
     Graph *graph = call_graph(call, place[LINK_NODE_GRAPH], false);
     g_autoptr(GArray) after =
@@ -31,7 +32,8 @@ static cudaError_t add_node(Call *call, const uint64_t *place, GraphWork work)
         g_bytes_unref(work.frozen);
         return cudaErrorInvalidValue;
     }
-    const cudaError_t status = graph_add_node(call, graph, work, after);
+    const cudaError_t status = child ? graph_add_child(call, graph, child, after)
+                                     : graph_add_node(call, graph, work, after);
     return status != cudaSuccess ? status
                                  : call_give_word(call, place[LINK_NODE_RESULT],
                                                   graph_node_handle(graph, graph->nodes->len - 1));
@@ -65,7 +67,7 @@ bool graph_calls_intercept(Call *call, const Entry *entry, cudaError_t *status)
         *status = replace_work(call, thread->announced_place, &work);
         g_bytes_unref(work.frozen);
     } else {
-        *status = add_node(call, thread->announced_place, work);
+        *status = add_node(call, thread->announced_place, work, NULL);
     }
     return true;
 }
@@ -80,7 +82,13 @@ static cudaError_t announce_node(Call *call)
 static cudaError_t add_empty_node(Call *call)
 {
     return add_node(call, call->arguments,
-                    (GraphWork){.type = cudaGraphNodeTypeEmpty, .where = call->where});
+                    (GraphWork){.type = cudaGraphNodeTypeEmpty, .where = call->where}, NULL);
+}
+
+static cudaError_t add_child_node(Call *call)
+{
+    const Graph *child = call_graph(call, call->arguments[LINK_NODE_ARGUMENTS], false);
+    return child ? add_node(call, call->arguments, (GraphWork){0}, child) : cudaErrorInvalidValue;
 }
 
 static cudaError_t add_dependencies(Call *call)
@@ -92,7 +100,7 @@ static cudaError_t add_dependencies(Call *call)
         graph ? read_nodes(call, graph, arguments[FROM], arguments[COUNT]) : NULL;
     g_autoptr(GArray) to = from ? read_nodes(call, graph, arguments[TO], arguments[COUNT]) : NULL;
     for (guint i = 0; to && i < to->len; i++)
-        indexes_add(graph_node(graph, g_array_index(to, uint32_t, i))->after,
+        indexes_add(graph_dependencies(graph, g_array_index(to, uint32_t, i)),
                     g_array_index(from, uint32_t, i));
     return to ? cudaSuccess : cudaErrorInvalidValue;
 }
@@ -133,7 +141,8 @@ static cudaError_t list_nodes(Call *call)
     const bool wants_roots = strstr(call->name, "Root") != NULL;
     g_autoptr(GArray) handles = g_array_new(false, true, sizeof(uint64_t));
     for (uint32_t i = 0; i < graph->nodes->len; i++)
-        if (!wants_roots || graph_node(graph, i)->after->len == 0)
+        if (!graph_node(graph, i)->work.is_inner &&
+            (!wants_roots || graph_dependencies(graph, i)->len == 0))
             g_array_append_vals(handles, &(uint64_t){graph_node_handle(graph, i)}, 1);
     uint64_t count = handles->len;
     if (arguments[ARRAY]) {
@@ -173,6 +182,7 @@ const Entry graph_entries[] = {
     {"cudaGraphExecMemcpyNodeSetParams1D", announce_node, ENTRY_WORK},
     {"cudaGraphExecMemsetNodeSetParams", announce_node, ENTRY_WORK},
     {"cudaGraphAddEmptyNode", add_empty_node, ENTRY_WORK},
+    {"cudaGraphAddChildGraphNode", add_child_node, ENTRY_WORK},
     {"cudaGraphAddDependencies", add_dependencies, ENTRY_WORK},
     {"cudaGraphGetNodes", list_nodes, ENTRY_WORK},
     {"cudaGraphGetRootNodes", list_nodes, ENTRY_WORK},

@@ -1,4 +1,5 @@
 // The runtime's functions that describe and configure a kernel.
+#include "sim/card/runtime/clusters.h"
 #include "sim/card/runtime/launches.h"
 #include "sim/card/runtime/properties.h"
 #include "sim/card/runtime/symbols.h"
@@ -22,6 +23,11 @@ static cudaError_t get_attributes(Call *call)
         .binaryVersion = version,
         .maxDynamicSharedSizeBytes = (int)most_dynamic_shared(registered),
         .preferredShmemCarveout = cudaSharedmemCarveoutDefault,
+        .clusterDimMustBeSet = registered->kernel->required_cluster[0] != 0,
+        .requiredClusterWidth = (int)registered->required_cluster[0],
+        .requiredClusterHeight = (int)registered->required_cluster[1],
+        .requiredClusterDepth = (int)registered->required_cluster[2],
+        .nonPortableClusterSizeAllowed = registered->allows_large_clusters,
     };
     return call_give(call, call->arguments[0], &attributes, sizeof attributes);
 }
@@ -30,8 +36,11 @@ static cudaError_t set_attribute(Call *call)
 {
     cudaError_t status;
     Registered *registered = call_kernel(call, call->arguments[0], &status);
-    if (!registered || call->arguments[1] != cudaFuncAttributeMaxDynamicSharedMemorySize)
+    if (!registered)
         return status;
+    if (call->arguments[1] != cudaFuncAttributeMaxDynamicSharedMemorySize)
+        return clusters_set_attribute(call, registered, (int)call->arguments[1],
+                                      (int)call->arguments[2]);
     const int bytes = (int)call->arguments[2];
     const CardModel *model = call->card->options.model;
     const uint32_t most = card_block_shared_bytes(model);

@@ -4,6 +4,7 @@
 #include "sim/card/decoy/decoy.h"
 #include "sim/card/memory/allocations.h"
 #include "sim/card/memory/hazards.h"
+#include "sim/card/runtime/clusters.h"
 #include "sim/card/runtime/device_calls.h"
 #include "sim/card/runtime/observers.h"
 #include "sim/card/runtime/properties.h"
@@ -26,6 +27,7 @@ enum {
     ARGUMENT_SHARED_BYTES,
     ARGUMENT_STREAM,
     ARGUMENT_IS_COOPERATIVE,
+    ARGUMENT_CLUSTER,
 };
 
 enum { USUAL_RESIDENT_BLOCKS = 256 };
@@ -121,7 +123,7 @@ static Phrase fault_in_registers(const ExecLaunch *launch, uint32_t registers)
                   needed.for_a_thread, needed.total, CARD_REGISTERS);
 }
 
-static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Registered *registered)
+static cudaError_t check_launch(Call *call, ExecLaunch *launch, const Registered *registered)
 {
     cudaError_t status =
         CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
@@ -134,6 +136,8 @@ static cudaError_t check_launch(Call *call, const ExecLaunch *launch, const Regi
         status = cudaErrorLaunchOutOfResources;
         fault = fault_in_registers(launch, registered->resources.registers);
     }
+    if (!fault.text[0])
+        fault = clusters_settle(call->card, registered, launch, &status);
     if (!fault.text[0] && launch->is_cooperative &&
         volume(launch->grid) > resident_blocks(call->card, launch, registered)) {
         status = cudaErrorCooperativeLaunchTooLarge;
@@ -316,6 +320,7 @@ cudaError_t launches_answer(Call *call)
         return status;
     ExecLaunch launch = {.kernel = registered->kernel,
                          .dynamic_shared_bytes = (uint32_t)arguments[ARGUMENT_SHARED_BYTES],
+                         .registers = registered->resources.registers,
                          .budget = card->launches->budget,
                          .is_reversed = card->launches->are_reversed,
                          .renews_budget = card->options.renews_budget,
@@ -325,6 +330,7 @@ cudaError_t launches_answer(Call *call)
     for (int axis = 0; axis < 3; axis++) {
         launch.grid[axis] = (uint32_t)arguments[ARGUMENT_GRID + axis];
         launch.block[axis] = (uint32_t)arguments[ARGUMENT_BLOCK + axis];
+        launch.cluster[axis] = (uint32_t)arguments[ARGUMENT_CLUSTER + axis];
     }
     status = check_launch(call, &launch, registered);
     if (status != cudaSuccess)

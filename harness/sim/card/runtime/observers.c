@@ -3,7 +3,7 @@
 
 #include "sim/card/memory/allocation.h"
 #include "sim/card/runtime/sampling.h"
-#include "sim/check/async_copies.h"
+#include "sim/check/async/async.h"
 #include "sim/check/barriers.h"
 #include "sim/check/bounds.h"
 #include "sim/check/diarist.h"
@@ -89,15 +89,15 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     Order order;
     order_init(&order, card->room);
     Races *races = races_start(watch, &order);
-    g_autoptr(AsyncCopies) copies = async_copies_create(watch, races_observer(races));
+    Async *async = async_start(watch, &order);
     g_autoptr(Skips) skips = skips_create(watch);
     Traffic *traffic = traffic_create(card->tally, card->checks.device, record,
                                       card->sampling ? sampling_weight(card->sampling) : 1);
 
     const ExecObserver observers[] = {
         traffic_observer(traffic),
+        async_observer(async),
         order_observer(&order),
-        async_copies_observer(copies),
         races_observer(races),
         inputs_observer(watch),
         bounds_observer(watch),
@@ -110,6 +110,7 @@ static ExecOutcome run_checked(Host *host, Watch *watch, SimLaunch *record, GArr
     };
     const ExecOutcome outcome = exec_device_launch(card->checks.device, watch->launch, observers);
 
+    async_finish(async);
     races_finish(races, footprints);
     order_clear(&order);
     traffic_destroy(traffic);

@@ -38,6 +38,7 @@ void properties_fill(const SimCardOptions *options, struct cudaDeviceProp *prope
     properties->managedMemory = properties->concurrentManagedAccess = 1;
     properties->hostRegisterSupported = properties->canUseHostPointerForRegisteredMem = 1;
     properties->cooperativeLaunch = properties->memoryPoolsSupported = 1;
+    properties->clusterLaunch = model->cluster_blocks > 0;
 #if CUDART_VERSION < 13000
     properties->clockRate = (int)model->core_kilohertz;
     properties->memoryClockRate = (int)model->memory_kilohertz;
@@ -91,6 +92,7 @@ bool properties_attribute(const SimCardOptions *options, int attribute, int *val
         [cudaDevAttrHostRegisterSupported] = ours.hostRegisterSupported,
         [cudaDevAttrCanUseHostPointerForRegisteredMem] = ours.canUseHostPointerForRegisteredMem,
         [cudaDevAttrCooperativeLaunch] = ours.cooperativeLaunch,
+        [cudaDevAttrClusterLaunch] = ours.clusterLaunch,
         [cudaDevAttrMemoryPoolsSupported] = ours.memoryPoolsSupported,
         [cudaDevAttrSingleToDoublePrecisionPerfRatio] = (int)options->model->floats_per_double,
     };

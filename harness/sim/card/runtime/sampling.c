@@ -35,7 +35,8 @@ struct Sampling {
     bool is_host_misled;
     bool is_incomplete; // some launch was left out, or cut short
     uint64_t blocks[2 * BLOCKS_AT_EACH_END];
-    uint64_t block_count; // in the grid
+    uint64_t block_count;   // in the grid
+    uint64_t cluster_count; // which is what is chosen from
     bool is_doubtful;
 };
 
@@ -96,13 +97,15 @@ static size_t choose_ends(uint64_t count, uint64_t *blocks)
 }
 
 // Clear of the edges and the diagonal, where code may take a path of its own.
-static size_t choose_typical(const uint32_t grid[3], uint64_t *blocks)
+static size_t choose_typical(const ExecLaunch *launch, uint64_t *blocks)
 {
     static const uint64_t eighths[TYPICAL_BLOCKS][3] = {{1, 2, 2}, {5, 6, 6}};
     for (size_t i = 0; i < TYPICAL_BLOCKS; i++) {
         blocks[i] = 0;
-        for (int axis = 2; axis >= 0; axis--)
-            blocks[i] = blocks[i] * grid[axis] + grid[axis] * eighths[i][axis] / 8;
+        for (size_t axis = 3; axis-- > 0;) {
+            const uint32_t side = exec_clusters_along(launch, axis);
+            blocks[i] = blocks[i] * side + side * eighths[i][axis] / 8;
+        }
     }
     return TYPICAL_BLOCKS;
 }
@@ -113,15 +116,15 @@ bool sampling_begin_launch(Sampling *sampling, ExecLaunch *launch)
         sampling->is_incomplete = true;
         return false;
     }
-    const uint64_t count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
-    sampling->block_count = count;
+    const uint64_t count = sampling->cluster_count = exec_clusters_in_grid(launch);
+    sampling->block_count = count * exec_cluster_size(launch);
     sampling->is_doubtful = false;
     sampling->budget -= LAUNCH_COST;
     launch->budget = MIN(sampling->budget, sampling->is_typical ? UINT64_MAX : LAUNCH_BUDGET);
     launch->is_reversed = true; // so that the last block is seen before any doubt
     if (count > G_N_ELEMENTS(sampling->blocks)) {
-        launch->chosen_blocks = sampling->blocks;
-        launch->chosen_count = sampling->is_typical ? choose_typical(launch->grid, sampling->blocks)
+        launch->chosen_clusters = sampling->blocks;
+        launch->chosen_count = sampling->is_typical ? choose_typical(launch, sampling->blocks)
                                                     : choose_ends(count, sampling->blocks);
     }
     return true;
@@ -130,8 +133,8 @@ bool sampling_begin_launch(Sampling *sampling, ExecLaunch *launch)
 uint64_t sampling_weight(const Sampling *sampling)
 {
     const bool is_scaled =
-        sampling->is_typical && sampling->block_count > G_N_ELEMENTS(sampling->blocks);
-    return is_scaled ? sampling->block_count / TYPICAL_BLOCKS : 1;
+        sampling->is_typical && sampling->cluster_count > G_N_ELEMENTS(sampling->blocks);
+    return is_scaled ? sampling->cluster_count / TYPICAL_BLOCKS : 1;
 }
 
 static void on_access(void *context, const ExecAccess *access)
@@ -176,7 +179,7 @@ ExecObserver sampling_observer(Sampling *sampling)
 // Where blocks take turns along an array, or the last has nothing to do, its end may belong to any.
 static bool end_may_be_elsewhere(const Sampling *sampling, const Reach *reach)
 {
-    return sampling->block_count > G_N_ELEMENTS(sampling->blocks) &&
+    return sampling->cluster_count > G_N_ELEMENTS(sampling->blocks) &&
            (reach->last_block_start == UINT64_MAX ||
             reach->by_first_block > reach->last_block_start);
 }

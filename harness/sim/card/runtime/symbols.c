@@ -98,6 +98,9 @@ Registered *call_kernel(Call *call, uint64_t host_address, cudaError_t *status)
         registered->kernel =
             ptx_program_find_kernel(symbols->program, registered->module, registered->name);
         registered->resources = resources_find(symbols->resources->str, registered->name);
+        if (registered->kernel)
+            memcpy(registered->required_cluster, registered->kernel->required_cluster,
+                   sizeof registered->required_cluster);
     }
     *status = registered->kernel ? cudaSuccess : report_missing(call, registered->name);
     return registered->kernel ? registered : NULL;

@@ -15,9 +15,11 @@ typedef struct Symbols {
 typedef struct {
     char *module;
     char *name;
-    const PtxKernel *kernel;     // once it has been looked up
-    SimResources resources;      // likewise
-    int64_t most_dynamic_shared; // from cudaFuncSetAttribute, or -1
+    const PtxKernel *kernel;      // once it has been looked up
+    SimResources resources;       // likewise
+    int64_t most_dynamic_shared;  // from cudaFuncSetAttribute, or -1
+    uint32_t required_cluster[3]; // likewise, or from the kernel; or zeros
+    bool allows_large_clusters;
 } Registered;
 
 Symbols *symbols_create(const char *const *library_folders);

@@ -8,7 +8,7 @@
 static bool stores_same_value(const Visit *visit)
 {
     const ExecAccess *access = visit->access;
-    if (access->kind != EXEC_STORE)
+    if (access->kind != EXEC_STORE || access->is_bulk)
         return false;
     const uint64_t offset = access->offsets[visit->lane];
     const ExecRegion *region = access->regions[visit->lane];

@@ -1,23 +1,10 @@
 // Follows barriers, fences, releases and acquires.
 #include "sim/check/races/order.h"
 
-// About the most that one thread's fence or release adds to what is known.
-enum { KNOWLEDGE_STEP_BYTES = 2048 };
-
-// A key of Knowledge is a block's number and one of these, or a thread's number, or WHO_WARPS plus
-// a warp's. Or it is a word that has been observed.
-enum { WHO_WARPS = 1024, WHO_BLOCK = 2047, WHO_COUNT };
-#define KEY_OF_WORD (UINT64_C(1) << 63)
-
 typedef struct {
     uint32_t began_at;
     uint64_t block;
 } Turn;
-
-static uint64_t key_of(uint64_t block, uint32_t who)
-{
-    return block * WHO_COUNT + who;
-}
 
 static void clear_views(ThreadOrder *thread)
 {
@@ -26,7 +13,7 @@ static void clear_views(ThreadOrder *thread)
             knowledge_set(&thread->views[view], NULL);
 }
 
-static Knowledge **views_of(BlockOrder *block, uint32_t thread)
+Knowledge **order_views(BlockOrder *block, uint32_t thread)
 {
     if (!block->threads)
         block->threads = g_new0(ThreadOrder, block->thread_count);
@@ -108,9 +95,9 @@ bool order_covers(const Knowledge *knowledge, uint64_t block, Stamp stamp)
 {
     const uint32_t time = stamp_time(stamp);
     const uint32_t thread = stamp_thread(stamp);
-    return time < knowledge_time(knowledge, key_of(block, thread)) ||
-           time < knowledge_time(knowledge, key_of(block, WHO_BLOCK)) ||
-           time < knowledge_time(knowledge, key_of(block, WHO_WARPS + thread / SIM_WARP_LANES));
+    return time < knowledge_time(knowledge, order_key(block, thread)) ||
+           time < knowledge_time(knowledge, order_key(block, WHO_BLOCK)) ||
+           time < knowledge_time(knowledge, order_key(block, WHO_WARPS + thread / SIM_WARP_LANES));
 }
 
 // The views up to this one order an access.
@@ -137,20 +124,19 @@ bool order_lanes_know(const Order *order, Stamp earlier, uint32_t thread, bool i
     return false;
 }
 
-// Adds all that comes before what a thread does at `time`.
-static void add_past(Knowledge **knowledge, const BlockOrder *block, uint32_t thread, uint32_t time)
+void order_add_past(Knowledge **knowledge, const BlockOrder *block, uint32_t thread, uint32_t time)
 {
     const uint32_t lane = thread % SIM_WARP_LANES;
     const WarpOrder *warp = &block->warps[thread / SIM_WARP_LANES];
     if (block->threads)
         knowledge_join(knowledge, block->threads[thread].views[VIEW_KNOWN]);
-    knowledge_add(knowledge, key_of(block->number, WHO_BLOCK), block->barrier_at);
-    knowledge_add(knowledge, key_of(block->number, WHO_WARPS + thread / SIM_WARP_LANES),
+    knowledge_add(knowledge, order_key(block->number, WHO_BLOCK), block->barrier_at);
+    knowledge_add(knowledge, order_key(block->number, WHO_WARPS + thread / SIM_WARP_LANES),
                   warp->synced_at);
     for (uint32_t other = 0; warp->seen && other < SIM_WARP_LANES; other++)
-        knowledge_add(knowledge, key_of(block->number, thread - lane + other),
+        knowledge_add(knowledge, order_key(block->number, thread - lane + other),
                       warp->seen[lane][other]);
-    knowledge_add(knowledge, key_of(block->number, thread), time);
+    knowledge_add(knowledge, order_key(block->number, thread), time);
 }
 
 // What a thread has read from flags now orders its plain accesses too.
@@ -191,8 +177,8 @@ static void on_barrier_arrive(void *context, const ExecThreads *threads, uint32_
     const uint32_t time = order_tick(order);
     order->is_fine = true;
     FOR_EACH_LANE (lane, threads->lanes)
-        add_past(&block->arrived[id % ORDER_BARRIER_IDS], block,
-                 threads->warp * SIM_WARP_LANES + lane, time);
+        order_add_past(&block->arrived[id % ORDER_BARRIER_IDS], block,
+                       threads->warp * SIM_WARP_LANES + lane, time);
 }
 
 static void on_barrier(void *context, const ExecBarrier *barrier)
@@ -210,7 +196,7 @@ static void on_barrier(void *context, const ExecBarrier *barrier)
     } else {
         for (uint32_t thread = 0; thread < block->thread_count; thread++)
             if (barrier->waited[thread / SIM_WARP_LANES] >> thread % SIM_WARP_LANES & 1)
-                knowledge_join(&views_of(block, thread)[VIEW_KNOWN], *arrived);
+                knowledge_join(&order_views(block, thread)[VIEW_KNOWN], *arrived);
     }
     knowledge_set(arrived, NULL);
 }
@@ -263,11 +249,11 @@ static void on_fence(void *context, const ExecThreads *threads, PtxOrder strengt
     const uint32_t time = block->fenced_at = order_tick(order);
     FOR_EACH_LANE (lane, threads->lanes) {
         const uint32_t thread = threads->warp * SIM_WARP_LANES + lane;
-        Knowledge **views = views_of(block, thread);
+        Knowledge **views = order_views(block, thread);
         if (strength != PTX_ORDER_RELEASE)
             promote_within(views, scope);
         if (strength != PTX_ORDER_ACQUIRE) {
-            add_past(&views[VIEW_FENCED_TO_BLOCK], block, thread, time);
+            order_add_past(&views[VIEW_FENCED_TO_BLOCK], block, thread, time);
             if (scope != PTX_SCOPE_BLOCK)
                 knowledge_set(&views[VIEW_FENCED_TO_DEVICE], views[VIEW_FENCED_TO_BLOCK]);
         }
@@ -293,7 +279,7 @@ static bool reaches_device(const ExecAccess *access)
 void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, const Released *word)
 {
     BlockOrder *block = order->running;
-    Knowledge **views = views_of(block, thread);
+    Knowledge **views = order_views(block, thread);
     if (word && word->block == block->number)
         knowledge_join(&views[VIEW_OBSERVED_IN_BLOCK], word->to_block);
     if (word && reaches_device(access))
@@ -306,7 +292,7 @@ void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, cons
 void order_observe(Order *order, uint32_t thread, uint64_t word)
 {
     room_take(order->room, KNOWLEDGE_STEP_BYTES);
-    knowledge_add(&views_of(order->running, thread)[VIEW_KNOWN], KEY_OF_WORD | word, order->now);
+    knowledge_add(&order_views(order->running, thread)[VIEW_KNOWN], KEY_OF_WORD | word, order->now);
 }
 
 bool order_has_observed(const Order *order, uint32_t thread, uint64_t word, Stamp write,
@@ -322,7 +308,7 @@ bool order_has_observed(const Order *order, uint32_t thread, uint64_t word, Stam
 void order_release(Order *order, uint32_t thread, const ExecAccess *access, Released *word)
 {
     BlockOrder *block = order->running;
-    Knowledge **views = views_of(block, thread);
+    Knowledge **views = order_views(block, thread);
     room_take(order->room, KNOWLEDGE_STEP_BYTES);
     order->is_fine = true;
     if (word->block != block->number)
@@ -331,7 +317,7 @@ void order_release(Order *order, uint32_t thread, const ExecAccess *access, Rele
 
     Knowledge *past = NULL;
     if (access->order >= PTX_ORDER_RELEASE)
-        add_past(&past, block, thread, order_tick(order));
+        order_add_past(&past, block, thread, order_tick(order));
     knowledge_join(&word->to_block, past);
     knowledge_join(&word->to_block, views[VIEW_FENCED_TO_BLOCK]);
     if (reaches_device(access)) {

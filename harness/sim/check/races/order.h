@@ -13,6 +13,20 @@
 
 enum { ORDER_BARRIER_IDS = 16 };
 
+// About the most that one thread's fence or release adds to what is known.
+enum { KNOWLEDGE_STEP_BYTES = 2048 };
+
+// A key of Knowledge is a block's number and one of these, or a thread's number, or WHO_WARPS plus
+// a warp's. Or it is a word that has been observed, or a count of phases or groups that have ended.
+enum { WHO_WARPS = 1024, WHO_BLOCK = 2047, WHO_COUNT };
+#define KEY_OF_WORD (UINT64_C(2) << 62)
+#define KEY_OF_COUNT (UINT64_C(3) << 62)
+
+static inline uint64_t order_key(uint64_t block, uint32_t who)
+{
+    return block * WHO_COUNT + who;
+}
+
 typedef struct {
     uint32_t synced_at; // the last __syncwarp of all its lanes
     // After one of only some lanes: [a][b] is the time up to which lane a knows of lane b.
@@ -101,6 +115,12 @@ static inline BlockOrder *order_enter(Order *order, const ExecBlock *block)
     return block->checker;
 }
 
+// One for each View.
+Knowledge **order_views(BlockOrder *block, uint32_t thread);
+
+// Adds all that comes before what a thread does at `time`.
+void order_add_past(Knowledge **knowledge, const BlockOrder *block, uint32_t thread, uint32_t time);
+
 static inline bool order_has_fenced(const Order *order, uint32_t thread)
 {
     const ThreadOrder *threads = order->running->threads;
@@ -117,7 +137,7 @@ void order_acquire(Order *order, uint32_t thread, const ExecAccess *access, cons
 void order_release(Order *order, uint32_t thread, const ExecAccess *access, Released *word);
 
 // The thread has checked a word, so the volatile and atomic writes to it so far come before what it
-// does next, with no fence. `word` is any number below 2^63 that names it.
+// does next, with no fence. `word` is any number below 2^62 that names it.
 void order_observe(Order *order, uint32_t thread, uint64_t word);
 bool order_has_observed(const Order *order, uint32_t thread, uint64_t word, Stamp write,
                         bool is_strong);

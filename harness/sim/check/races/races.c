@@ -39,8 +39,8 @@ static void on_block_begin(void *context, ExecBlock *block)
 
 static void on_barrier(void *context, const ExecBarrier *barrier)
 {
-    (void)context;
-    if (barrier->is_whole_block)
+    // A block's barrier says nothing of what the other blocks do to its memory.
+    if (barrier->is_whole_block && !exec_has_neighbours(((const Races *)context)->watch->launch))
         for_each_shared_shadow(barrier->block, shadow_settle);
 }
 

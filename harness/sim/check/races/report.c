@@ -136,6 +136,8 @@ static const char *variety_of(const Race *race)
         return "fence";
     if (race->distance == APART_WARPS)
         return race->space == PTX_SPACE_SHARED ? "shared" : "global";
+    if (race->distance == APART_BLOCKS && race->space == PTX_SPACE_SHARED)
+        return "cluster";
     return race->distance == APART_LANES ? "warp" : "blocks";
 }
 

@@ -153,7 +153,7 @@ static Run run_of(const Order *order, const ExecAccess *access, Stretch stretch)
                  .offset = (uint16_t)(access->offsets[stretch.lane] % SHADOW_PAGE_BYTES),
                  .stride = stretch.count > 1 ? (uint16_t)stretch.stride : 0,
                  .count = (uint8_t)stretch.count,
-                 .size = (uint8_t)access->size,
+                 .size = (uint16_t)access->size,
                  .is_write = access->kind != EXEC_LOAD};
 }
 

@@ -27,7 +27,7 @@ static inline bool runs_list_tile_read(const Order *order, const ExecAccess *acc
                .offset = (uint16_t)(first % SHADOW_PAGE_BYTES),
                .stride = (uint16_t)access->stride,
                .count = EXEC_ROW_LANES,
-               .size = (uint8_t)access->size};
+               .size = (uint16_t)access->size};
     Run *runs = &page->runs[page->run_count];
     page->run_count += 2;
     page->has_read_runs = true;

@@ -63,16 +63,19 @@ void shadow_destroy(void *shadow)
 }
 
 // The stamps stay, but their times show that they came before the barrier.
+void shadow_settle_page(ShadowPage *page)
+{
+    page->run_count = page->roles = 0;
+    page->written = 0;
+    page->has_read_runs = false;
+    if (page->stamps)
+        g_clear_pointer(&page->stamps->extras, g_hash_table_unref);
+}
+
 void shadow_settle(Shadow *shadow)
 {
-    for (guint i = 0; i < shadow->pages->len; i++) {
-        ShadowPage *page = g_ptr_array_index(shadow->pages, i);
-        page->run_count = page->roles = 0;
-        page->written = 0;
-        page->has_read_runs = false;
-        if (page->stamps)
-            g_clear_pointer(&page->stamps->extras, g_hash_table_unref);
-    }
+    for (guint i = 0; i < shadow->pages->len; i++)
+        shadow_settle_page(g_ptr_array_index(shadow->pages, i));
 }
 
 void shadow_forget(Shadow *shadow)

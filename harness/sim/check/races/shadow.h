@@ -24,8 +24,8 @@ typedef struct {
     Outlook outlook;
     uint16_t offset;
     uint16_t stride;
+    uint16_t size;
     uint8_t count;
-    uint8_t size;
     bool is_write;
 } Run;
 
@@ -82,6 +82,7 @@ void shadow_destroy(void *shadow);
 
 // For shared memory. After a barrier nothing earlier can race, and a new block starts afresh.
 void shadow_settle(Shadow *shadow);
+void shadow_settle_page(ShadowPage *page);
 void shadow_forget(Shadow *shadow);
 
 ShadowPage *shadow_add_page(Shadow *shadow, uint64_t number);

@@ -64,7 +64,8 @@ static inline Shadow *races_shadow(Races *races, ExecRegion *region)
 // Names the word of a visit, among all those of a launch.
 static inline uint64_t visit_word(const Visit *visit)
 {
-    const uint64_t block = visit->shadow->is_shared ? visit->races->order->running->number : 0;
+    const uint64_t block =
+        visit->shadow->is_shared ? exec_block_of(visit->shadow->region)->number : 0;
     return ((block << 32) + visit->shadow->region->base + visit->offset) / SHADOW_WORD_BYTES;
 }
 

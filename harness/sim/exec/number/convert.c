@@ -1,5 +1,5 @@
 // Conversions between types.
-#include "sim/exec/number/rounding.h"
+#include "sim/exec/number/narrow.h"
 
 static double round_to_integer(double value, PtxRounding rounding)
 {
@@ -79,8 +79,12 @@ static uint64_t from_float(const PtxInstruction *instruction, uint64_t bits)
         if (source == PTX_TYPE_BF16 && type == PTX_TYPE_F32)
             return bits << 16;
     }
-    return ptx_type_is_float(type) ? exec_float_result(instruction, type, value)
-                                   : to_integer(value, source, type);
+    if (!ptx_type_is_float(type))
+        return to_integer(value, source, type);
+    const uint64_t result = exec_float_result(instruction, type, value);
+    // The largest finite value has the bits just below those of infinity.
+    return result -
+           ((instruction->flags & PTX_FLAG_FINITE) && isinf(exec_float_value(result, type, false)));
 }
 
 static void convert_by_lane(const PtxInstruction *instruction, const ExecSources *in,
@@ -109,6 +113,8 @@ ExecOperation *exec_choose_conversion(const PtxInstruction *instruction, ExecVec
 {
     const PtxType source = instruction->source_type;
     const bool makes_float = ptx_type_is_float(instruction->type);
+    if (instruction->type >= PTX_TYPE_TF32 || source >= PTX_TYPE_TF32)
+        return exec_convert_narrow;
     if (source == PTX_TYPE_F32 && !makes_float && instruction->rounding == PTX_ROUND_ZERO &&
         ptx_type_bits(instruction->type) < 64)
         return truncating[set];

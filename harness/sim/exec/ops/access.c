@@ -63,7 +63,7 @@ static void watch_store(ExecRun *run, const ExecPlaces *places, const uint8_t *p
             exec_note_change(run);
 }
 
-static void write_packed(ExecRun *run, ExecPlaces *places, const uint8_t *packed)
+void exec_write_packed(ExecRun *run, ExecPlaces *places, const uint8_t *packed)
 {
     places->event.stored = packed;
     exec_announce_access(run, places);
@@ -93,16 +93,11 @@ static void store_taints(ExecRun *run, const ExecPlaces *places, size_t element,
     const PtxOperand source = run->instruction->sources[1 + element];
     bool has_announced = false;
     FOR_EACH_LANE (lane, places->lanes & run->frame->undefined[source]) {
-        ExecTaint taint = exec_taint_of(run, source, lane);
-        taint.bits &= exec_low_bits(8 * size);
-        if (taint.bits == 0)
-            continue;
-        if (!taint.is_computed || !(places->global_lanes >> lane & 1)) {
-            exec_taint_memory(run->device, taint, places->states[lane] + element * size, size);
-        } else if (!has_announced) {
-            exec_use_taint(run, taint, 1U << lane, EXEC_USE_STORE);
-            has_announced = true;
-        }
+        const ExecTaint taint = exec_taint_of(run, source, lane);
+        const bool is_global = places->global_lanes >> lane & 1;
+        if (!has_announced || !is_global || !taint.is_computed)
+            has_announced |= exec_store_taint(run, taint, lane, is_global,
+                                              places->states[lane] + element * size, size);
     }
 }
 
@@ -117,7 +112,7 @@ void exec_store_by_lane(ExecRun *run)
         for (size_t lane = 0; lane < LANES; lane++)
             exec_write_bytes(packed + lane * places.event.size + element * size,
                              exec_source(run, 1 + element)[lane], size);
-    write_packed(run, &places, packed);
+    exec_write_packed(run, &places, packed);
     for (size_t element = 0; element < instruction->elements; element++)
         store_taints(run, &places, element, size);
 }
@@ -161,7 +156,7 @@ void exec_copy(ExecRun *run)
     exec_use_operand(run, instruction->sources[0], UINT64_MAX, EXEC_USE_ADDRESS);
     exec_resolve(run, &places, EXEC_STORE, PTX_SPACE_SHARED, size, exec_source(run, 0),
                  instruction->offset);
-    write_packed(run, &places, packed);
+    exec_write_packed(run, &places, packed);
     FOR_EACH_LANE (lane, places.lanes)
         memcpy(places.states[lane], &states[(size_t)lane * size], size);
 }

@@ -20,6 +20,9 @@ static bool is_in_space(const ExecRun *run, uint64_t address)
         space = region->space;
     if (space == PTX_SPACE_LOCAL && (address - EXEC_STACK_WINDOW) >> PTX_STACK_SLOT_BITS == 0)
         space = PTX_SPACE_PARAM;
+    if (space == PTX_SPACE_SHARED && !(run->instruction->flags & PTX_FLAG_CLUSTER) &&
+        exec_rank_at(run, address - EXEC_SHARED_WINDOW) != run->block->seen.rank)
+        return false;
     return space == run->instruction->space;
 }
 

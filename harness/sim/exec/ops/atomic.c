@@ -41,6 +41,10 @@ EXEC_INLINE uint64_t add_floats(PtxType type, bool is_global, uint64_t a, uint64
 EXEC_INLINE uint64_t updated(const PtxInstruction *form, bool is_global, uint64_t old, uint64_t b,
                              uint64_t c)
 {
+    if (ptx_type_is_float(form->type) && form->mode != PTX_MODE_ADD) {
+        const PtxOp op = form->mode == PTX_MODE_MIN ? PTX_OP_MIN : PTX_OP_MAX;
+        return exec_floating_lane(&(PtxInstruction){.op = op, .type = form->type}, old, b, 0);
+    }
     if (ptx_type_is_float(form->type))
         return add_floats(form->type, is_global, old, b);
     switch (form->mode) {
@@ -72,6 +76,14 @@ EXEC_INLINE Effect update(const PtxInstruction *form, bool is_global, uint8_t *w
     const uint64_t value = updated(form, is_global, old, operand & width, replacement) & width;
     exec_write_bytes(where, value, size);
     return (Effect){old, value != old, form->mode == PTX_MODE_CAS && old != (operand & width)};
+}
+
+void exec_update_bytes(const PtxInstruction *form, bool flushes, uint8_t *where,
+                       const uint8_t *operands, uint32_t bytes)
+{
+    const uint32_t size = ptx_type_bits(form->type) / 8;
+    for (uint32_t at = 0; at < bytes; at += size)
+        update(form, flushes, where + at, exec_read_bytes(operands + at, size), 0);
 }
 
 static void use_unset_memory(ExecRun *run, const ExecPlaces *places, uint32_t lane)
@@ -188,8 +200,25 @@ EXEC_HANDLER(integer_sum, if (!update_whole(run, &adds_integer)) update_by_lane(
 EXEC_HANDLER(float_sum, if (!update_whole(run, &adds_float)) update_by_lane(run));
 EXEC_HANDLER(any_update, if (!update_whole(run, run->instruction)) update_by_lane(run));
 
+static void start_of_vector(ExecRun *run)
+{
+    const uint32_t alignment = run->instruction->target;
+    FOR_EACH_LANE (lane, run->lanes) {
+        const uint64_t address = exec_source(run, 0)[lane] + exec_displacement(run);
+        if (address % alignment != 0) {
+            const ExecTarget target = exec_aim(run, EXEC_ATOMIC, run->instruction->space, address);
+            run->lanes &= UINT32_MAX << lane;
+            exec_check_multiple(run, &target, alignment, "the address of a vector");
+            return;
+        }
+    }
+    any_update[run->device->vectors](run);
+}
+
 ExecHandler *exec_choose_atomic(const PtxInstruction *instruction, ExecVectorSet set)
 {
+    if (instruction->target != 0)
+        return start_of_vector;
     const PtxInstruction *const form = form_of(instruction);
     if (form == &adds_integer)
         return integer_sum[set];

@@ -43,9 +43,10 @@ static void check_agreement(const ExecRun *run, uint32_t id)
                 first_warp = index;
             } else if (((first->at->flags | path->at->flags) & PTX_FLAG_ALIGNED) &&
                        !is_same_barrier(run, first, path)) {
-                const ExecDivergence divergence = {EXEC_DIVERGENT_BARRIERS,
-                                                   exec_path_threads(run, first_warp, first),
-                                                   exec_path_threads(run, index, path), 0};
+                const ExecDivergence divergence = {.kind = EXEC_DIVERGENT_BARRIERS,
+                                                   .first =
+                                                       exec_path_threads(run, first_warp, first),
+                                                   .second = exec_path_threads(run, index, path)};
                 EXEC_ANNOUNCE(run, divergence, &divergence);
                 return;
             }
@@ -150,23 +151,4 @@ void exec_barrier_arrive(ExecRun *run)
         barrier->event.waited[threads.warp] |= run->lanes;
     }
     exec_open_barriers(run);
-}
-
-void exec_report_deadlock(ExecRun *run)
-{
-    ExecDivergence deadlock = {.kind = EXEC_DIVERGENT_DEADLOCK};
-    uint32_t first_id = 0;
-    for (uint32_t index = 0; index < run->block->seen.warp_count; index++) {
-        const ExecWarp *const warp = &run->block->warps[index];
-        for (const ExecPath *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-            if (deadlock.first.lanes == 0) {
-                deadlock.first = exec_path_threads(run, index, path);
-                first_id = path->barrier;
-            } else if (deadlock.second.lanes == 0 && path->barrier != first_id) {
-                deadlock.second = exec_path_threads(run, index, path);
-            }
-        }
-    }
-    EXEC_ANNOUNCE(run, divergence, &deadlock);
-    exec_stop(run, deadlock.first, EXEC_DEADLOCKED, "threads wait at a barrier that cannot open");
 }

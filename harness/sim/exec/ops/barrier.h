@@ -11,6 +11,3 @@ void exec_barrier_arrive(ExecRun *run);
 
 // Opens every barrier that waits for nobody now.
 void exec_open_barriers(ExecRun *run);
-
-// Ends the launch, when no thread of the running block can move.
-void exec_report_deadlock(ExecRun *run);

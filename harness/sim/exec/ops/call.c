@@ -118,10 +118,12 @@ bool exec_call(ExecRun *run)
 void exec_return(ExecRun *run)
 {
     ExecFrame *const frame = run->frame;
-    if (run->instruction->op == PTX_OP_EXIT || !frame->caller) {
+    if (exec_ends_threads(run)) {
         exec_frame_unwind(frame, run->lanes);
         run->block->seen.live_lanes[run->warp->index] &= ~run->lanes;
         run->block->live_threads -= count_lanes(run->lanes);
+        if (run->block->live_threads == 0)
+            run->block->seen.exit_site = exec_site_of(frame, run->instruction);
         exec_note_change(run);
         exec_open_barriers(run);
         return;

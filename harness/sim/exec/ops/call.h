@@ -8,3 +8,9 @@ bool exec_call(ExecRun *run);
 
 // For `ret` and `exit`.
 void exec_return(ExecRun *run);
+
+// For a ret or an exit.
+static inline bool exec_ends_threads(const ExecRun *run)
+{
+    return run->instruction->op == PTX_OP_EXIT || !run->frame->caller;
+}

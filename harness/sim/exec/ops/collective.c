@@ -23,13 +23,6 @@ static uint32_t mask_of(const ExecPath *path, uint32_t lane)
     return (uint32_t)exec_values(path->frame, mask_operand(path->at))[lane];
 }
 
-static void focus_on(ExecRun *run, const ExecPath *path)
-{
-    run->frame = path->frame;
-    run->instruction = path->at;
-    run->lanes = path->lanes;
-}
-
 static void gather(ExecRun *run, Exchange *exchange)
 {
     const PtxInstruction *const instruction = run->instruction;
@@ -125,6 +118,18 @@ static void tally(ExecRun *run, const Exchange *exchange)
     }
 }
 
+static void elect(ExecRun *run, const Exchange *exchange)
+{
+    const PtxOperand *const results = run->instruction->results;
+    run->frame->undefined[results[0]] &= ~run->lanes;
+    run->frame->undefined[results[1]] &= ~run->lanes;
+    FOR_EACH_LANE (lane, run->lanes) {
+        const uint32_t leader = lowest_lane(exchange->masks[lane] & exchange->lanes);
+        run->frame->registers[results[0]].of[lane] = leader;
+        run->frame->registers[results[1]].of[lane] = lane == leader;
+    }
+}
+
 // Lanes with different masks are different groups, each of which is announced alone.
 static void announce(const ExecRun *run, const Exchange *exchange)
 {
@@ -147,13 +152,15 @@ static void perform(ExecRun *run, const ExecPath *paths, uint32_t count)
     Exchange exchange;
     exchange.lanes = exchange.undefined = 0;
     for (uint32_t i = 0; i < count; i++) {
-        focus_on(run, &paths[i]);
+        exec_turn_to_path(run, &paths[i]);
         gather(run, &exchange);
     }
     for (uint32_t i = 0; i < count; i++) {
-        focus_on(run, &paths[i]);
+        exec_turn_to_path(run, &paths[i]);
         if (run->instruction->op == PTX_OP_SHFL)
             shuffle(run, &exchange);
+        else if (run->instruction->op == PTX_OP_ELECT)
+            elect(run, &exchange);
         else if (run->instruction->op != PTX_OP_WARP_BARRIER)
             tally(run, &exchange);
     }
@@ -193,9 +200,9 @@ static void release(ExecRun *run, uint32_t lanes)
             exec_warp_take_path(warp, i - 1);
     }
     // The caller may be in the middle of an instruction of its own.
-    const ExecPath running = {.frame = run->frame, .at = run->instruction, .lanes = run->lanes};
+    const ExecFocus running = exec_focus(run);
     perform(run, parts, count);
-    focus_on(run, &running);
+    exec_turn_to(run, running);
     for (uint32_t i = 0; i < count; i++)
         exec_warp_go_on(warp, parts[i].frame, parts[i].at, parts[i].lanes);
 }
@@ -225,9 +232,10 @@ static void check_masks_agree(const ExecRun *run, const uint64_t *masks)
         const uint32_t mask = (uint32_t)masks[lane];
         FOR_EACH_LANE (other, mask & run->lanes) {
             if (((mask ^ (uint32_t)masks[other]) & exec_live_lanes(run)) != 0) {
-                const ExecDivergence divergence = {EXEC_DIVERGENT_MASKS_DIFFER,
-                                                   exec_threads(run, 1U << lane),
-                                                   exec_threads(run, 1U << other), mask};
+                const ExecDivergence divergence = {.kind = EXEC_DIVERGENT_MASKS_DIFFER,
+                                                   .first = exec_threads(run, 1U << lane),
+                                                   .second = exec_threads(run, 1U << other),
+                                                   .mask = mask};
                 EXEC_ANNOUNCE(run, divergence, &divergence);
                 return;
             }
@@ -283,9 +291,10 @@ bool exec_release_stuck_collective(ExecRun *run)
         mask |= mask_of(stuck, lane);
     for (const ExecPath *path = warp->paths; path < end; path++) {
         if (path != stuck && (path->lanes & mask) != 0) {
-            ExecDivergence divergence = {EXEC_DIVERGENT_WARP_SYNC,
-                                         exec_path_threads(run, warp->index, stuck),
-                                         exec_path_threads(run, warp->index, path), mask};
+            ExecDivergence divergence = {.kind = EXEC_DIVERGENT_WARP_SYNC,
+                                         .first = exec_path_threads(run, warp->index, stuck),
+                                         .second = exec_path_threads(run, warp->index, path),
+                                         .mask = mask};
             divergence.second.lanes &= mask;
             EXEC_ANNOUNCE(run, divergence, &divergence);
             break;

@@ -74,7 +74,7 @@ EXEC_INLINE bool exec_exchange_whole(ExecRun *run)
 {
     const PtxInstruction *const instruction = run->instruction;
     if (run->lanes != UINT32_MAX || instruction->op == PTX_OP_MATCH ||
-        instruction->op == PTX_OP_REDUX)
+        instruction->op == PTX_OP_REDUX || instruction->op == PTX_OP_ELECT)
         return false;
     uint32_t undefined = 0;
     for (size_t i = 0; i < instruction->source_count; i++)

@@ -1,5 +1,5 @@
 // Each thread of a crew takes batches of blocks from the ledger. A block runs ahead of its turn
-// until it does something whose order could show: then it waits.
+// until it does something whose order could show: then it waits. A cluster counts as one block.
 #include "sim/exec/schedule/crew.h"
 
 #include "sim/exec/schedule/grid.h"
@@ -113,10 +113,10 @@ static bool run_block(Worker *worker, uint64_t place)
     run->budget = run->launch->budget;
     run->checkpoint = run->progress = 0;
     run->watch = (ExecWatch){0};
-    ExecBlockState *const block = exec_block_begin(worker->grid, place);
-    while (block->live_threads > 0 && !exec_has_stopped(run))
-        exec_block_run(worker->grid, block);
-    exec_block_end(worker->grid, block);
+    ExecCluster *const cluster = exec_cluster_begin(worker->grid, place);
+    while (exec_cluster_is_live(cluster) && !exec_has_stopped(run))
+        exec_cluster_run(worker->grid, cluster);
+    exec_cluster_end(worker->grid, cluster);
     return !exec_has_stopped(run);
 }
 
@@ -126,7 +126,7 @@ static uint64_t run_batch(Worker *worker)
     ExecRun *const run = &worker->grid->run;
     ExecLedger *const ledger = &worker->crew->ledger;
     ExecBatch *const batch = worker->batch;
-    const uint64_t last = exec_block_count(run->launch) - 1;
+    const uint64_t last = exec_cluster_count(run->launch) - 1;
     uint64_t work = 0;
     for (uint64_t place = batch->first; place < batch->first + batch->count; place++) {
         if (!run_block(worker, run->launch->is_reversed ? last - place : place)) {
@@ -200,7 +200,7 @@ ExecOutcome exec_crew_run(ExecDevice *device, const ExecLaunch *launch, ExecCont
                           const ExecObserver *observers)
 {
     const uint32_t wanted = launch->workers ? launch->workers : count_processors();
-    const uint32_t workers = (uint32_t)MIN(MIN(wanted, MOST_WORKERS), exec_block_count(launch));
+    const uint32_t workers = (uint32_t)MIN(MIN(wanted, MOST_WORKERS), exec_cluster_count(launch));
     Crew crew = {.device = device, .kernel = kernel, .workers = g_new(Worker, workers)};
     exec_ledger_init(&crew.ledger, launch, observers, kernel->first_site, workers);
     Worker *const own = add_worker(&crew);

@@ -1,28 +1,19 @@
-// Begins, runs and ends blocks, and uses their memory again for later ones.
+// Begins, runs and ends clusters of blocks, and uses their memory again for later ones.
 #include "sim/exec/schedule/grid.h"
 
-#include "sim/exec/ops/barrier.h"
+#include "sim/exec/schedule/stalls.h"
 #include "sim/exec/schedule/warp.h"
-#include "sim/ptx/names.h"
+#include "sim/exec/state/shared.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A block whose warps keep yielding gives way after this many rounds, even if memory changes.
+// A cluster whose warps keep yielding gives way after this many rounds, even if memory changes.
 enum { MOST_ROUNDS = 256 };
 
-static void plan_shared_region(ExecGrid *grid, ExecRegionKind kind, const char *name, uint32_t slot,
-                               uint64_t size)
-{
-    const ExecRegion region = {.space = PTX_SPACE_SHARED,
-                               .kind = kind,
-                               .name = name,
-                               .base = ptx_shared_slot_address(slot),
-                               .size = size,
-                               .room = grid->run.room};
-    g_array_append_val(grid->shared, region);
-    grid->run.shared_index[slot] = (uint16_t)grid->shared->len;
-}
+// A thread may look at an mbarrier in order to do something else if it is not ready. So waits time
+// out, now and then while others spin, and this often in a row before they count as a deadlock.
+enum { IDLE_TURNS_FOR_A_TIMEOUT = 16, MOST_TIMEOUTS = 200 };
 
 static void clear_region(const ExecRegion *region)
 {
@@ -31,26 +22,13 @@ static void clear_region(const ExecRegion *region)
         memset(region->states, EXEC_BYTE_DEFINED, region->size);
 }
 
-static void plan_shared_memory(ExecGrid *grid)
-{
-    const ExecLaunch *const launch = grid->run.launch;
-    const PtxFunction *const function = launch->kernel->function;
-    for (guint i = 0; i < function->shared_arrays->len; i++) {
-        const PtxVariable *const array = g_ptr_array_index(function->shared_arrays, i);
-        plan_shared_region(grid, EXEC_REGION_VARIABLE, ptx_variable_source_name(array->symbol.name),
-                           array->shared_slot, array->size);
-    }
-    if (function->dynamic_shared_name || launch->dynamic_shared_bytes > 0)
-        plan_shared_region(grid, EXEC_REGION_DYNAMIC_SHARED, function->dynamic_shared_name,
-                           PTX_DYNAMIC_SHARED_SLOT, launch->dynamic_shared_bytes);
-}
-
-static ExecBlockState *create_block(ExecGrid *grid)
+static ExecBlockState *create_block(ExecGrid *grid, uint32_t rank)
 {
     room_take(grid->run.room, sizeof(ExecBlockState));
     ExecBlockState *const block = g_new(ExecBlockState, 1);
     block->seen = (ExecBlock){
-        .slot = grid->blocks->len,
+        .slot = grid->clusters->len * exec_cluster_size(grid->run.launch) + rank,
+        .rank = rank,
         .thread_count = grid->thread_count,
         .warp_count = (grid->thread_count + LANES - 1) / LANES,
         .shared = g_new(ExecRegion, grid->shared->len),
@@ -62,49 +40,72 @@ static ExecBlockState *create_block(ExecGrid *grid)
         room_take(region->room, 2 * region->size);
         region->bytes = g_malloc0(2 * region->size + 1);
         region->states = region->bytes + region->size;
+        region->owner = &block->seen;
         grid->run.frames.bytes += 2 * region->size;
     }
-    g_ptr_array_add(grid->blocks, block);
+    block->mbarriers = g_ptr_array_new_with_free_func(g_free);
     return block;
 }
 
-static void destroy_block(void *data)
+static void destroy_block(ExecBlockState *block)
 {
-    ExecBlockState *const block = data;
     for (size_t i = 0; i < block->seen.shared_count; i++) {
         const ExecRegion *const region = &block->seen.shared[i];
         if (region->release)
             region->release(region->owner, region->checker);
         g_free(region->bytes);
     }
+    g_ptr_array_unref(block->mbarriers);
     g_free(block->seen.shared);
     g_free(block);
 }
 
-uint64_t exec_block_count(const ExecLaunch *launch)
+static ExecCluster *create_cluster(ExecGrid *grid)
 {
-    return launch->chosen_blocks ? launch->chosen_count
-                                 : (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    ExecCluster *const cluster = g_new(ExecCluster, 1);
+    cluster->size = exec_cluster_size(grid->run.launch);
+    for (uint32_t rank = 0; rank < cluster->size; rank++)
+        cluster->blocks[rank] = create_block(grid, rank);
+    g_ptr_array_add(grid->clusters, cluster);
+    return cluster;
+}
+
+static void destroy_cluster(void *data)
+{
+    ExecCluster *const cluster = data;
+    for (uint32_t rank = 0; rank < cluster->size; rank++)
+        destroy_block(cluster->blocks[rank]);
+    g_free(cluster);
+}
+
+uint64_t exec_cluster_count(const ExecLaunch *launch)
+{
+    return launch->chosen_clusters ? launch->chosen_count : exec_clusters_in_grid(launch);
 }
 
 void exec_locate_block(const ExecLaunch *launch, uint64_t place, ExecBlock *block)
 {
-    const uint32_t *const sides = launch->grid;
-    block->number = launch->chosen_blocks ? launch->chosen_blocks[place] : place;
-    block->index[0] = (uint32_t)(block->number % sides[0]);
-    block->index[1] = (uint32_t)(block->number / sides[0] % sides[1]);
-    block->index[2] = (uint32_t)(block->number / sides[0] / sides[1]);
+    uint64_t cluster = launch->chosen_clusters ? launch->chosen_clusters[place] : place;
+    uint32_t rank = block->rank;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const uint32_t side = exec_cluster_side(launch, axis);
+        const uint32_t clusters = exec_clusters_along(launch, axis);
+        block->index[axis] = (uint32_t)(cluster % clusters) * side + rank % side;
+        cluster /= clusters;
+        rank /= side;
+    }
+    block->number =
+        block->index[0] +
+        launch->grid[0] * (block->index[1] + (uint64_t)launch->grid[1] * block->index[2]);
 }
 
-ExecBlockState *exec_block_begin(ExecGrid *grid, uint64_t place)
+static void begin_block(ExecGrid *grid, ExecBlockState *block, uint64_t place)
 {
-    ExecBlockState *const block = grid->spare->len > 0
-                                      ? g_ptr_array_remove_index(grid->spare, grid->spare->len - 1)
-                                      : create_block(grid);
     ExecBlock *const seen = &block->seen;
     exec_locate_block(grid->run.launch, place, seen);
+    seen->exit_site = EXEC_NO_SITE;
     block->live_threads = seen->thread_count;
-    block->barriers_in_use = block->pauses = 0;
+    block->barriers_in_use = block->pauses = block->mbarrier_count = 0;
     block->must_pause = false;
     for (uint32_t i = 0; i < seen->warp_count; i++) {
         const uint32_t threads = MIN(seen->thread_count - LANES * i, LANES);
@@ -122,10 +123,23 @@ ExecBlockState *exec_block_begin(ExecGrid *grid, uint64_t place)
         exec_charge_bytes(&grid->run, seen->shared[i].size);
     }
     EXEC_ANNOUNCE(&grid->run, block_begin, seen);
-    return block;
 }
 
-void exec_block_end(ExecGrid *grid, ExecBlockState *block)
+ExecCluster *exec_cluster_begin(ExecGrid *grid, uint64_t place)
+{
+    ExecCluster *const cluster = grid->spare->len > 0
+                                     ? g_ptr_array_remove_index(grid->spare, grid->spare->len - 1)
+                                     : create_cluster(grid);
+    const uint32_t threads = cluster->size * grid->thread_count;
+    cluster->barrier =
+        (ExecMbarrier){.id = ++grid->run.mbarriers_made, .expected = threads, .pending = threads};
+    cluster->idle_turns = cluster->timeouts = 0;
+    for (uint32_t rank = 0; rank < cluster->size; rank++)
+        begin_block(grid, cluster->blocks[rank], place);
+    return cluster;
+}
+
+static void end_block(ExecGrid *grid, ExecBlockState *block)
 {
     for (uint32_t i = 0; i < block->seen.warp_count; i++) {
         const ExecWarp *const warp = &block->warps[i];
@@ -133,29 +147,54 @@ void exec_block_end(ExecGrid *grid, ExecBlockState *block)
             exec_frame_unwind(warp->paths[path].frame, warp->paths[path].lanes);
     }
     EXEC_ANNOUNCE(&grid->run, block_end, &block->seen);
-    g_ptr_array_add(grid->spare, block);
     grid->run.outcome.blocks_done += block->live_threads == 0;
 }
 
-void exec_block_run(ExecGrid *grid, ExecBlockState *block)
+void exec_cluster_end(ExecGrid *grid, ExecCluster *cluster)
+{
+    for (uint32_t rank = 0; rank < cluster->size; rank++)
+        end_block(grid, cluster->blocks[rank]);
+    g_ptr_array_add(grid->spare, cluster);
+}
+
+// Gives each block a turn. Returns whether to go on with this cluster.
+static bool run_round(ExecGrid *grid, bool *has_yielded)
 {
     ExecRun *const run = &grid->run;
-    run->block = block;
-    exec_check_room(run);
-    for (uint32_t spinning_rounds = 0; block->live_threads > 0;) {
-        const uint64_t before = run->outcome.warp_instructions;
-        run->has_advanced = false;
-        const bool has_yielded = exec_run_warps(run, grid->kernel);
-        if (exec_has_stopped(run))
-            return;
-        if (block->must_pause) {
+    const ExecCluster *const cluster = run->cluster;
+    for (uint32_t i = 0; i < cluster->size; i++) {
+        ExecBlockState *const block =
+            cluster->blocks[run->launch->is_reversed ? cluster->size - 1 - i : i];
+        run->block = block;
+        *has_yielded |= block->live_threads > 0 && exec_run_warps(run, grid->kernel);
+        if (exec_has_stopped(run) || block->must_pause) {
+            block->pauses += block->must_pause;
             block->must_pause = false;
-            block->pauses++;
+            return false;
+        }
+    }
+    return true;
+}
+
+void exec_cluster_run(ExecGrid *grid, ExecCluster *cluster)
+{
+    ExecRun *const run = &grid->run;
+    run->cluster = cluster;
+    exec_check_room(run);
+    for (uint32_t spinning_rounds = 0; exec_cluster_is_live(cluster);) {
+        const uint64_t before = run->outcome.warp_instructions;
+        bool has_yielded = run->has_advanced = false;
+        if (!run_round(grid, &has_yielded))
+            return;
+        if (run->has_advanced)
+            cluster->idle_turns = cluster->timeouts = 0;
+        if (has_yielded && (!run->has_advanced || ++spinning_rounds == MOST_ROUNDS)) {
+            if (!exec_relieve(run) && ++cluster->idle_turns % IDLE_TURNS_FOR_A_TIMEOUT == 0)
+                exec_time_out(run);
             return;
         }
-        if (has_yielded && (!run->has_advanced || ++spinning_rounds == MOST_ROUNDS))
-            return;
-        if (!has_yielded && run->outcome.warp_instructions == before) {
+        if (!has_yielded && run->outcome.warp_instructions == before && !exec_relieve(run) &&
+            (++cluster->timeouts > MOST_TIMEOUTS || !exec_time_out(run))) {
             exec_report_deadlock(run);
             return;
         }
@@ -190,8 +229,7 @@ ExecGrid *exec_grid_create(ExecDevice *device, const ExecLaunch *launch, ExecCon
     grid->kernel = kernel;
     grid->thread_count = launch->block[0] * launch->block[1] * launch->block[2];
     g_assert(grid->thread_count >= 1 && grid->thread_count <= LANES * EXEC_MAX_WARPS);
-    grid->shared = g_array_new(FALSE, FALSE, sizeof(ExecRegion));
-    grid->blocks = g_ptr_array_new_with_free_func(destroy_block);
+    grid->clusters = g_ptr_array_new_with_free_func(destroy_cluster);
     grid->spare = g_ptr_array_new();
 
     ExecRun *const run = &grid->run;
@@ -210,7 +248,9 @@ ExecGrid *exec_grid_create(ExecDevice *device, const ExecLaunch *launch, ExecCon
     // A simple step sets only its own sources.
     for (size_t i = 0; i < PTX_MAX_SOURCES; i++)
         run->sources.of[i] = kernel->code->constants[kernel->code->body->constants->len - 1].of;
-    plan_shared_memory(grid);
+    run->task_sources = g_array_new(FALSE, FALSE, sizeof(ExecPiece));
+    run->task_destinations = g_array_new(FALSE, FALSE, sizeof(ExecPiece));
+    grid->shared = exec_plan_shared_memory(run);
     list_thread_indices(grid);
     return grid;
 }
@@ -219,7 +259,10 @@ void exec_grid_destroy(ExecGrid *grid)
 {
     exec_frames_free(&grid->run.frames);
     g_ptr_array_unref(grid->spare);
-    g_ptr_array_unref(grid->blocks);
+    g_ptr_array_unref(grid->clusters);
+    g_array_unref(grid->run.task_sources);
+    g_array_unref(grid->run.task_destinations);
+    g_free(grid->run.neighbour_slots);
     g_array_unref(grid->shared);
     g_free(grid->run.access_observers);
     g_free(grid->run.thread_indices);

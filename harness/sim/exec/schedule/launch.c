@@ -2,6 +2,7 @@
 #include "sim/exec/schedule/crew.h"
 #include "sim/exec/schedule/grid.h"
 #include "sim/exec/schedule/independence.h"
+#include "sim/exec/state/shared.h"
 #include "sim/exec/state/site.h"
 
 #include <string.h>
@@ -15,24 +16,24 @@ enum { USUAL_WAITING_BYTES = 384 << 20, MOST_WAITING_BYTES = 1536 << 20 };
 // A reversed launch turns round once this many blocks wait.
 enum { MOST_WAITING_IN_REVERSE = 4 };
 
-// `waiting` holds the blocks that have begun, and spin.
-static void give_turn(ExecGrid *grid, GQueue *waiting, ExecBlockState *block)
+// `waiting` holds the clusters that have begun, and spin.
+static void give_turn(ExecGrid *grid, GQueue *waiting, ExecCluster *cluster)
 {
-    exec_block_run(grid, block);
-    if (block->live_threads == 0)
-        exec_block_end(grid, block);
+    exec_cluster_run(grid, cluster);
+    if (exec_cluster_is_live(cluster))
+        g_queue_push_tail(waiting, cluster);
     else
-        g_queue_push_tail(waiting, block);
+        exec_cluster_end(grid, cluster);
 }
 
 // A block that waits goes on as soon as it can, and so runs ahead of all that it did not wait for.
-// Returns how many blocks, from the first, have not begun.
+// Returns how many clusters, from the first, have not begun.
 static uint64_t run_from_the_last(ExecGrid *grid, GQueue *waiting, uint64_t count)
 {
     while (count > 0 && waiting->length < MOST_WAITING_IN_REVERSE &&
            !exec_has_stopped(&grid->run)) {
         const guint others = waiting->length;
-        give_turn(grid, waiting, exec_block_begin(grid, --count));
+        give_turn(grid, waiting, exec_cluster_begin(grid, --count));
         for (guint i = 0; i < others && !exec_has_stopped(&grid->run); i++)
             give_turn(grid, waiting, g_queue_pop_head(waiting));
     }
@@ -44,10 +45,11 @@ static bool has_room_for_block(ExecGrid *grid, const GQueue *waiting)
     ExecRun *const run = &grid->run;
     const ExecLaunch *const launch = run->launch;
     const uint32_t resident =
-        launch->max_resident_blocks ? launch->max_resident_blocks : DEFAULT_RESIDENT_BLOCKS;
+        (launch->max_resident_blocks ? launch->max_resident_blocks : DEFAULT_RESIDENT_BLOCKS) /
+        exec_cluster_size(launch);
     if (waiting->length == 0 || grid->spare->len > 0)
         return true;
-    if (exec_block_count(launch) > resident)
+    if (exec_cluster_count(launch) > resident)
         return waiting->length < resident && run->frames.bytes < USUAL_WAITING_BYTES;
     // On a card all of these blocks run at once, so they may wait for one that has not begun.
     if (run->frames.bytes >= MOST_WAITING_BYTES)
@@ -61,15 +63,15 @@ static void run_blocks(ExecGrid *grid)
 {
     const ExecRun *const run = &grid->run;
     GQueue waiting = G_QUEUE_INIT;
-    const uint64_t all = exec_block_count(run->launch);
+    const uint64_t all = exec_cluster_count(run->launch);
     const uint64_t count = run->launch->is_reversed ? run_from_the_last(grid, &waiting, all) : all;
     for (uint64_t next = 0; !exec_has_stopped(run) && (next < count || waiting.length > 0);) {
         const bool begins = next < count && has_room_for_block(grid, &waiting);
         give_turn(grid, &waiting,
-                  begins ? exec_block_begin(grid, next++) : g_queue_pop_head(&waiting));
+                  begins ? exec_cluster_begin(grid, next++) : g_queue_pop_head(&waiting));
     }
     while (waiting.length > 0)
-        exec_block_end(grid, g_queue_pop_head(&waiting));
+        exec_cluster_end(grid, g_queue_pop_head(&waiting));
 }
 
 static ExecOutcome run_in_order(ExecDevice *device, const ExecLaunch *launch, ExecContext *kernel,
@@ -119,7 +121,7 @@ static ExecOutcome run_launch(ExecDevice *device, const ExecLaunch *launch, Exec
     if (!launch->is_unchecked)
         return run_in_order(device, launch, kernel, observers);
     g_autofree ExecObserver *narrowed = narrow_observers(observers);
-    if (exec_block_count(launch) > 1 && !launch->is_cooperative &&
+    if (exec_cluster_count(launch) > 1 && !launch->is_cooperative &&
         exec_blocks_are_independent(device, kernel))
         return exec_crew_run(device, launch, kernel, narrowed);
     return run_in_order(device, launch, kernel, narrowed);
@@ -128,6 +130,8 @@ static ExecOutcome run_launch(ExecDevice *device, const ExecLaunch *launch, Exec
 ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
                                const ExecObserver *observers)
 {
+    if (exec_place_shared_arrays(device, launch->kernel))
+        exec_refresh_constants(device);
     ExecContext *const kernel = exec_context(device, NULL, NULL, launch->kernel->function);
     device->launches++;
     ExecOutcome outcome = {.status = exec_memory_room(device->memory)->error ? EXEC_ABANDONED
@@ -138,6 +142,9 @@ ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
              launch->dynamic_shared_bytes > EXEC_MAX_SHARED_BYTES)
         g_snprintf(outcome.message, sizeof outcome.message,
                    "more than %d KiB of shared memory in a block", EXEC_MAX_SHARED_BYTES >> 10);
+    else if (!exec_has_slots_for_cluster(launch))
+        g_snprintf(outcome.message, sizeof outcome.message,
+                   "about %d shared arrays or more in a cluster", PTX_SHARED_SLOTS);
     else
         outcome = run_launch(device, launch, kernel, observers);
     device->clock += outcome.warp_instructions;

@@ -46,7 +46,7 @@ void exec_ledger_clear(ExecLedger *ledger)
 
 ExecBatch *exec_ledger_take(ExecLedger *ledger, bool *has_turn)
 {
-    const uint64_t all = exec_block_count(ledger->launch);
+    const uint64_t all = exec_cluster_count(ledger->launch);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&ledger->lock);
     while (!ledger->is_closed && ledger->next_place < all &&
            ledger->handed_out - ledger->entered == ledger->batch_count)
@@ -82,10 +82,10 @@ void exec_ledger_close(ExecLedger *ledger, const ExecOutcome *outcome, uint64_t 
     *whole = *outcome;
     if (!exec_ledger_covers(ledger, cost) && outcome->status != EXEC_OUT_OF_BUDGET &&
         outcome->status != EXEC_ABANDONED) {
-        const uint64_t last = exec_block_count(launch) - 1;
-        ExecBlock block;
-        exec_locate_block(
-            launch, launch->is_reversed ? last - before.blocks_done : before.blocks_done, &block);
+        const uint64_t last = exec_cluster_count(launch) - 1;
+        const uint64_t done = before.blocks_done / exec_cluster_size(launch);
+        ExecBlock block = {0};
+        exec_locate_block(launch, launch->is_reversed ? last - done : done, &block);
         *whole = (ExecOutcome){.status = EXEC_OUT_OF_BUDGET,
                                .warp_instructions = outcome->warp_instructions,
                                .site = ledger->first_site,
@@ -118,7 +118,7 @@ static bool enter(ExecLedger *ledger, ExecBatch *batch)
         ledger->spent += bill.cost;
         outcome->warp_instructions += bill.instructions;
         outcome->last_progress = outcome->warp_instructions;
-        outcome->blocks_done++;
+        outcome->blocks_done += exec_cluster_size(ledger->launch);
     }
     g_array_set_size(batch->bills, 0);
     exec_make_postponed_updates(&batch->postponed);

@@ -1,31 +1,15 @@
 // Gives each instruction its handler, and finds the stretches that lanes go through together.
 #include "sim/exec/schedule/steps.h"
 
+#include "sim/exec/async/bulk.h"
+#include "sim/exec/async/cluster.h"
+#include "sim/exec/async/groups.h"
+#include "sim/exec/async/mbarrier.h"
 #include "sim/exec/ops/access.h"
 #include "sim/exec/ops/arithmetic.h"
 #include "sim/exec/ops/atomic.h"
 #include "sim/exec/ops/special.h"
 #include "sim/exec/ops/whole.h"
-
-static void fence(ExecRun *run)
-{
-    const ExecThreads threads = exec_threads(run, run->lanes);
-    EXEC_ANNOUNCE(run, fence, &threads, run->instruction->order, run->instruction->scope);
-}
-
-static void commit_copies(ExecRun *run)
-{
-    const ExecThreads threads = exec_threads(run, run->lanes);
-    EXEC_ANNOUNCE(run, commit_copies, &threads);
-}
-
-static void wait_for_copies(ExecRun *run)
-{
-    if (run->instruction->source_count == 0)
-        commit_copies(run);
-    const ExecThreads threads = exec_threads(run, run->lanes);
-    EXEC_ANNOUNCE(run, wait_for_copies, &threads, (uint32_t)exec_source(run, 0)[0]);
-}
 
 static void nap(ExecRun *run)
 {
@@ -48,6 +32,39 @@ static void refuse(ExecRun *run)
                                               run->instruction->target));
 }
 
+// Of the instructions that have only one.
+static ExecHandler *const handlers[PTX_OP_UNSUPPORTED + 1] = {
+    [PTX_OP_MAPA] = exec_map_address,
+    [PTX_OP_GETCTARANK] = exec_get_rank,
+    [PTX_OP_CP_ASYNC] = exec_copy,
+    [PTX_OP_CP_COMMIT] = exec_commit_copies,
+    [PTX_OP_CP_WAIT] = exec_wait_for_copies,
+    [PTX_OP_CP_ARRIVE] = exec_copies_arrive,
+    [PTX_OP_BULK_COPY] = exec_bulk_copy,
+    [PTX_OP_STORE_ASYNC] = exec_store_async,
+    [PTX_OP_BULK_COMMIT] = exec_commit_copies,
+    [PTX_OP_BULK_WAIT] = exec_wait_for_copies,
+    [PTX_OP_MBARRIER_INIT] = exec_mbarrier_init,
+    [PTX_OP_MBARRIER_INVAL] = exec_mbarrier_inval,
+    [PTX_OP_MBARRIER_ARRIVE] = exec_mbarrier_arrive,
+    [PTX_OP_MBARRIER_EXPECT] = exec_mbarrier_count_bytes,
+    [PTX_OP_MBARRIER_COMPLETE] = exec_mbarrier_count_bytes,
+    [PTX_OP_MBARRIER_PENDING] = exec_mbarrier_pending,
+    [PTX_OP_CLUSTER_ARRIVE] = exec_cluster_arrive,
+    [PTX_OP_FENCE] = exec_fence,
+    [PTX_OP_PROXY_FENCE] = exec_proxy_fence,
+    [PTX_OP_SLEEP] = nap,
+    [PTX_OP_NOTHING] = do_nothing,
+    [PTX_OP_TRAP] = trap,
+    [PTX_OP_UNSUPPORTED] = refuse,
+};
+
+static ExecAttempt *const attempts[PTX_OP_UNSUPPORTED + 1] = {
+    [PTX_OP_MBARRIER_WAIT] = exec_mbarrier_wait,
+    [PTX_OP_CLUSTER_WAIT] = exec_cluster_wait,
+    [PTX_OP_SETMAXNREG] = exec_set_registers,
+};
+
 // NULL for an instruction that may send lanes elsewhere, or make them wait: see warp.c.
 static ExecHandler *choose_handler(const ExecCode *code, const PtxInstruction *instruction,
                                    ExecVectorSet set)
@@ -62,24 +79,9 @@ static ExecHandler *choose_handler(const ExecCode *code, const PtxInstruction *i
         return exec_choose_access(code->function, instruction, set);
     case PTX_OP_ATOM:
         return exec_choose_atomic(instruction, set);
-    case PTX_OP_CP_ASYNC:
-        return exec_copy;
-    case PTX_OP_CP_COMMIT:
-        return commit_copies;
-    case PTX_OP_CP_WAIT:
-        return wait_for_copies;
-    case PTX_OP_FENCE:
-        return fence;
-    case PTX_OP_SLEEP:
-        return nap;
-    case PTX_OP_NOTHING:
-        return do_nothing;
-    case PTX_OP_TRAP:
-        return trap;
-    case PTX_OP_UNSUPPORTED:
-        return refuse;
     default:
-        return instruction->op <= PTX_OP_LAST_ARITHMETIC ? exec_arithmetic : NULL;
+        return instruction->op <= PTX_OP_LAST_ARITHMETIC ? exec_arithmetic
+                                                         : handlers[instruction->op];
     }
 }
 
@@ -88,6 +90,7 @@ static ExecStep plan_step(const ExecCode *code, const PtxInstruction *instructio
 {
     ExecStep step = {.instruction = instruction,
                      .handler = choose_handler(code, instruction, set),
+                     .attempt = attempts[instruction->op],
                      .result = instruction->results[0]};
     if (instruction->op > PTX_OP_LAST_ARITHMETIC || instruction->op == PTX_OP_ISSPACEP)
         return step;

@@ -1,6 +1,7 @@
 // Runs a warp. Its lanes are held as paths; the one of lowest rank runs until it meets another.
 #include "sim/exec/schedule/warp.h"
 
+#include "sim/exec/async/cluster.h"
 #include "sim/exec/ops/arithmetic.h"
 #include "sim/exec/ops/barrier.h"
 #include "sim/exec/ops/call.h"
@@ -10,6 +11,9 @@
 #include "sim/exec/schedule/steps.h"
 #include "sim/exec/state/budget.h"
 #include "sim/exec/state/undefined.h"
+#include "sim/exec/state/waits.h"
+#include "sim/exec/tensor/aligned.h"
+#include "sim/exec/tensor/promises.h"
 #include "sim/ptx/order.h"
 
 enum {
@@ -95,10 +99,17 @@ static bool redirect(ExecRun *run)
         return exec_call(run);
     case PTX_OP_RET:
     case PTX_OP_EXIT:
+        if ((run->launch->kernel->uses & PTX_USES_CLUSTER_BARRIER) && exec_ends_threads(run))
+            exec_cluster_leave(run);
         exec_return(run);
         return false;
+    case PTX_OP_MBARRIER_WAIT:
+    case PTX_OP_CLUSTER_WAIT:
+    case PTX_OP_SETMAXNREG:
+        return exec_wait(run);
     default:
-        return exec_exchange_whole(run) || exec_collective(run);
+        return ptx_is_aligned(run->instruction) ? exec_aligned(run)
+                                                : exec_exchange_whole(run) || exec_collective(run);
     }
 }
 
@@ -130,11 +141,25 @@ static const ExecStep *run_steps(ExecRun *run, const ExecStep *step, const ExecS
     return end;
 }
 
+// The same while a wgmma's results are still to come, which few instructions are.
+__attribute__((noinline)) static const ExecStep *
+run_steps_with_promises(ExecRun *run, const ExecStep *step, const ExecStep *end, uint32_t lanes)
+{
+    for (; step < end && !exec_has_stopped(run); step++) {
+        if (begin_instruction(run, step->instruction, lanes) != 0)
+            exec_follow_promises(run);
+        run_steps(run, step, step + 1, lanes);
+    }
+    return step;
+}
+
 // Ends a stretch with an instruction that has no handler. Returns whether the path keeps its lanes.
 static bool turn(ExecRun *run, ExecPath *path, const PtxInstruction *instruction)
 {
     const PtxInstruction *const code = path->frame->context->code->instructions;
     const uint32_t lanes = begin_instruction(run, instruction, path->lanes);
+    if (G_UNLIKELY(exec_has_promises(run->warp)) && lanes != 0)
+        exec_follow_promises(run);
     if ((instruction->flags & PTX_FLAG_STEERS) && !run->is_unchecked)
         exec_announce_steering(run, path->lanes, lanes);
     if (instruction->op == PTX_OP_BRA && lanes == path->lanes) {
@@ -175,7 +200,9 @@ static bool run_stretch(ExecRun *run, const ExecCode *code, ExecPath *path)
         }
     }
     count_stretch(run, code->steps, first, path->lanes, 1);
-    const ExecStep *const next = run_steps(run, first, end, path->lanes);
+    const ExecStep *const next = G_UNLIKELY(exec_has_promises(run->warp))
+                                     ? run_steps_with_promises(run, first, end, path->lanes)
+                                     : run_steps(run, first, end, path->lanes);
     if (ends_in_turn && !exec_has_stopped(run))
         return turn(run, path, last->instruction);
     if (next <= last)
@@ -244,6 +271,18 @@ static void start_warp(ExecRun *run, ExecContext *kernel)
                   EXEC_MOST_FRAME_BYTES >> 20);
 }
 
+// For when no lane is ready. Returns whether some now are.
+static bool release_stuck_lanes(ExecRun *run)
+{
+    // Those that are missing elsewhere may yet come.
+    if (exec_lanes_in_state(run->warp, EXEC_PATH_WAITING) != 0)
+        return false;
+    if (exec_release_stuck_collective(run))
+        return true;
+    exec_check_aligned(run);
+    return false;
+}
+
 static bool run_warp(ExecRun *run, ExecContext *kernel)
 {
     ExecWarp *const warp = run->warp;
@@ -255,7 +294,7 @@ static bool run_warp(ExecRun *run, ExecContext *kernel)
             run_path(run, path);
         else if (wake_yielded_paths(warp))
             return true;
-        else if (!exec_release_stuck_collective(run))
+        else if (!release_stuck_lanes(run))
             break;
     }
     return false;

@@ -100,26 +100,38 @@ static const ExecRegion *nearest_region(const ExecRun *run, const ExecTarget *ta
     return run->block->seen.shared_count == 1 ? run->block->seen.shared : NULL;
 }
 
-static void announce_fault(ExecRun *run, const ExecAccess *event, const ExecTarget *target,
-                           uint32_t lanes)
+static void announce_fault(ExecRun *run, const ExecFault *fault)
 {
-    const ExecRegion *const region = target->region;
-    ExecFault fault = {.by = exec_threads(run, lanes),
-                       .kind = EXEC_FAULT_OUT_OF_BOUNDS,
-                       .access = event->kind,
-                       .space = target->space,
-                       .size = event->size,
+    if (!exec_announce_fault(run->observers, fault))
+        exec_stop(run, fault->by, EXEC_FAULTED, "a thread used a bad address");
+}
+
+static ExecFault overrun_of(const ExecRun *run, const ExecTarget *target, ExecAccessKind kind,
+                            uint32_t size, uint32_t lanes)
+{
+    const ExecRegion *const nearest = nearest_region(run, target);
+    const bool is_forbidden = target->region && !exec_region_allows(target->region, kind);
+    return (ExecFault){.by = exec_threads(run, lanes),
+                       .kind = is_forbidden ? EXEC_FAULT_WRONG_SPACE : EXEC_FAULT_OUT_OF_BOUNDS,
+                       .access = kind,
+                       .space = nearest ? nearest->space : target->space,
+                       .size = size,
                        .address = target->address,
-                       .nearest = nearest_region(run, target)};
-    if (fault.nearest)
-        fault.space = fault.nearest->space;
-    if (region && !exec_region_allows(region, event->kind))
-        fault.kind = EXEC_FAULT_WRONG_SPACE;
-    else if (region && target->address - region->base < region->size &&
-             target->address % event->size != 0)
-        fault.kind = EXEC_FAULT_MISALIGNED;
-    if (!exec_announce_fault(run->observers, &fault))
-        exec_stop(run, fault.by, EXEC_FAULTED, "a thread used a bad address");
+                       .nearest = nearest};
+}
+
+bool exec_check_multiple(ExecRun *run, const ExecTarget *target, uint32_t unit, const char *subject)
+{
+    if (target->address % unit == 0)
+        return true;
+    announce_fault(run, &(ExecFault){.by = exec_threads(run, run->lanes),
+                                     .kind = EXEC_FAULT_MISALIGNED,
+                                     .space = target->space,
+                                     .size = unit,
+                                     .address = target->address,
+                                     .subject = subject,
+                                     .nearest = target->region});
+    return false;
 }
 
 static void resolve_apart(ExecRun *run, ExecPlaces *places, PtxSpace space, const uint64_t *bases,
@@ -141,26 +153,52 @@ static void resolve_apart(ExecRun *run, ExecPlaces *places, PtxSpace space, cons
     if (faulting != 0) {
         const ExecTarget target =
             exec_aim(run, event->kind, space, bases[lowest_lane(faulting)] + displacement);
-        announce_fault(run, event, &target, faulting);
+        ExecFault fault = overrun_of(run, &target, event->kind, event->size, faulting);
+        if (fault.kind == EXEC_FAULT_OUT_OF_BOUNDS && target.region &&
+            target.address - target.region->base < target.region->size &&
+            target.address % event->size != 0)
+            fault.kind = EXEC_FAULT_MISALIGNED;
+        announce_fault(run, &fault);
     }
+}
+
+static void fetch(ExecRun *run, ExecRegion *region, uint64_t offset, ExecAccessKind kind,
+                  uint32_t size)
+{
+    const ExecLaunch *const launch = run->launch;
+    exec_wait_for_turn(run);
+    if (!exec_has_stopped(run) &&
+        !launch->fetch(launch->fetch_context, region, offset, kind == EXEC_LOAD ? 0 : size))
+        exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the host's memory is out of reach");
 }
 
 static void fetch_mirrored(ExecRun *run, const ExecPlaces *places)
 {
-    const ExecLaunch *const launch = run->launch;
     const ExecAccess *const event = &places->event;
-    if (!launch->fetch || (event->region && !event->region->is_mirror))
+    if (!run->launch->fetch || (event->region && !event->region->is_mirror))
         return;
-    FOR_EACH_LANE (lane, places->global_lanes) {
-        ExecRegion *const region = event->regions[lane];
-        if (!region->is_mirror)
-            continue;
-        exec_wait_for_turn(run);
-        if (!exec_has_stopped(run) &&
-            !launch->fetch(launch->fetch_context, region, event->offsets[lane],
-                           event->kind == EXEC_LOAD ? 0 : event->size))
-            exec_stop(run, (ExecThreads){0}, EXEC_ABANDONED, "the host's memory is out of reach");
+    FOR_EACH_LANE (lane, places->global_lanes)
+        if (event->regions[lane]->is_mirror)
+            fetch(run, event->regions[lane], event->offsets[lane], event->kind, event->size);
+}
+
+bool exec_resolve_piece(ExecRun *run, const ExecTarget *target, ExecPiece *piece)
+{
+    ExecRegion *const region = target->region;
+    piece->region = region;
+    piece->offset = region ? target->address - region->base : 0;
+    if (region && exec_region_allows(region, piece->kind) &&
+        holds(region, piece->offset, piece->size)) {
+        for (uint32_t at = 0; region->is_mirror && run->launch->fetch && at < piece->size;
+             at += EXEC_CHUNK_BYTES)
+            fetch(run, region, piece->offset + at, piece->kind,
+                  MIN(piece->size - at, (uint32_t)EXEC_CHUNK_BYTES));
+        return true;
     }
+    ExecFault fault = overrun_of(run, target, piece->kind, piece->size, run->lanes);
+    fault.is_range = true;
+    announce_fault(run, &fault);
+    return false;
 }
 
 void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpace space,

@@ -17,6 +17,13 @@ typedef struct {
 void exec_resolve(ExecRun *run, ExecPlaces *places, ExecAccessKind kind, PtxSpace space,
                   uint32_t size, const uint64_t *bases, uint64_t displacement);
 
+// Finds the region and the offset of a piece that has its kind and size. False after a fault.
+bool exec_resolve_piece(ExecRun *run, const ExecTarget *target, ExecPiece *piece);
+
+// For an address, or with no region for a size or a stride. False after a fault.
+bool exec_check_multiple(ExecRun *run, const ExecTarget *target, uint32_t unit,
+                         const char *subject);
+
 void exec_announce_access(ExecRun *run, ExecPlaces *places);
 
 // Where a lane's parameters begin, in a frame's `stack` and `stack_states`.

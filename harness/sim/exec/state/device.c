@@ -27,6 +27,7 @@ void exec_device_destroy(ExecDevice *device)
     exec_origins_destroy(device->origins);
     exec_sites_destroy(device->sites);
     g_hash_table_unref(device->homes);
+    g_free(device->shared_places);
     g_free(device);
 }
 

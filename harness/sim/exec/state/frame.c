@@ -19,6 +19,7 @@ static void free_spares(void *data)
         *spares = frame->caller;
         free(frame->registers);
         g_free(frame->taints);
+        g_free(frame->promises);
         g_free(frame);
     }
     g_free(spares);
@@ -97,6 +98,8 @@ static void clear_frame(const ExecFrames *frames, ExecFrame *frame, const ExecCo
         memset(frame->undefined + first, 0xff, unset * sizeof(uint32_t));
         memset(frame->tainted + first, 0, unset * sizeof(uint32_t));
     }
+    if (frame->promises)
+        memset(frame->promises, 0, code->body->register_count * sizeof(ExecPromise));
     const size_t stack_bytes = (size_t)LANES * code->stack_bytes;
     if (stack_bytes > 0 && frames->is_unchecked)
         memset(frame->stack, EXEC_UNSET_FILLING, stack_bytes);

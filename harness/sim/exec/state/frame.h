@@ -24,6 +24,10 @@ typedef struct ExecRun ExecRun;
 // Runs the running instruction for the running lanes, which then go on to the next.
 typedef void ExecHandler(ExecRun *run);
 
+// The same for an instruction that waits: it does so for those lanes that need wait no longer, and
+// returns them.
+typedef uint32_t ExecAttempt(ExecRun *run);
+
 // Defines an ExecHandler with this body for each vector set.
 #define EXEC_HANDLER(name, ...) EXEC_VERSIONS(name, (ExecRun * run), __VA_ARGS__)
 
@@ -32,8 +36,11 @@ enum { EXEC_SIMPLE_SOURCES = 3 };
 // An instruction, ready to run.
 typedef struct {
     const PtxInstruction *instruction;
-    ExecHandler *handler;     // NULL if it may send lanes elsewhere, or make them wait
-    ExecOperation *operation; // of arithmetic
+    ExecHandler *handler; // NULL if it may send lanes elsewhere, or make them wait
+    union {
+        ExecOperation *operation; // of arithmetic
+        ExecAttempt *attempt;
+    };
     // How many instructions from here on lanes are sure to go through together, meeting no others.
     uint32_t stretch;
     // Simple arithmetic has no guard and only these operands.
@@ -72,6 +79,12 @@ typedef struct ExecContext {
     struct ExecContext **callees; // for each call in the body, the one that it last entered
 } ExecContext;
 
+// The wgmma that a register's value comes from, and its group; or zeros.
+typedef struct {
+    uint32_t group;
+    ExecSite site;
+} ExecPromise;
+
 // One call, made together by some lanes of a warp.
 struct ExecFrame {
     ExecContext *context;
@@ -84,7 +97,8 @@ struct ExecFrame {
     uint32_t *undefined;         // by operand, constants too: lanes with any undefined bit
     uint32_t *tainted; // by register: lanes with an entry in `taints`. Others were never written.
     ExecTaint *taints; // by register and lane; made on first use
-    uint8_t *stack;    // by lane and byte
+    ExecPromise *promises; // by register; likewise
+    uint8_t *stack;        // by lane and byte
     uint8_t *stack_states;
     ExecTally *tallies; // by instruction: the lanes that began a stretch there, less any that left
     ExecFrame **spares; // the list that it goes back to

@@ -8,6 +8,8 @@ typedef enum {
     EXEC_PATH_YIELDED, // it is spinning, so everything else goes first
     EXEC_PATH_AT_BARRIER,
     EXEC_PATH_AT_COLLECTIVE,
+    EXEC_PATH_AT_ALIGNED, // for the rest of the warp, or of the warpgroup
+    EXEC_PATH_WAITING,    // see waits.h
 } ExecPathState;
 
 // Lanes of a warp that are at the same place. Waiting lanes stay at the instruction that waits.
@@ -30,6 +32,14 @@ typedef struct {
     bool repeats;
 } ExecLoop;
 
+// A warp's groups of wgmma. They are numbered from 1.
+typedef struct {
+    uint32_t started; // the latest that has a product
+    uint32_t committed;
+    uint32_t waited;
+    bool has_fenced;
+} ExecProducts;
+
 enum { EXEC_REMEMBERED_POLLS = 16 };
 
 typedef struct {
@@ -43,6 +53,11 @@ typedef struct {
     uint32_t repeated_polls;
     uint32_t turns_since_poll; // 0 if there has been none
     ExecLoop loop;
+    ExecProducts products;
+    uint32_t registers; // from setmaxnreg, or 0
+    // Lanes that have arrived in this phase of the cluster's barrier, and that have yet to wait.
+    uint32_t cluster_arrived;
+    uint32_t cluster_owing;
 } ExecWarp;
 
 static inline void exec_warp_reset(ExecWarp *warp, uint32_t index)
@@ -51,6 +66,16 @@ static inline void exec_warp_reset(ExecWarp *warp, uint32_t index)
     warp->has_started = warp->has_polled = false;
     warp->path_count = warp->repeated_polls = warp->turns_since_poll = 0;
     warp->loop.site = EXEC_NO_SITE;
+    warp->products = (ExecProducts){0};
+    warp->registers = warp->cluster_arrived = warp->cluster_owing = 0;
+}
+
+static inline uint32_t exec_lanes_in_state(const ExecWarp *warp, ExecPathState state)
+{
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < warp->path_count; i++)
+        lanes |= warp->paths[i].state == state ? warp->paths[i].lanes : 0;
+    return lanes;
 }
 
 // Adds lanes to a warp's paths. They join any that are at the same place.

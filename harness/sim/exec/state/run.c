@@ -29,6 +29,13 @@ void exec_stop(ExecRun *run, ExecThreads threads, ExecStatus status, const char 
     va_end(arguments);
 }
 
+void exec_stop_diverged(ExecRun *run, const ExecDivergence *divergence)
+{
+    if (!exec_has_stopped(run))
+        EXEC_ANNOUNCE(run, divergence, divergence);
+    exec_stop(run, divergence->first, EXEC_DEADLOCKED, "threads fail to meet");
+}
+
 ExecFrame *exec_enter(ExecRun *run, ExecContext *context, ExecFrame *caller, uint32_t lanes)
 {
     const ExecCode *const code = context->code;

@@ -20,8 +20,25 @@ typedef struct {
     uint32_t pauses;          // that it has made after reading a flag
     bool must_pause;
     ExecBarrierState barriers[EXEC_BARRIERS];
+    GPtrArray *mbarriers; // of ExecMbarrier; those past the count are left from an earlier block
+    uint32_t mbarrier_count;
     ExecWarp warps[EXEC_MAX_WARPS];
 } ExecBlockState;
+
+typedef struct {
+    ExecBlockState *blocks[EXEC_MAX_CLUSTER_BLOCKS]; // by rank
+    uint32_t size;
+    ExecMbarrier barrier;
+    // Since anything last changed.
+    uint32_t idle_turns;
+    uint32_t timeouts;
+} ExecCluster;
+
+// What a slot of shared addresses holds in this launch: see shared.h.
+typedef struct {
+    uint16_t index; // 1 + the array's place in a block's regions, or 0
+    uint16_t rank;  // 1 + that of the block, or 0 for whichever is running
+} ExecSharedSlot;
 
 // What lasts from one launch to the next.
 struct ExecDevice {
@@ -30,6 +47,7 @@ struct ExecDevice {
     ExecVectorSet vectors;
     GHashTable *homes; // PtxVariable -> ExecRegion
     uint64_t variable_bytes;
+    uint32_t *shared_places; // by slot: see shared.h. NULL while they are all 0.
     struct ExecSites *sites;
     struct ExecOrigins *origins;
     uint64_t heap_bytes;
@@ -81,6 +99,7 @@ struct ExecRun {
     uint32_t lanes;
     ExecWarp *warp;
     ExecBlockState *block;
+    ExecCluster *cluster;
 
     ExecDevice *device;
     const ExecLaunch *launch;
@@ -101,8 +120,11 @@ struct ExecRun {
     void (*wait_for_turn)(void *context);
     void *turn_context;
 
-    uint32_t (*thread_indices)[3][LANES];    // by warp and axis
-    uint16_t shared_index[PTX_SHARED_SLOTS]; // by slot: 1 + its place in a block's regions, or 0
+    uint32_t (*thread_indices)[3][LANES]; // by warp and axis
+    ExecSharedSlot shared_slots[PTX_SHARED_SLOTS];
+    uint16_t *neighbour_slots; // by rank and array; NULL if the kernel has no use for them
+    uint64_t mbarriers_made;
+    uint64_t slept; // on the clock, in waits that timed out
     uint8_t *parameter_states;
     ExecRegion *grid_workspace;
     ExecRegion stack; // made up for the latest local address
@@ -116,6 +138,8 @@ struct ExecRun {
     // Working space for one instruction.
     ExecSources sources;
     ExecAccess event;
+    GArray *task_sources; // of ExecPiece
+    GArray *task_destinations;
     _Alignas(EXEC_VECTOR_ALIGNMENT) ExecVector aside; // for a result on its way to some lanes
     ExecVector defined_states;                        // all EXEC_BYTE_DEFINED
 };
@@ -124,6 +148,11 @@ static inline const ExecStep *exec_running_step(const ExecRun *run)
 {
     const ExecCode *const code = run->frame->context->code;
     return &code->steps[run->instruction - code->instructions];
+}
+
+static inline const PtxBody *exec_running_body(const ExecRun *run)
+{
+    return run->frame->context->code->body;
 }
 
 static inline const uint64_t *exec_source(const ExecRun *run, size_t index)
@@ -143,6 +172,43 @@ static inline ExecThreads exec_path_threads(const ExecRun *run, uint32_t warp, c
     return (ExecThreads){&run->block->seen, warp, path->lanes, exec_site_of(path->frame, path->at)};
 }
 
+// What is running, so that an operation can turn to other lanes and come back.
+typedef struct {
+    ExecBlockState *block;
+    ExecWarp *warp;
+    ExecFrame *frame;
+    const PtxInstruction *instruction;
+    uint32_t lanes;
+} ExecFocus;
+
+static inline ExecFocus exec_focus(const ExecRun *run)
+{
+    return (ExecFocus){run->block, run->warp, run->frame, run->instruction, run->lanes};
+}
+
+static inline void exec_turn_to(ExecRun *run, ExecFocus focus)
+{
+    run->block = focus.block;
+    run->warp = focus.warp;
+    run->frame = focus.frame;
+    run->instruction = focus.instruction;
+    run->lanes = focus.lanes;
+}
+
+static inline void exec_turn_to_path(ExecRun *run, const ExecPath *path)
+{
+    exec_turn_to(run, (ExecFocus){run->block, run->warp, path->frame, path->at, path->lanes});
+}
+
+// The observers know a cluster's scope as the next that is wide enough.
+static inline PtxScope exec_scope(const ExecRun *run)
+{
+    const PtxScope scope = run->instruction->scope;
+    if (G_LIKELY(scope != PTX_SCOPE_CLUSTER))
+        return scope;
+    return run->cluster->size > 1 ? PTX_SCOPE_DEVICE : PTX_SCOPE_BLOCK;
+}
+
 static inline uint32_t exec_live_lanes(const ExecRun *run)
 {
     return run->block->seen.live_lanes[run->warp->index];
@@ -154,10 +220,15 @@ static inline bool exec_has_stopped(const ExecRun *run)
 }
 
 // Counts costly work that is no instruction against the budget, so that it bounds the time too.
+static inline void exec_charge(ExecRun *run, uint64_t instructions)
+{
+    run->budget -= MIN(run->budget, instructions);
+    run->checkpoint = MIN(run->checkpoint, run->budget);
+}
+
 static inline void exec_charge_bytes(ExecRun *run, uint64_t bytes)
 {
-    run->budget -= MIN(run->budget, bytes >> 14);
-    run->checkpoint = MIN(run->checkpoint, run->budget);
+    exec_charge(run, bytes >> 14);
 }
 
 // Ends the launch, blaming the lowest of the threads. Only the first call counts.
@@ -188,6 +259,9 @@ static inline bool exec_announce_fault(const ExecObserver *observers, const Exec
         goes_on |= each->fault && each->fault(each->context, fault);
     return goes_on;
 }
+
+// Announces a divergence after which a card's behaviour is not defined, and ends the launch.
+void exec_stop_diverged(ExecRun *run, const ExecDivergence *divergence);
 
 static inline ExecPath exec_running_path(const ExecRun *run, ExecPathState state)
 {
@@ -225,6 +299,11 @@ static inline void exec_wait_for_turn(ExecRun *run)
 {
     if (run->postponed)
         run->wait_for_turn(run->turn_context);
+}
+
+static inline ExecPieces exec_pieces_in(const GArray *list)
+{
+    return (ExecPieces){(const ExecPiece *)list->data, list->len};
 }
 
 // Empties the lookups.

@@ -1,6 +1,8 @@
 // Prepares functions to run, numbers their sites and finds the sites' source lines.
 #include "sim/exec/state/site.h"
 
+#include "sim/exec/state/shared.h"
+
 #include <stdlib.h>
 
 struct ExecSites {
@@ -58,6 +60,33 @@ void exec_sites_destroy(ExecSites *sites)
     g_free(sites);
 }
 
+// False if a variable can have no home.
+static bool fill_constants(ExecDevice *device, const PtxBody *body, ExecVector *constants)
+{
+    for (guint i = 0; i < body->constants->len; i++) {
+        PtxConstant constant = g_array_index(body->constants, PtxConstant, i);
+        if (constant.variable && constant.variable->space == PTX_SPACE_SHARED) {
+            constant.bits += exec_shared_place(device, constant.variable->shared_slot);
+        } else if (constant.variable) {
+            const ExecRegion *const home = exec_device_variable(device, constant.variable);
+            if (!home)
+                return false;
+            constant.bits += home->base;
+        }
+        for (size_t lane = 0; lane < LANES; lane++)
+            constants[body->constants->len - 1 - i].of[lane] = constant.bits;
+    }
+    return true;
+}
+
+void exec_refresh_constants(ExecDevice *device)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, device->sites->codes);
+    for (ExecCode *code; g_hash_table_iter_next(&each, NULL, (void **)&code);)
+        fill_constants(device, code->body, code->constants);
+}
+
 static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
 {
     ExecCode *code = g_hash_table_lookup(device->sites->codes, function);
@@ -70,18 +99,9 @@ static ExecCode *prepare_code(ExecDevice *device, const PtxFunction *function)
     if (!room_take(exec_memory_room(device->memory), bytes))
         return NULL;
     ExecVector *const constants = exec_aligned_create(body->constants->len * sizeof(ExecVector));
-    for (guint i = 0; i < body->constants->len; i++) {
-        PtxConstant constant = g_array_index(body->constants, PtxConstant, i);
-        if (constant.variable) {
-            const ExecRegion *const home = exec_device_variable(device, constant.variable);
-            if (!home) {
-                free(constants);
-                return NULL;
-            }
-            constant.bits += home->base;
-        }
-        for (size_t lane = 0; lane < LANES; lane++)
-            constants[body->constants->len - 1 - i].of[lane] = constant.bits;
+    if (!fill_constants(device, body, constants)) {
+        free(constants);
+        return NULL;
     }
     code = g_new(ExecCode, 1);
     *code = (ExecCode){.function = function,
@@ -163,11 +183,31 @@ SimLocation exec_site_location(const ExecDevice *device, ExecSite site)
     return location;
 }
 
+SimLocation exec_site_caller(const ExecDevice *device, ExecSite site)
+{
+    while (site != EXEC_NO_SITE && !exec_site_line(device, site)->user.file)
+        site = exec_site_code(device, site).call;
+    if (site == EXEC_NO_SITE)
+        return (SimLocation){0};
+    const SimLocation inlined_at = exec_site_line(device, site)->caller;
+    return inlined_at.file ? inlined_at
+                           : exec_site_location(device, exec_site_code(device, site).call);
+}
+
 static uint64_t local_bytes_of(const PtxInstruction *instruction)
 {
     const bool is_local = (instruction->op == PTX_OP_LD || instruction->op == PTX_OP_ST) &&
                           instruction->space == PTX_SPACE_LOCAL;
     return is_local ? ptx_type_bits(instruction->type) / 8 * instruction->elements : 0;
+}
+
+// By one warp.
+static uint64_t multiplications_of(const PtxBody *body, const PtxInstruction *instruction)
+{
+    if (instruction->op != PTX_OP_MMA && instruction->op != PTX_OP_WGMMA)
+        return 0;
+    const PtxMatrixForm *const form = ptx_matrix_form(body, instruction);
+    return (uint64_t)form->d.lines * form->d.length * form->a.length;
 }
 
 void exec_report_tallies(ExecRun *run)
@@ -183,12 +223,15 @@ void exec_report_tallies(ExecRun *run)
                 continue;
             const PtxInstruction *instruction = &context->code->instructions[index];
             const PtxOp op = instruction->op;
+            const uint64_t multiplications = multiplications_of(context->code->body, instruction);
             const ExecSiteCounts counts = {
                 .warp_instructions = tally->warp_instructions,
                 .thread_instructions = tally->thread_instructions,
                 .divergent_branches = tally->divergent_branches,
                 .barriers = op == PTX_OP_BARRIER ? tally->warp_instructions : 0,
                 .shuffles = op == PTX_OP_SHFL ? tally->warp_instructions : 0,
+                .tensor_instructions = multiplications ? tally->warp_instructions : 0,
+                .tensor_multiplications = multiplications * tally->warp_instructions,
                 .local_bytes = local_bytes_of(instruction) * tally->thread_instructions,
                 .is_indexed = (instruction->flags & PTX_FLAG_INDEXED) != 0};
             EXEC_ANNOUNCE(run, executed, context->first_site + index, &counts);

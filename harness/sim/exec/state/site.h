@@ -15,6 +15,9 @@ void exec_sites_destroy(ExecSites *sites);
 ExecContext *exec_context(ExecDevice *device, ExecContext *caller, const PtxInstruction *call,
                           const PtxFunction *function);
 
+// For when the shared arrays have moved.
+void exec_refresh_constants(ExecDevice *device);
+
 const ExecContext *exec_site_context(const ExecDevice *device, ExecSite site);
 const PtxLine *exec_site_line(const ExecDevice *device, ExecSite site);
 

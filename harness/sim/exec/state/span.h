@@ -2,7 +2,7 @@
 // served whole. All of this is inlined into the versions of each instruction that uses memory.
 #pragma once
 
-#include "sim/exec/state/run.h"
+#include "sim/exec/state/shared.h"
 
 // Generic addresses in these windows mean shared memory and the stack.
 #define EXEC_SHARED_WINDOW UINT64_C(0x510000000000)
@@ -67,8 +67,16 @@ EXEC_INLINE ExecTarget exec_aim(ExecRun *run, ExecAccessKind kind, PtxSpace spac
     }
     if (space == PTX_SPACE_SHARED) {
         const uint64_t slot = address >> PTX_SHARED_SLOT_BITS;
-        const uint32_t index = slot < PTX_SHARED_SLOTS ? run->shared_index[slot] : 0;
-        return (ExecTarget){space, address, index ? &run->block->seen.shared[index - 1] : NULL};
+        const ExecSharedSlot held =
+            slot < PTX_SHARED_SLOTS ? run->shared_slots[slot] : (ExecSharedSlot){0};
+        if (G_LIKELY(held.rank == 0))
+            return (ExecTarget){space, address,
+                                held.index ? &run->block->seen.shared[held.index - 1] : NULL};
+        ExecRegion *const region = exec_neighbours_array(run, held);
+        return (ExecTarget){
+            space,
+            region ? exec_move_to_slot(address, region->base >> PTX_SHARED_SLOT_BITS) : address,
+            region};
     }
     if (space == PTX_SPACE_GLOBAL || space == PTX_SPACE_CONST)
         return (ExecTarget){space, address, exec_global_region(run, kind, address)};
@@ -157,12 +165,14 @@ EXEC_INLINE void exec_begin_event(const ExecRun *run, ExecAccess *event, ExecAcc
     event->kind = kind;
     event->size = size;
     event->order = run->instruction->order;
-    event->scope = run->instruction->scope;
+    event->scope = exec_scope(run);
     event->is_regular = false;
     event->stored = NULL;
     event->failed_lanes = 0;
     event->is_compare_and_swap = run->instruction->mode == PTX_MODE_CAS;
     event->is_asynchronous = run->instruction->op == PTX_OP_CP_ASYNC;
+    event->is_bulk = false;
+    event->is_fragment = ptx_is_aligned(run->instruction);
     event->is_noncoherent = (run->instruction->flags & PTX_FLAG_NONCOHERENT) != 0;
     event->result_is_unused = (run->instruction->flags & PTX_FLAG_RESULT_UNUSED) != 0;
 }

@@ -108,11 +108,9 @@ void exec_set_taint(ExecRun *run, PtxOperand result, uint32_t lane, ExecTaint ta
     frame->undefined[result] |= 1U << lane;
 }
 
-ExecTaint exec_taint_in_memory(ExecRun *run, const ExecPlaces *places, uint32_t lane, size_t offset,
-                               uint32_t size)
+ExecTaint exec_taint_of_bytes(ExecRun *run, const uint8_t *states, const ExecRegion *region,
+                              uint64_t offset, uint32_t size)
 {
-    const uint8_t *const states = places->states[lane] + offset;
-    const ExecRegion *const region = places->event.regions[lane];
     uint64_t bits = 0;
     uint8_t state = EXEC_BYTE_UNSET;
     for (uint32_t i = 0; i < size; i++) {
@@ -130,7 +128,7 @@ ExecTaint exec_taint_in_memory(ExecRun *run, const ExecPlaces *places, uint32_t 
                                                      .name = region->name,
                                                      .base = region->base}
                                       : (ExecOrigin){.space = PTX_SPACE_LOCAL});
-        taint.offset = (uint32_t)MIN(places->event.offsets[lane] + offset, EXEC_UNKNOWN_OFFSET);
+        taint.offset = (uint32_t)MIN(offset, EXEC_UNKNOWN_OFFSET);
     }
     taint.bits = bits;
     taint.is_computed = state >= STATE_COMPUTED;
@@ -175,6 +173,19 @@ void exec_use_taint(ExecRun *run, ExecTaint taint, uint32_t lanes, ExecUseKind u
     const ExecUndefinedUse event = {exec_threads(run, lanes), use, origin->origin,
                                     taint.offset != EXEC_UNKNOWN_OFFSET, taint.offset};
     EXEC_ANNOUNCE(run, undefined_use, &event);
+}
+
+bool exec_store_taint(ExecRun *run, ExecTaint taint, uint32_t lane, bool is_global, uint8_t *states,
+                      uint32_t size)
+{
+    if ((taint.bits & exec_low_bits(8 * size)) == 0)
+        return false;
+    const bool is_use = taint.is_computed && is_global;
+    if (is_use)
+        exec_use_taint(run, taint, 1U << lane, EXEC_USE_STORE);
+    else
+        exec_taint_memory(run->device, taint, states, size);
+    return is_use;
 }
 
 void exec_use_operand(ExecRun *run, PtxOperand operand, uint64_t bits, ExecUseKind use)
