@@ -69,14 +69,16 @@ bool machine_launch(Machine *machine, uint32_t blocks, uint32_t threads)
         return false;
     g_autofree uint64_t *parameters = g_new0(uint64_t, kernel->parameter_bytes / 8 + 1);
     parameters[0] = exec_memory_first(machine->memory, 0)->base;
-    const ExecLaunch launch = {.kernel = kernel,
-                               .grid = {blocks, 1, 1},
-                               .block = {threads, 1, 1},
-                               .dynamic_shared_bytes = 256,
-                               .parameters = (const uint8_t *)parameters,
-                               .budget = machine->budget,
-                               .is_unchecked = machine->workers > 0,
-                               .workers = machine->workers};
+    const ExecLaunch launch = {
+        .kernel = kernel,
+        .grid = {blocks, 1, 1},
+        .block = {threads, 1, 1},
+        .cluster = {machine->cluster, !!machine->cluster, !!machine->cluster},
+        .dynamic_shared_bytes = 256,
+        .parameters = (const uint8_t *)parameters,
+        .budget = machine->budget,
+        .is_unchecked = machine->workers > 0,
+        .workers = machine->workers};
     const ExecObserver observers[2] = {{.context = machine,
                                         .access = count_store,
                                         .fault = note_fault,

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t *words; // zeros, at the address that the kernel `k` gets as its first parameter
     uint64_t budget;
     uint32_t workers; // for an unchecked launch; 0 for a checked one
+    uint32_t cluster; // in blocks, or 0
     ExecOutcome outcome;
     uint32_t global_stores; // requests
     // A word and the user's line for each event: "undefined:12 fault:14 "

@@ -3,6 +3,9 @@
 // FUZZ_ROUNDS in the environment makes the run longer; the sanitizers make it stricter.
 #include "ptx/machine.h"
 
+#include "sim/exec/tensor_map.h"
+#include "sim/ptx/instruction.h"
+
 #include <string.h>
 
 enum { DEFAULT_ROUNDS = 1500, BUDGET = 4000 };
@@ -13,12 +16,37 @@ static const char *const instructions[] = {
 #include "ptx/recorded/instruction_list.h" // NOLINT(bugprone-suspicious-missing-comma): macros join its strings
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): macros join the strings
+static const char *const newer_instructions[] = {
+#define WARP(factors, sums, text) text,
+#define GROUP(factors, sums, text) text,
+#include "ptx/recorded/tensor_list.h"
+};
+// NOLINTEND(bugprone-suspicious-missing-comma)
+
+typedef struct {
+    const char *file;
+    const char *const *instructions; // for its mark
+    size_t instruction_count;
+    uint32_t threads;
+    uint32_t cluster;
+    const char *printed;
+} Seed;
+
+static const Seed seeds[] = {
+    {"fuzz_seed.ptx", instructions, G_N_ELEMENTS(instructions), 40, 0,
+     "  7(null)1.500\n  7(null)1.500\n"},
+    {"fuzz_seed_hopper.ptx", newer_instructions, G_N_ELEMENTS(newer_instructions), 128, 2, ""},
+};
+
 // clang-format off
 static const char *const oddities[] = {
     "0", "-1", "31", "64", "65536", "524288", "4294967296", "0x8000000000000000", "1e999",
     "99999999999999999999", "{", "}", "[", "]", "(", ")", ";", ",", "\"", "/*", "//", "_", "!", "|",
     "@t ", "\xff", ".v4", ".b8", ".b64", ".pred", ".f64", ".f16x2", ".local", ".param", ".shared",
     ".const", ".wide", ".cc", ".sat", ".arrive", "%clock64", "k", "ret;", "bra $again;", "trap;",
+    "::", ".trans", ".x4", ".5d", ".m64n256k16", ".m8n32k16", ".s8", ".e4m3", ".tf32", ".parity",
+    ".shared::cluster", ".multicast::cluster", ".read", "0xfffff", "16", "1040",
 };
 // clang-format on
 
@@ -57,14 +85,15 @@ static void damage(GRand *random, GString *text, size_t start, size_t length)
         g_string_insert(text, (gssize)at, replacement);
 }
 
-static char *mutate(const char *seed, uint32_t round)
+static char *mutate(const Seed *seed, const char *sound, uint32_t round)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(round);
-    GString *const text = g_string_new(seed);
-    const size_t mark = (size_t)(strstr(seed, "/* MARK */") - seed);
+    GString *const text = g_string_new(sound);
+    const size_t mark = (size_t)(strstr(sound, "/* MARK */") - sound);
     for (int i = 0; i < 3; i++)
-        g_string_insert(text, (gssize)mark, instructions[pick(random, G_N_ELEMENTS(instructions))]);
-    const size_t added = text->len - strlen(seed);
+        g_string_insert(text, (gssize)mark,
+                        seed->instructions[pick(random, seed->instruction_count)]);
+    const size_t added = text->len - strlen(sound);
     g_string_replace(text, "%%", "%", 0);
     for (size_t left = 1 + pick(random, 2); left > 0; left--)
         damage(random, text, round % 2 ? mark : 0, round % 2 ? added : text->len);
@@ -73,12 +102,32 @@ static char *mutate(const char *seed, uint32_t round)
     return g_string_free(text, FALSE);
 }
 
+// The words' second half begins with a map of their first.
+static void add_tensor_map(const Machine *machine)
+{
+    ExecTensorMap *const map = (ExecTensorMap *)(machine->words + MACHINE_WORDS / 2);
+    map->address = exec_memory_first(machine->memory, 0)->base;
+    map->dimensions = 2;
+    map->type = PTX_TYPE_U32;
+    map->swizzle_bytes = 32;
+    map->strides[0] = 64;
+    for (uint32_t i = 0; i < map->dimensions; i++) {
+        map->sides[i] = 13;
+        map->box[i] = 8;
+        map->steps[i] = 1;
+    }
+    map->seal = exec_tensor_map_seal(map);
+}
+
 // Returns all that came of it, which the caller frees.
-static char *run(const char *text)
+static char *run(const Seed *seed, const char *text)
 {
     g_auto(Machine) machine = machine_create((const char *const[]){text, NULL});
     machine.budget = BUDGET;
-    if (!machine_launch(&machine, 2, 40))
+    machine.cluster = seed->cluster;
+    if (seed->cluster)
+        add_tensor_map(&machine);
+    if (!machine_launch(&machine, 2, seed->threads))
         return g_strdup("no kernel");
     assert_true(machine.outcome.warp_instructions <= BUDGET);
     assert_true(g_utf8_validate(machine.outcome.message, -1, NULL) ||
@@ -89,33 +138,29 @@ static char *run(const char *text)
                            machine.printed->str, words);
 }
 
-static int read_seed(void **state)
+static char *read_sound_text(const Seed *seed)
 {
-    return !g_file_get_contents(SOURCE_DIR "/tests/ptx/fuzz_seed.ptx", (char **)state, NULL, NULL);
-}
-
-static int free_seed(void **state)
-{
-    g_free(*state);
-    return 0;
-}
-
-static void test_the_seed_is_sound(void **state)
-{
-    g_autofree char *result = run(*state);
+    g_autofree char *path = g_build_filename(SOURCE_DIR, "tests/ptx", seed->file, NULL);
+    char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *result = run(seed, text);
+    g_autofree char *expected = g_strconcat("||", seed->printed, NULL);
     *strrchr(result, '|') = '\0';
-    assert_string_equal(result, "||  7(null)1.500\n  7(null)1.500\n");
+    assert_string_equal(result, expected);
+    return text;
 }
 
 static void test_damaged_text(void **state)
 {
+    const Seed *const seed = *state;
+    g_autofree char *sound = read_sound_text(seed);
     const char *const asked = g_getenv("FUZZ_ROUNDS");
     const uint32_t rounds = asked ? (uint32_t)g_ascii_strtoull(asked, NULL, 10) : DEFAULT_ROUNDS;
     uint32_t finished = 0;
     for (uint32_t round = 0; round < rounds; round++) {
-        g_autofree char *text = mutate(*state, round);
-        g_autofree char *first = run(text);
-        g_autofree char *second = run(text);
+        g_autofree char *text = mutate(seed, sound, round);
+        g_autofree char *first = run(seed, text);
+        g_autofree char *second = run(seed, text);
         if (strcmp(first, second) != 0)
             fail_msg("round %u gave '%s', then '%s'", round, first, second);
         finished += first[0] == '|';
@@ -133,7 +178,7 @@ static void assert_refused(const char *before, const char *repeated, int times, 
         g_string_append(text, repeated);
     for (int i = 0; i < times; i++)
         g_string_append(text, after);
-    g_autofree char *result = run(g_string_append(text, "}")->str);
+    g_autofree char *result = run(seeds, g_string_append(text, "}")->str);
     if (!strstr(result, complaint))
         fail_msg("no '%s' in '%s'", complaint, result);
 }
@@ -151,9 +196,9 @@ static void test_limits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_the_seed_is_sound),
-        cmocka_unit_test(test_damaged_text),
+        cmocka_unit_test_prestate(test_damaged_text, (void *)&seeds[0]),
+        cmocka_unit_test_prestate(test_damaged_text, (void *)&seeds[1]),
         cmocka_unit_test(test_limits),
     };
-    return cmocka_run_group_tests(tests, read_seed, free_seed);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
