@@ -1,7 +1,8 @@
 #!/bin/bash
 # Runs recorded/PROGRAM.cu on the simulator. It must get no finding, and print what an H100 did.
 # Usage: replay.sh WORKBOOK PROGRAM [--debug]
-# To record again, on a card: nvcc -std=c++17 -arch=sm_90 PROGRAM.cu && ./a.out >PROGRAM.out
+# To record again, on a card:
+#     nvcc -std=c++17 -gencode=arch=compute_90a,code=sm_90a PROGRAM.cu && ./a.out >PROGRAM.out
 here=$(dirname "$0")
 # shellcheck source=tests/support/testing.sh
 source "$here/../support/testing.sh"

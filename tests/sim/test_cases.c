@@ -140,9 +140,9 @@ static void test_program(void **state)
 
 int main(int argc, char **argv)
 {
-    static const char *const programs[] = {"accesses",  "races",    "flags",    "runtime",
-                                           "streams",   "graphs",   "copies",   "crashes",
-                                           "libraries", "mappings", "meetings", "waits"};
+    static const char *const programs[] = {
+        "accesses",  "races",    "flags",    "runtime", "streams", "graphs",   "copies",  "crashes",
+        "libraries", "mappings", "meetings", "waits",   "stages",  "products", "clusters"};
     struct CMUnitTest tests[G_N_ELEMENTS(programs)];
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
         tests[i] = (struct CMUnitTest){

@@ -74,6 +74,14 @@ static void test_runtime_answers(void **state)
     assert_prints(sticky->str, "runtime_answers_sticky.out");
 }
 
+static void test_newer_answers(void **state)
+{
+    (void)state;
+    g_autoptr(Build) build = simulation_build("recorded/newer_answers.cu", false);
+    g_auto(Simulation) run = simulation_run(build, false, "");
+    assert_prints(run.end.output, "newer_answers.out");
+}
+
 static void test_card_limits(void **state)
 {
     (void)state;
@@ -143,9 +151,8 @@ static void test_counters(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_card_limits),
-        cmocka_unit_test(test_counters),
-        cmocka_unit_test(test_runtime_answers),
+        cmocka_unit_test(test_card_limits),   cmocka_unit_test(test_counters),
+        cmocka_unit_test(test_newer_answers), cmocka_unit_test(test_runtime_answers),
         cmocka_unit_test(test_semantics),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,6 +140,14 @@ EXACT(DOUBLES, h, "cvt.rzi.s16.f64 h, A;") EXACT(DOUBLES, h, "cvt.rzi.u16.f64 h,
 EXACT(FLOATS, D, "cvt.f64.f32 R, a;") EXACT(FLOATS, D, "cvt.ftz.f64.f32 R, a;") EXACT(HALVES, r, "cvt.f32.f16 r, x;")
 EXACT(BRAINS, r, "cvt.f32.bf16 r, x;") EXACT(FLOATS, r, "cvt.sat.f32.f32 r, a;") EXACT(HALVES, D, "cvt.f64.f16 R, x;")
 EXACT(FLOATS, r, "cvt.rn.f16x2.f32 r, a, b;") EXACT(FLOATS, r, "cvt.rz.relu.bf16x2.f32 r, a, b;")
+EXACT(FLOATS, h, "cvt.rn.satfinite.f16.f32 h, a;") EXACT(FLOATS, r, "cvt.rn.relu.satfinite.bf16x2.f32 r, a, b;")
+EXACT(FLOATS, r, "cvt.rna.tf32.f32 r, a;") EXACT(FLOATS, r, "cvt.rna.satfinite.tf32.f32 r, a;") EXACT(FLOATS, r, "cvt.rn.tf32.f32 r, a;")
+EXACT(FLOATS, r, "cvt.rz.tf32.f32 r, a;") EXACT(FLOATS, r, "cvt.rn.relu.tf32.f32 r, a;")
+#define FP8(type, how)                                                                             \
+    EXACT(FLOATS, h, "cvt.rn.satfinite" how "." type "x2.f32 h, a, b;") EXACT(HALVES, h, "cvt.rn.satfinite" how "." type "x2.f16x2 h, a;") \
+    EXACT(INTEGERS, r, "cvt.rn" how ".f16x2." type "x2 r, x;")
+FP8("e4m3", "") FP8("e5m2", "") FP8("e4m3", ".relu") FP8("e5m2", ".relu")
+EXACT(HALVES, h, "cvt.rn.bf16.f16 h, x;") EXACT(BRAINS, h, "cvt.rn.f16.bf16 h, x;") EXACT(BRAINS, r, "cvt.rzi.s32.bf16 r, x;")
 
 #define SHUFFLE(how) EXACT(INTEGERS, r, "and.b32 c, c, 0x1f1f; shfl.sync." how ".b32 r|p, a, b, c, -1; @p not.b32 r, r;")
 SHUFFLE("up") SHUFFLE("down") SHUFFLE("bfly") SHUFFLE("idx")
@@ -170,6 +178,12 @@ EXACT(INTEGERS, r, "st.v4.b32 [G], {a, b, c, d}; red.add.u32 [G+4], c; atom.add.
 EXACT(INTEGERS, R, "st.shared.v2.b64 [S], {A, B}; ld.shared.s8 R, [S+9];")
 EXACT(INTEGERS, r, "st.global.v4.b16 [G], {x, y, z, x}; st.global.u8 [G+3], a; ld.global.v2.s16 {s, r}, [G];")
 EXACT(INTEGERS, R, "st.global.v2.b64 [G], {A, B}; membar.gl; cp.async.cg.shared.global [S], [G], 16, 11; cp.async.wait_all; ld.shared.b64 R, [S+8];")
+EXACT(INTEGERS, R, "st.global.v2.b64 [G], {A, B}; membar.gl; cp.async.ca.shared.global [S], [G], 16, t; cp.async.wait_all; ld.shared.b64 R, [S];")
+EXACT(INTEGERS, r, "createpolicy.fractional.L2::evict_last.b64 C, 1.0; st.global.L2::cache_hint.v4.b32 [G], {a, b, c, d}, C; ld.global.L2::cache_hint.b32 r, [G+8], C;")
+EXACT(BRAINS, r, "st.b32 [G], a; atom.global.add.noftz.bf16x2 r, [G], b; ld.b32 r, [G];")
+EXACT(FLOATS, R, "st.v4.b32 [G], {a, b, c, d}; atom.global.add.v4.f32 {r, s, _, _}, [G], {d, c, b, a}; ld.b64 R, [G+8];")
+EXACT(HALVES, R, "st.v2.b32 [G], {a, b}; red.global.max.noftz.v2.f16x2 [G], {c, d}; ld.b64 R, [G];")
+EXACT(INTEGERS, r, "elect.sync r|p, -1; @p add.u32 r, r, 100;") EXACT(INTEGERS, r, "movmatrix.sync.aligned.m8n8.trans.b16 r, a;")
 
 // The tolerances are the errors that a card allows itself. Sines and cosines are good only near 0.
 #define ESTIMATE(op, relative, absolute)                                                           \

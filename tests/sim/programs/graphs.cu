@@ -7,13 +7,13 @@ enum { COUNT = 64, BYTES = COUNT * sizeof(int) };
 
 __global__ void add(int *values, int amount)
 {
-    // FAULT race/graph: missing_edge capture_with_a_late_join
+    // FAULT race/graph: missing_edge capture_with_a_late_join child_beside_a_node
     values[GID] += amount;
 }
 
 __global__ void add_to(int *sums, const int *values)
 {
-    // FAULT race/graph: missing_edge capture_with_a_late_join
+    // FAULT race/graph: missing_edge capture_with_a_late_join child_beside_a_node
     sums[GID] += values[GID];
 }
 
@@ -178,6 +178,34 @@ CASE(missing_edge) // SAYS two nodes of a graph
 {
     Rig rig;
     build_pair(rig, false);
+    rig.launch(1);
+}
+
+// The parent keeps a copy of the pair, and then adds 10.
+static void nest_pair(Rig &rig, bool has_edge)
+{
+    build_pair(rig, true);
+    cudaGraph_t child = rig.graph;
+    cudaGraphCreate(&rig.graph, 0);
+    cudaGraphNode_t pair = nullptr;
+    cudaGraphAddChildGraphNode(&pair, rig.graph, nullptr, 0, child);
+    cudaGraphDestroy(child);
+    int amount = 10;
+    rig.kernel((void *)add, {&rig.values.d, &amount}, std::vector(has_edge, pair));
+}
+
+CASE(child_graph)
+{
+    Rig rig;
+    nest_pair(rig, true);
+    rig.launch(2);
+    CHECK(rig.sums[0] == 3 + 16);
+}
+
+CASE(child_beside_a_node)
+{
+    Rig rig;
+    nest_pair(rig, false);
     rig.launch(1);
 }
 
