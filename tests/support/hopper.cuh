@@ -41,7 +41,7 @@ __device__ inline uint32_t in_block(const void *pointer, uint32_t rank)
 
 // It gives up in the end, so that no test can hang a card.
 #define WAIT(barrier, parity)                                                                      \
-    for (uint32_t is_done = 0, tries = 0; !is_done; tries++) {                                     \
+    for (uint32_t is_done = 0, tries = 0; !is_done && tries <= 1 << 12; tries++) {                 \
         PTX("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, " \
             "p; }" : "=r"(is_done) : AT(barrier),                                                  \
             "r"(parity));                                                                          \

@@ -1,4 +1,7 @@
 // Blocks that use each other's shared memory, with each of their meetings left out in turn.
+#ifdef __clang__                         // the linter
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE // NOLINT(bugprone-reserved-identifier)
+#endif
 #include "../../support/hopper.cuh"
 #include "cases.cuh"
 

@@ -48,7 +48,8 @@ template <Load HOW> __global__ void load_in_rounds(const int *in, int *out)
             // FAULT race/refill: refilled_too_soon
             // FAULT race/byte-count: too_few_bytes
             // FAULT misaligned/unit: odd_destination
-            BULK_LOAD(tile + (HOW == ODD_PLACE ? 2 : 0), in + round * THREADS, BYTES, &landed);
+            BULK_LOAD(tile + (HOW == ODD_PLACE ? 2 : 0), in + (size_t)round * THREADS, BYTES,
+                      &landed);
         }
         if (HOW == NO_WAIT || HOW == SAME_PARITY)
             __syncthreads();
@@ -226,12 +227,17 @@ CASE(never_set_up)
     first_result(arrive_at_nothing);
 }
 
-#pragma nv_diag_suppress static_var_with_dynamic_init
+// Clang, which lints this file, allows no constructor in shared memory.
+template <typename Type> __device__ Type &shared_room_for()
+{
+    __shared__ __align__(8) char room[sizeof(Type)];
+    return *(Type *)room;
+}
 
 template <bool WAITS> __global__ void use_a_barrier(const int *in, int *out)
 {
     __shared__ __align__(16) int tile[THREADS];
-    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    auto &barrier = shared_room_for<cuda::barrier<cuda::thread_scope_block>>();
     if (threadIdx.x == 0)
         init(&barrier, THREADS);
     __syncthreads();
@@ -239,9 +245,10 @@ template <bool WAITS> __global__ void use_a_barrier(const int *in, int *out)
         // FAULT race/bulk-load: barrier_without_a_wait
         cuda::memcpy_async(tile, in, cuda::aligned_size_t<16>(BYTES), barrier);
     __syncthreads();
-    auto token = barrier.arrive();
     if (WAITS)
-        barrier.wait(std::move(token));
+        barrier.arrive_and_wait();
+    else
+        (void)barrier.arrive();
     // FAULT race/bulk-load: barrier_without_a_wait
     out[threadIdx.x] = tile[THREADS - 1 - threadIdx.x];
 }
@@ -258,7 +265,7 @@ CASE(barrier_without_a_wait)
 __global__ void use_a_pipeline(const int *in, int *out)
 {
     __shared__ int stages[2][THREADS];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    auto &state = shared_room_for<cuda::pipeline_shared_state<cuda::thread_scope_block, 2>>();
     auto pipeline = cuda::make_pipeline(cooperative_groups::this_thread_block(), &state);
     int sum = 0;
     for (int round = 0; round <= ROUNDS; round++) {

@@ -107,7 +107,7 @@ static Phrase read_map(Call *call, ExecTensorMap *map)
     const uint64_t type = arguments[ARGUMENT_TYPE];
     map->address = arguments[ARGUMENT_ADDRESS];
     map->dimensions = (uint8_t)arguments[ARGUMENT_DIMENSIONS];
-    map->type = (uint8_t)types[type];
+    map->type = (uint8_t)types[MIN(type, G_N_ELEMENTS(types) - 1)];
     if (arguments[ARGUMENT_SWIZZLE])
         map->swizzle_bytes = (uint8_t)(EXEC_CHUNK_BYTES << arguments[ARGUMENT_SWIZZLE]);
     map->fills_with_nan = (uint8_t)arguments[ARGUMENT_FILL];

@@ -66,9 +66,9 @@ static ExecFocus gather(ExecRun *run, ExecWarp *warp, Gathering *gathering)
     const PtxInstruction *const instruction = run->instruction;
     const PtxOperand *const listed = ptx_listed_sources(exec_running_body(run), instruction);
     gathering->warp = warp;
-    gathering->count = 0;
-    while (warp->path_count > 0)
-        gathering->parts[gathering->count++] = exec_warp_take_path(warp, 0);
+    gathering->count = warp->path_count;
+    memcpy(gathering->parts, warp->paths, warp->path_count * sizeof *warp->paths);
+    warp->path_count = 0;
     ExecFrame *const host = gathering->parts[0].frame;
     for (const ExecPath *part = gathering->parts + 1; part < gathering->parts + gathering->count;
          part++) {

@@ -168,10 +168,12 @@ EXEC_INLINE void write_results(ExecRun *run, uint32_t (*results)[LANES])
         ptx_listed_results(exec_running_body(run), run->instruction);
     for (size_t i = 0; i < fragment->registers; i++) {
         uint64_t *const values = run->frame->registers[registers[i]].of;
+        // NOLINTBEGIN(clang-analyzer-core.*): the registers hold just the elements worked out
         for (size_t lane = 0; lane < LANES; lane++)
             values[lane] = fragment->type == PTX_TYPE_F16
                                ? results[2 * i][lane] | results[2 * i + 1][lane] << 16
                                : results[i][lane];
+        // NOLINTEND(clang-analyzer-core.*)
         run->frame->undefined[registers[i]] = 0;
     }
 }
