@@ -28,6 +28,7 @@ static bool wake_warp(ExecRun *run, ExecAttempt *attempt)
             continue;
         exec_turn_to_path(run, &path);
         const uint32_t passed = attempt(run);
+        g_assert(i <= warp->path_count);
         warp->paths[i - 1].lanes &= ~passed;
         if (passed == path.lanes)
             exec_warp_take_path(warp, i - 1);
