@@ -78,14 +78,14 @@ test_allowed_findings() {
 }
 
 test_a_missing_function_stops_only_its_caller() {
-    echo 'extern "C" int cufftPlan1d(); extern "C" int cuInit();
+    echo 'extern "C" int cufftPlan1d(); extern "C" int cuMemAlloc();
         int main(int count, char **) { if (count == 2) cufftPlan1d();
-            if (count == 3) cuInit(); }' >main.cu
+            if (count == 3) cuMemAlloc(); }' >main.cu
     workbook 0 sim main.cu
     workbook 3 sim main.cu -- one
     says "has no .cufftPlan1d. main.cu:2"
     workbook 3 sim main.cu -- one two
-    says "has no .cuInit. main.cu:3"
+    says "has no .cuMemAlloc. main.cu:3"
 }
 
 test_cublas() {

@@ -199,7 +199,8 @@ static void begin(Trial *trial, uint32_t seed, Watch *watch, Room *room)
                                          .base = i == 0 ? EXEC_DEVICE_FIRST : 1 << 20,
                                          .size = MODEL_BYTES,
                                          .bytes = trial->zeros,
-                                         .room = room};
+                                         .room = room,
+                                         .owner = i == 0 ? NULL : &trial->blocks[i - 1]};
     for (uint32_t i = 0; i < MODEL_BLOCKS; i++)
         trial->blocks[i] = (ExecBlock){.number = i,
                                        .slot = i,
