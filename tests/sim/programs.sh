@@ -88,6 +88,17 @@ test_a_missing_function_stops_only_its_caller() {
     says "has no .cuMemAlloc. main.cu:3"
 }
 
+test_a_finding_in_a_helper_names_its_callers() {
+    echo '__device__ void put(int *at) { *at = 1; }
+        __device__ void put_next(int *at) { put(at + 1); }
+        __global__ void overrun(int *n) { put_next(n); }
+        int main() { int *n; cudaMalloc(&n, 4); overrun<<<1, 1>>>(n); cudaFree(n); }' >main.cu
+    workbook 1 sim main.cu
+    says "main.cu:1: .*called from main.cu:2, from main.cu:3"
+    workbook 1 sim main.cu --debug
+    says "main.cu:1: .*called from main.cu:2, from main.cu:3"
+}
+
 test_cublas() {
     output=$("$program" sim "$root/tests/sim/programs/blas.cu" 2>&1) && return
     output_has "cublas_v2.h. is not among" && skip "this toolkit has no cuBLAS"

@@ -27,16 +27,22 @@ Phrase watch_lowest_thread(const Watch *watch, const ExecThreads *threads)
     return watch_thread(watch, threads->block->number, threads->warp * SIM_WARP_LANES + lane);
 }
 
+static Phrase phrase_line(const char *before, SimLocation where)
+{
+    g_autofree char *file = where.file ? g_path_get_basename(where.file) : NULL;
+    return file ? phrase("%s %s:%u", before, file, where.line) : (Phrase){""};
+}
+
 void watch_add_site(const Watch *watch, SimFinding *finding, ExecSite site, Phrase action)
 {
     const SimLocation where = watch_where(watch, site);
-    const SimLocation caller = exec_site_caller(watch->checks->device, site);
-    if (!caller.file || sim_same_line(caller, where)) {
+    const ExecCallers callers = exec_site_callers(watch->checks->device, site);
+    if (!callers.nearest.file || (sim_same_line(callers.nearest, where) && !callers.outermost.file))
         finding_site(finding, where, "%s", action.text);
-        return;
-    }
-    g_autofree char *file = g_path_get_basename(caller.file);
-    finding_site(finding, where, "%s (called from %s:%u)", action.text, file, caller.line);
+    else
+        finding_site(finding, where, "%s (%s%s)", action.text,
+                     phrase_line("called from", callers.nearest).text,
+                     phrase_line(", from", callers.outermost).text);
 }
 
 Phrase phrase_mbarrier(const ExecMbarrier *barrier)

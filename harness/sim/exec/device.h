@@ -124,8 +124,13 @@ ExecOutcome exec_device_launch(ExecDevice *device, const ExecLaunch *launch,
 // none, as in Thrust's kernels.
 SimLocation exec_site_location(const ExecDevice *device, ExecSite site);
 
-// The user's line that called the function which that line is in; or {NULL, 0}.
-SimLocation exec_site_caller(const ExecDevice *device, ExecSite site);
+// The user's lines that led to that one. Either may be {NULL, 0}.
+typedef struct {
+    SimLocation nearest;
+    SimLocation outermost; // if it is another
+} ExecCallers;
+
+ExecCallers exec_site_callers(const ExecDevice *device, ExecSite site);
 
 typedef struct {
     const PtxFunction *function;

@@ -36,6 +36,7 @@ static PtxLine line_within(const PtxDecoder *decoder, const Position *position, 
     const char *const file = g_hash_table_lookup(decoder->function->symbol.module->user_files,
                                                  GSIZE_TO_POINTER(position->file));
     if (file && position->line != 0) {
+        caller.outermost = caller.outermost.file ? caller.outermost : caller.caller;
         caller.caller = caller.user;
         caller.user = (SimLocation){file, (uint32_t)position->line};
     }

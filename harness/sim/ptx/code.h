@@ -85,9 +85,10 @@ typedef struct {
 } PtxConstant;
 
 typedef struct {
-    SimLocation user;   // the innermost line of the user's, through inlining
-    SimLocation caller; // the next such line out from there, if any
-    uint32_t position;  // a hash of the whole chain, columns too; 0 if unknown
+    SimLocation user;      // the innermost line of the user's, through inlining
+    SimLocation caller;    // the next such line out from there, if any
+    SimLocation outermost; // the last, if there are more
+    uint32_t position;     // a hash of the whole chain, columns too; 0 if unknown
 } PtxLine;
 
 typedef struct {

@@ -183,15 +183,17 @@ SimLocation exec_site_location(const ExecDevice *device, ExecSite site)
     return location;
 }
 
-SimLocation exec_site_caller(const ExecDevice *device, ExecSite site)
+ExecCallers exec_site_callers(const ExecDevice *device, ExecSite site)
 {
-    while (site != EXEC_NO_SITE && !exec_site_line(device, site)->user.file)
-        site = exec_site_code(device, site).call;
-    if (site == EXEC_NO_SITE)
-        return (SimLocation){0};
-    const SimLocation inlined_at = exec_site_line(device, site)->caller;
-    return inlined_at.file ? inlined_at
-                           : exec_site_location(device, exec_site_code(device, site).call);
+    SimLocation found[3] = {0}; // the site's own line first
+    size_t count = 0;
+    for (; site != EXEC_NO_SITE; site = exec_site_code(device, site).call) {
+        const PtxLine *const line = exec_site_line(device, site);
+        const SimLocation outwards[] = {line->user, line->caller, line->outermost};
+        for (size_t i = 0; i < G_N_ELEMENTS(outwards) && outwards[i].file; i++, count++)
+            found[MIN(count, G_N_ELEMENTS(found) - 1)] = outwards[i];
+    }
+    return (ExecCallers){found[1], found[2]};
 }
 
 static uint64_t local_bytes_of(const PtxInstruction *instruction)
