@@ -233,7 +233,7 @@ void sim_card_end_call(SimCard *card, bool check_leaks)
     if (ran_its_course && check_leaks) {
         allocations_report_leaks(card->allocations, card->is_graded);
         handles_report_leaks(card->handles, card->checks.log);
-        graphs_report_leaks(card->graphs, card->checks.log, card->handles->must_be_destroyed);
+        graphs_report_leaks(card);
     }
     g_string_truncate(card->printed, 0);
     timeline_host_waits_for_all(&card->timeline);

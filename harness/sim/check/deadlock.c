@@ -58,9 +58,7 @@ static Cause find_cause(const Watch *watch, const ExecDivergence *deadlock)
         return (Cause){deadlock->second.site,
                        phrase("%s waits here", watch_lowest_thread(watch, &deadlock->second).text)};
     if (barrier)
-        return (Cause){barrier->init_site,
-                       phrase("it is set up here, for %u arrival%s in each phase",
-                              barrier->expected, barrier->expected == 1 ? "" : "s")};
+        return (Cause){barrier->init_site, phrase_set_up(barrier)};
     return (Cause){0};
 }
 

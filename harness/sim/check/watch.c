@@ -52,3 +52,9 @@ Phrase phrase_mbarrier(const ExecMbarrier *barrier)
     return phrase("the mbarrier at byte %" PRIu64 " of %s", barrier->offset,
                   phrase_region(barrier->region).text);
 }
+
+Phrase phrase_set_up(const ExecMbarrier *barrier)
+{
+    return phrase("it is set up here, for %u arrival%s in each phase", barrier->expected,
+                  barrier->expected == 1 ? "" : "s");
+}

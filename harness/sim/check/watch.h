@@ -37,3 +37,6 @@ void watch_add_site(const Watch *watch, SimFinding *finding, ExecSite site, Phra
 
 // "the mbarrier at byte 8 of `full`"
 Phrase phrase_mbarrier(const ExecMbarrier *barrier);
+
+// What happens at its `init_site`.
+Phrase phrase_set_up(const ExecMbarrier *barrier);

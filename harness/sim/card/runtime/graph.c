@@ -1,6 +1,8 @@
 // Keeps the program's graphs by their handles.
 #include "sim/card/runtime/graph.h"
 
+#include "sim/card/runtime/stream_calls.h"
+
 // A node's handle is its graph's, plus one more than its index.
 #define FIRST_GRAPH_HANDLE UINT64_C(0x6100000000000000)
 #define HANDLES_IN_A_GRAPH ((uint64_t)2 * GRAPH_MOST_NODES)
@@ -42,20 +44,16 @@ static gint compare_ages(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-void graphs_report_leaks(const Graphs *graphs, FindingLog *log, bool are_faults)
+void graphs_report_leaks(const SimCard *card)
 {
-    g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(graphs->live), compare_ages);
+    g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(card->graphs->live), compare_ages);
     for (const GList *link = all; link; link = link->next) {
         Graph *graph = link->data;
-        const FindingKey leak = {SIM_LEAK, "handles", graph->created_at, .is_note = !are_faults};
-        SimFinding *finding = graph->is_leak_reported ? NULL : log_add(log, leak);
+        if (!graph->is_leak_reported)
+            handles_report_leak(card->handles, card->checks.log,
+                                graph->source ? "an executable graph" : "a graph",
+                                graph->created_at);
         graph->is_leak_reported = true;
-        if (!finding)
-            continue;
-        finding_headline(finding, "%s graph is never destroyed",
-                         graph->source ? "an executable" : "a");
-        finding_detail(finding, "it still exists at the end.");
-        finding_site(finding, graph->created_at, "created here");
     }
 }
 

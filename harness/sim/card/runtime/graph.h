@@ -45,7 +45,7 @@ typedef struct Graphs {
 
 Graphs *graphs_create(void);
 void graphs_destroy(Graphs *graphs);
-void graphs_report_leaks(const Graphs *graphs, FindingLog *log, bool are_faults);
+void graphs_report_leaks(const SimCard *card);
 
 // An empty one, or a copy of `model`. The card owns it.
 Graph *graph_create(Call *call, const Graph *model);

@@ -46,21 +46,28 @@ static gint compare_addresses(gconstpointer a, gconstpointer b)
     return (a > b) - (a < b);
 }
 
+void handles_report_leak(const Handles *handles, FindingLog *log, const char *what,
+                         SimLocation created_at)
+{
+    const FindingKey leak = {SIM_LEAK, "handles", created_at,
+                             .is_note = !handles->must_be_destroyed};
+    SimFinding *finding = log_add(log, leak);
+    if (!finding)
+        return;
+    finding_headline(finding, "%s is never destroyed", what);
+    finding_detail(finding, "it still exists at the end.");
+    finding_site(finding, created_at, "created here");
+}
+
 void handles_report_leaks(const Handles *handles, FindingLog *log)
 {
     g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(handles->live), compare_addresses);
     for (const GList *key = keys; key; key = key->next) {
         Handle *handle = g_hash_table_lookup(handles->live, key->data);
-        const FindingKey leak = {SIM_LEAK, "handles", handle->created_at,
-                                 .is_note = !handles->must_be_destroyed};
-        SimFinding *finding = handle->is_leak_reported ? NULL : log_add(log, leak);
+        if (!handle->is_leak_reported)
+            handles_report_leak(handles, log, handle->stream ? "a stream" : "an event",
+                                handle->created_at);
         handle->is_leak_reported = true;
-        if (!finding)
-            continue;
-        finding_headline(finding, "%s is never destroyed",
-                         handle->stream ? "a stream" : "an event");
-        finding_detail(finding, "it still exists at the end.");
-        finding_site(finding, handle->created_at, "created here");
     }
 }
 

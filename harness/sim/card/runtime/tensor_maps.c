@@ -105,9 +105,10 @@ static Phrase read_map(Call *call, ExecTensorMap *map)
 {
     const uint64_t *arguments = call->arguments;
     const uint64_t type = arguments[ARGUMENT_TYPE];
+    g_assert(type < G_N_ELEMENTS(types));
     map->address = arguments[ARGUMENT_ADDRESS];
     map->dimensions = (uint8_t)arguments[ARGUMENT_DIMENSIONS];
-    map->type = (uint8_t)types[MIN(type, G_N_ELEMENTS(types) - 1)];
+    map->type = (uint8_t)types[type];
     if (arguments[ARGUMENT_SWIZZLE])
         map->swizzle_bytes = (uint8_t)(EXEC_CHUNK_BYTES << arguments[ARGUMENT_SWIZZLE]);
     map->fills_with_nan = (uint8_t)arguments[ARGUMENT_FILL];

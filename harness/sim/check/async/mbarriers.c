@@ -164,9 +164,7 @@ static void report_unseen_phase(const Async *async, const ExecSignal *arrival)
                    barrier->phase, phrase_mbarrier(barrier).text);
     watch_add_site(watch, finding, arrival->by.site,
                    phrase("%s arrives", watch_lowest_thread(watch, &arrival->by).text));
-    watch_add_site(watch, finding, barrier->init_site,
-                   phrase("it is set up here, for %u arrival%s in each phase", barrier->expected,
-                          barrier->expected == 1 ? "" : "s"));
+    watch_add_site(watch, finding, barrier->init_site, phrase_set_up(barrier));
 }
 
 static void report_short_count(const Async *async, const ExecMbarrier *barrier)
