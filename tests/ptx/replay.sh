@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs recorded/PROGRAM.cu on the simulator. It must get no finding, and print what an H100 did.
+# Runs recorded/PROGRAM.cu on the simulator. It must get no finding, and print what a card did.
 # Usage: replay.sh WORKBOOK PROGRAM [--debug]
 # To record again, on a card:
 #     nvcc -std=c++17 -gencode=arch=compute_90a,code=sm_90a PROGRAM.cu && ./a.out >PROGRAM.out

@@ -1,4 +1,5 @@
 // Compares the simulator with what an H100 printed and counted for the programs in recorded/.
+// The newer answers are an H200's.
 #include "simulation.h"
 
 #include "grade/run/sim_card.h"
