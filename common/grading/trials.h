@@ -77,6 +77,8 @@ typedef struct {
 typedef struct Random Random;
 void random_bytes(Random *random, uint8_t *values, size_t count);
 void random_ints(Random *random, int32_t *values, size_t count, int32_t least, int32_t most);
+// As random_ints, with 1 in the place of 0: a sum that drops a zero, or adds it twice, is right.
+void random_terms(Random *random, int32_t *values, size_t count, int32_t least, int32_t most);
 void random_floats(Random *random, float *values, size_t count, float least, float most);
 
 // Writes the outputs that a call should give. They start as zeros, and one in place as its input.

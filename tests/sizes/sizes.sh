@@ -38,6 +38,13 @@ test_just_past_a_second_launch() {
     says "n 30[01][0-9]{4} was tried because .* on line [0-9]+ is first launched"
 }
 
+# Were zeros among the data, this seed would put one first at n 3006465, and hide the second launch.
+test_no_term_is_zero() {
+    edited 's/^    sum_blocks<<<.*/&\n    if (n == 3006465) sum_blocks<<<1, THREADS>>>(d_in, d_sum, 1);/'
+    grades 1 --sizes 3006465 --seed 144935
+    says "error.wrong-output.*n 3006465"
+}
+
 test_a_race_just_past_a_change() {
     edited 's/^    __syncthreads();/    if (blockDim.y == 1 \&\& gridDim.y == 1) __syncthreads();/
         s/<<<blocks, THREADS>>>/<<<dim3(blocks, n > 300000 ? 2 : 1), THREADS>>>/

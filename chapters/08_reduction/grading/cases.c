@@ -17,7 +17,7 @@ static void fill(const Call *call, Random *random)
 {
     const int64_t n = call->sizes[0];
     const int32_t most = (int32_t)(INT32_MAX / (n + 1));
-    random_ints(random, call->buffers[IN], (size_t)n, -most / 4, most);
+    random_terms(random, call->buffers[IN], (size_t)n, -most / 4, most);
 }
 
 static void oracle(const Call *call)

@@ -18,7 +18,7 @@ static void fill(const Call *call, Random *random)
 {
     const size_t n = (size_t)call->sizes[0];
     const int32_t bound = (int32_t)(INT32_MAX / (n + 1));
-    random_ints(random, call->buffers[IN], n, -bound / 2, bound);
+    random_terms(random, call->buffers[IN], n, -bound / 2, bound);
 }
 
 static void oracle(const Call *call)

@@ -29,6 +29,13 @@ void random_ints(Random *random, int32_t *values, size_t count, int32_t least, i
         values[i] = (int32_t)(least + (int64_t)((random_next(random) >> 32) * choices >> 32));
 }
 
+void random_terms(Random *random, int32_t *values, size_t count, int32_t least, int32_t most)
+{
+    random_ints(random, values, count, least, most);
+    for (size_t i = 0; i < count; i++)
+        values[i] += values[i] == 0;
+}
+
 void random_floats(Random *random, float *values, size_t count, float least, float most)
 {
     for (size_t i = 0; i < count; i++)
